@@ -1,0 +1,176 @@
+//! The grid's shape and the numbers of one step, all derived from the parameters.
+
+use glam::{IVec2, UVec2, Vec2};
+use minamo_core::StepClock;
+
+use crate::{ClickWaveParams, Edges, Model};
+
+/// The fewest cells along a side. A wrapping grid must be wider than a tile's halo.
+const MIN_CELLS: u32 = 16;
+
+/// A smaller drop would be mostly grid noise.
+pub const MIN_DROP_CELLS: f32 = 5.0;
+
+/// The classic drop's radius, in cells.
+const CLASSIC_DROP_CELLS: f32 = 20.0;
+
+/// The tangent of half the vertical field of view with which tilted water is seen.
+const HALF_VIEW: f32 = 0.2;
+
+/// How the cells lie on the picture.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Grid {
+    pub cells: UVec2,
+    /// Cells in a length equal to the picture's longer side.
+    pub cells_a_side: f32,
+    /// 0 from straight above. Things at the top of the picture are `1 - perspective` times as large as in its middle.
+    pub perspective: f32,
+    pub edges: Edges,
+    pub model: Model,
+}
+
+impl Grid {
+    pub fn new(params: &ClickWaveParams, aspect: f32) -> Self {
+        let tilt = params.tilt.to_radians();
+        let perspective = HALF_VIEW * tilt.tan();
+        let picture = Vec2::new(aspect, 1.0) / aspect.max(1.0);
+        // Tilted, the picture shows a trapezium of water, and the grid is the rectangle around it.
+        let water = picture / Vec2::new(1.0 - perspective, (1.0 - perspective * perspective) * tilt.cos());
+        let cells_a_side = params.resolution as f32 / water.max_element();
+        let cells = (water * cells_a_side).round().as_uvec2().max(UVec2::splat(MIN_CELLS));
+        Self { cells, cells_a_side, perspective, edges: params.edges, model: params.model }
+    }
+
+    /// From the picture's UV to the grid's.
+    pub fn to_water(self, uv: Vec2) -> Vec2 {
+        let q = self.perspective;
+        if q == 0.0 {
+            return uv;
+        }
+        let nearness = (1.0 - q + 2.0 * q * uv.y).max(0.01);
+        Vec2::new(0.5 + (uv.x - 0.5) * (1.0 - q) / nearness, uv.y * (1.0 + q) / nearness)
+    }
+
+    /// From the grid's UV to the picture's.
+    pub fn to_picture(self, water: Vec2) -> Vec2 {
+        let q = self.perspective;
+        let widening = 1.0 / (1.0 + q - 2.0 * q * water.y);
+        Vec2::new(0.5 + (water.x - 0.5) * (1.0 + q) * widening, water.y * (1.0 - q) * widening)
+    }
+
+    /// From the picture's UV to cells, whose centres are whole numbers.
+    pub fn to_cells(self, uv: Vec2) -> Vec2 {
+        self.to_water(uv) * self.cells.as_vec2() - 0.5
+    }
+
+    /// Cells in the field's unit of length, a hundredth of the picture's longer side.
+    pub fn cells_a_unit(self) -> f32 {
+        self.cells_a_side / 100.0
+    }
+
+    /// The radius of an ordinary drop, in cells.
+    pub fn drop_radius(self, params: &ClickWaveParams) -> f32 {
+        match self.model {
+            Model::Smooth => (params.drop_size * self.cells_a_side).max(MIN_DROP_CELLS),
+            Model::Classic => CLASSIC_DROP_CELLS,
+        }
+    }
+
+    pub fn wraps(self) -> bool {
+        self.edges == Edges::Wrap
+    }
+
+    pub fn area(self) -> Area {
+        Area { min: IVec2::ZERO, max: self.cells.as_ivec2() }
+    }
+}
+
+/// A rectangle of cells. `max` is just outside it.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Area {
+    pub min: IVec2,
+    pub max: IVec2,
+}
+
+impl Area {
+    /// The cells within `radius` of `center` along each axis.
+    pub fn around(center: Vec2, radius: f32) -> Self {
+        Self { min: (center - radius).as_ivec2() - 1, max: (center + radius).as_ivec2() + 1 }
+    }
+
+    pub fn is_empty(self) -> bool {
+        self.min.cmpge(self.max).any()
+    }
+
+    pub fn size(self) -> IVec2 {
+        (self.max - self.min).max(IVec2::ZERO)
+    }
+
+    pub fn union(self, other: Self) -> Self {
+        match (self.is_empty(), other.is_empty()) {
+            (true, _) => other,
+            (_, true) => self,
+            _ => Self { min: self.min.min(other.min), max: self.max.max(other.max) },
+        }
+    }
+
+    pub fn intersection(self, other: Self) -> Self {
+        Self { min: self.min.max(other.min), max: self.max.min(other.max) }
+    }
+
+    /// The cells that waves in this area can reach in `steps` steps. It starts and ends on a whole texel of four.
+    pub fn spread(self, steps: i32, grid: &Grid) -> Self {
+        if self.is_empty() {
+            return Self::default();
+        }
+        let grown = Self { min: (self.min - steps) & !3, max: (self.max + steps + 3) & !3 };
+        let clipped = grown.intersection(grid.area());
+        if grid.wraps() && clipped != grown { grid.area() } else { clipped }
+    }
+
+    pub fn to_ivec4(self) -> glam::IVec4 {
+        (self.min, self.max).into()
+    }
+}
+
+/// One step: `next = open * (edge * E + corner * C + center * h - back * open * p)`, where `E` and `C` are the sums
+/// over the four edge and the four corner neighbours. The classic model clamps the bracket to `limit`.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Physics {
+    pub clock: StepClock,
+    pub edge: f32,
+    pub corner: f32,
+    pub center: f32,
+    pub back: f32,
+    pub limit: f32,
+    /// The natural logarithm of the factor by which waves shrink in a step.
+    pub decay: f64,
+}
+
+impl Physics {
+    pub fn new(params: &ClickWaveParams, grid: &Grid) -> Self {
+        match params.model {
+            Model::Classic => {
+                let keep = 1.0 - params.loss;
+                let (clock, decay) = (StepClock { rate: params.rate.into() }, f64::from(keep).ln() / 2.0);
+                Self { clock, edge: keep / 4.0, corner: keep / 4.0, center: 0.0, back: keep, limit: keep, decay }
+            }
+            Model::Smooth => Self::smooth(f64::from(params.speed * grid.cells_a_side), params.fade.into()),
+        }
+    }
+
+    /// The wave equation with the isotropic nine-point Laplacian, `(4 E + C - 20 h) / 6`.
+    fn smooth(cells_a_second: f64, fade: f64) -> Self {
+        // That stencil is stable up to 0.866 cells a step. A multiple of 60 gives each frame as many steps as the last.
+        let rate = ((cells_a_second / 0.8 / 60.0).ceil() * 60.0).max(120.0);
+        let courant2 = (cells_a_second / rate).powi(2);
+        let decay = 0.1_f64.ln() / (fade * rate);
+        let keep = decay.exp();
+        // A faint spring to the rest level outweighs the rounding of the weights, which could make the level run away.
+        let spring = 1e-6;
+        let [edge, corner, center, back] =
+            [courant2 * 4.0 / 6.0, courant2 / 6.0, 2.0 - courant2 * 20.0 / 6.0 - spring, keep]
+                .map(|w| (w * keep) as f32);
+        Self { clock: StepClock { rate }, edge, corner, center, back, limit: f32::MAX, decay }
+    }
+}

@@ -1,0 +1,103 @@
+minamo_core::choice! {
+    /// The equations of the water and its drops.
+    pub enum Model {
+        /// Round rings that add up, in units of the picture and in seconds.
+        Smooth = "smooth",
+        /// The widely taught eight-neighbour sum and cosine drop, in cells and steps.
+        Classic = "classic",
+    }
+}
+
+minamo_core::choice! {
+    /// What a wave does at the edge of the picture.
+    pub enum Edges {
+        /// It bounces back.
+        Reflect = "reflect",
+        /// It dies away, as if the water went on.
+        Absorb = "absorb",
+        /// It comes in at the opposite edge, so that the picture tiles.
+        Wrap = "wrap",
+    }
+}
+
+minamo_core::choice! {
+    /// Where the water is simulated. Both solvers give the same waves.
+    pub enum Solver {
+        /// On the GPU, unless the device has no compute shaders or is itself software.
+        Auto = "auto",
+        /// In compute shaders.
+        Gpu = "gpu",
+        /// On the CPU, vectorised and threaded.
+        Cpu = "cpu",
+    }
+}
+
+minamo_core::params! {
+    /// How the water moves and looks. A length is a share of the picture's longer side.
+    pub struct ClickWaveParams for "click-wave" {
+        /// The equations of the water and its drops.
+        model: Model = Model::Smooth;
+        /// Cells along the longer side. In the smooth model, more are sharper and change nothing else.
+        resolution: u32 = 512, [16, 8192], "cells";
+        /// How fast rings spread (smooth model).
+        speed: f32 = 0.2, [0.01, 1.0], "sides/s";
+        /// The time in which waves fall to a tenth of their height (smooth model).
+        fade: f32 = 3.5, [0.1, 60.0], "s";
+        /// The radius of a drop, and about the distance between its rings (smooth model).
+        drop_size: f32 = 0.03, [0.002, 0.2], "sides";
+        /// Steps a second (classic model).
+        rate: f32 = 60.0, [1.0, 1000.0], "steps/s";
+        /// The share of its height that the water loses in each step (classic model).
+        loss: f32 = 0.0025, [0.0, 0.5];
+        /// What a wave does at the edge of the picture.
+        edges: Edges = Edges::Reflect;
+        /// Raindrops that fall on the picture.
+        rain: f32 = 0.0, [0.0, 1000.0], "drops/s";
+        /// Chooses where the rain falls.
+        seed: u32 = 1, [0, 1000000];
+        /// How far from straight above the water is seen. It lays the rings flat on a lake in a photograph.
+        tilt: f32 = 0.0, [0.0, 75.0], "degrees";
+        /// How far a slope bends the picture.
+        strength: f32 = 0.03, [0.0, 1.0];
+        /// How far red and blue part where the picture bends.
+        fringe: f32 = 0.06, [0.0, 1.0];
+        /// How strongly crests focus light on the picture, and troughs spread it.
+        caustics: f32 = 0.6, [0.0, 4.0];
+        /// How much sky the slopes mirror.
+        reflection: f32 = 0.7, [0.0, 4.0];
+        /// The brightness of the sun's glint.
+        highlight: f32 = 0.7, [0.0, 4.0];
+        /// Where the sun stands, clockwise from the top of the picture.
+        light_angle: f32 = -40.0, [-180.0, 180.0], "degrees";
+        /// Where the water is simulated.
+        solver: Solver = Solver::Auto;
+    }
+    presets {
+        /// The widely taught effect: 256 cells, refraction and no light.
+        CLASSIC "classic" {
+            model: Model::Classic, resolution: 256, strength: 0.025,
+            fringe: 0.0, caustics: 0.0, reflection: 0.0, highlight: 0.0, ..DEFAULT
+        }
+        /// The classic effect on a coarser grid, stronger and shorter-lived.
+        CLASSIC_STRONG "classic-strong" { resolution: 128, loss: 0.025, strength: 0.25, ..CLASSIC }
+        /// A steady shower on open water.
+        RAIN "rain" {
+            resolution: 768, speed: 0.11, fade: 1.6, drop_size: 0.018, edges: Edges::Absorb, rain: 14.0,
+            strength: 0.022, caustics: 0.3, reflection: 1.1, ..DEFAULT
+        }
+        /// Broad, lasting waves that throw bright caustics.
+        POOL "pool" {
+            speed: 0.16, fade: 9.0, drop_size: 0.055, strength: 0.05, fringe: 0.1, caustics: 2.6, reflection: 0.4, ..DEFAULT
+        }
+        /// Thick, slow and glossy.
+        SYRUP "syrup" {
+            speed: 0.07, fade: 3.0, drop_size: 0.06, edges: Edges::Absorb, strength: 0.1, fringe: 0.0, caustics: 0.5,
+            reflection: 0.5, highlight: 1.2, ..DEFAULT
+        }
+        /// Light rain on a lake seen from its shore. Use it with a wet mask.
+        LAKE "lake" {
+            resolution: 1280, speed: 0.09, fade: 3.0, drop_size: 0.018, edges: Edges::Absorb, rain: 12.0, tilt: 66.0,
+            strength: 0.04, fringe: 0.0, caustics: 0.0, reflection: 0.55, highlight: 0.15, ..DEFAULT
+        }
+    }
+}

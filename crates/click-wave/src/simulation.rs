@@ -1,0 +1,324 @@
+use std::time::Duration;
+
+use glam::Vec2;
+use minamo_core::{Error, Params, Result, check_finite};
+use wgpu::{CommandEncoder, Device, Queue, TextureView};
+
+use crate::grid::{Area, Grid, Physics};
+use crate::schedule::Schedule;
+use crate::solver::{self, Backend};
+use crate::sources::{Event, Impulse, Setting, Sources};
+use crate::terrain::{Sponge, Terrain};
+use crate::{ClickWaveParams, Heights, Model, Sample, Solver, Stencil};
+
+/// After a longer gap between two frames, the water starts calm this many steps before the frame.
+const MAX_CATCH_UP_STEPS: u64 = 16_384;
+
+/// The same, in raindrops.
+const MAX_CATCH_UP_DROPS: f64 = 20_000.0;
+
+const MAX_PROBES: usize = 65_536;
+
+/// The water without a picture, for hosts that only want its [`field`](Self::field) for their own materials.
+///
+/// [`ClickWave`](crate::ClickWave) dereferences to one, so every field and method here is one of its own too.
+pub struct Simulation {
+    /// Takes effect at the next `prepare`. A new `resolution`, `tilt`, `model`, `edges` or `solver` calms the water.
+    pub params: ClickWaveParams,
+    /// The water's width over its height. Cells stay square.
+    pub aspect: f32,
+    /// Makes the rain repeat after this long, for a looping clip.
+    pub loop_period: Option<Duration>,
+    device: Device,
+    /// The parameters and aspect that `grid`, `physics` and `backend` were made for.
+    applied: (ClickWaveParams, f32),
+    grid: Grid,
+    physics: Physics,
+    backend: Box<dyn Backend>,
+    solver: Solver,
+    obstacles: Option<Stencil>,
+    mask: Option<Stencil>,
+    /// Rebuilt when it is `None` or its sponge is out of date.
+    terrain: Option<(Terrain, Option<Sponge>)>,
+    sources: Sources,
+    time: Duration,
+    /// The cells that may be other than 0. It is empty while the water sleeps.
+    active: Area,
+    /// The cells of the field that may be other than 0, and whether the heights have changed since.
+    shown: (Area, bool),
+    liveliness: Liveliness,
+    probes: Vec<Vec2>,
+    samples: Vec<Sample>,
+    impulses: Vec<Impulse>,
+    schedule: Schedule,
+}
+
+/// An upper estimate of the energy in the water. It tells when to sleep, with no reading back from the GPU.
+#[derive(Default)]
+struct Liveliness {
+    energy: f64,
+    step: u64,
+}
+
+impl Liveliness {
+    fn at(&self, step: u64, physics: &Physics) -> f64 {
+        self.energy * (2.0 * physics.decay * step.saturating_sub(self.step) as f64).exp()
+    }
+}
+
+impl Simulation {
+    /// Calm water of this width over height.
+    pub fn new(device: &Device, aspect: f32, params: ClickWaveParams) -> Result<Self> {
+        let grid = checked_grid(&params, aspect)?;
+        let solver = solver::choose(device, params.solver)?;
+        Ok(Self {
+            params,
+            aspect,
+            loop_period: None,
+            device: device.clone(),
+            applied: (params, aspect),
+            physics: Physics::new(&params, &grid),
+            backend: solver::create(device, solver, &grid)?,
+            grid,
+            solver,
+            obstacles: None,
+            mask: None,
+            terrain: None,
+            sources: Sources::default(),
+            time: Duration::ZERO,
+            active: Area::default(),
+            shown: (Area::default(), false),
+            liveliness: Liveliness::default(),
+            probes: vec![],
+            samples: vec![],
+            impulses: vec![],
+            schedule: Schedule::default(),
+        })
+    }
+
+    /// Lets a drop fall at `uv` of the picture. It lands before the first step later than `time`.
+    pub fn drop(&mut self, uv: impl Into<Vec2>, time: Duration) -> Result<()> {
+        self.drop_scaled(uv, time, 1.0, 1.0)
+    }
+
+    /// A drop of `size` (0.1 to 10) times the usual radius and `strength` (-10 to 10) times the usual steepness.
+    pub fn drop_scaled(&mut self, uv: impl Into<Vec2>, time: Duration, size: f32, strength: f32) -> Result<()> {
+        if !(0.1..=10.0).contains(&size) || !(-10.0..=10.0).contains(&strength) {
+            let problem = format!(
+                "a drop's size must be from 0.1 to 10 and its strength from -10 to 10, not {size} and {strength}"
+            );
+            return Err(Error::Value(problem));
+        }
+        self.sources.push(time.as_secs_f64(), Event::Drop { uv: checked_uv(uv.into())?, size, strength })
+    }
+
+    /// Puts a finger down: a drop, and more of them for as long as it is held still. Any number names a finger.
+    pub fn press(&mut self, finger: u64, uv: impl Into<Vec2>, time: Duration) -> Result<()> {
+        self.sources.push(time.as_secs_f64(), Event::Press { finger, uv: checked_uv(uv.into())? })
+    }
+
+    /// Moves a finger, which leaves a wake from where it last was. It need not be pressed: a mouse can hover.
+    pub fn stroke(&mut self, finger: u64, uv: impl Into<Vec2>, time: Duration) -> Result<()> {
+        self.sources.push(time.as_secs_f64(), Event::Stroke { finger, uv: checked_uv(uv.into())? })
+    }
+
+    /// Takes a finger away.
+    pub fn lift(&mut self, finger: u64, time: Duration) -> Result<()> {
+        self.sources.push(time.as_secs_f64(), Event::Lift { finger })
+    }
+
+    /// Sets the shapes that waves bounce off. The waves that are under way go on.
+    pub fn set_obstacles(&mut self, obstacles: Option<Stencil>) {
+        (self.obstacles, self.terrain) = (obstacles, None);
+    }
+
+    /// Confines the water to a shape. Waves die at its shore, and the picture outside it stays still.
+    pub fn set_mask(&mut self, mask: Option<Stencil>) {
+        (self.mask, self.terrain) = (mask, None);
+    }
+
+    /// Sets the UVs, up to 65,536, that [`samples`](Self::samples) tells about.
+    pub fn set_probes(&mut self, uvs: &[Vec2]) -> Result<()> {
+        if uvs.len() > MAX_PROBES {
+            return Err(Error::Limit(format!("{} probes are too many; the limit is {MAX_PROBES}", uvs.len())));
+        }
+        self.probes = uvs.iter().copied().map(checked_uv).collect::<Result<_>>()?;
+        self.samples.resize(uvs.len(), Sample::default());
+        Ok(())
+    }
+
+    /// The water at each probe. The CPU solver answers for this frame, and the GPU's is a frame or two behind.
+    pub fn samples(&self) -> &[Sample] {
+        &self.samples
+    }
+
+    /// An `Rgba16Float` texture of the grid: height in red, slopes along u and v in green and blue, and curvature (the
+    /// Laplacian) in alpha. Lengths are in hundredths of the picture's longer side.
+    ///
+    /// `prepare` replaces the view when it makes a new grid, so compare it with the one that you have bound.
+    pub fn field(&self) -> &TextureView {
+        self.backend.field()
+    }
+
+    /// Whether the water is flat and nothing is about to fall. Until the next input, frames are all the same.
+    pub fn is_calm(&self) -> bool {
+        self.active.is_empty() && self.sources.is_idle() && self.params.rain == 0.0
+    }
+
+    /// The solver in use, never `Auto`.
+    pub fn solver(&self) -> Solver {
+        self.solver
+    }
+
+    /// Steps a second, as of the last `prepare`.
+    pub fn step_rate(&self) -> f64 {
+        self.physics.clock.rate
+    }
+
+    /// Makes the water calm, forgets all input, and turns the clock back to 0.
+    pub fn reset(&mut self) {
+        self.calm();
+        (self.sources, self.time) = (Sources::default(), Duration::ZERO);
+    }
+
+    /// Records a copy of the grid's heights, in full precision.
+    pub fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights> {
+        self.backend.read_heights(encoder, self.active)
+    }
+
+    /// Runs the steps up to `time`, and updates the field and the samples. Call it once for each submit.
+    pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.advance(queue, encoder, time)?;
+        let (shown, stale) = self.shown;
+        // Slopes reach one cell further than heights.
+        let now = self.active.spread(1, &self.grid);
+        if stale && !shown.union(now).is_empty() {
+            self.backend.resolve(queue, encoder, self.active, shown.union(now));
+        }
+        self.shown = (now, false);
+
+        if self.active.is_empty() {
+            self.samples.fill(Sample::default());
+        } else if !self.probes.is_empty() {
+            let points: Vec<Vec2> = self.probes.iter().map(|uv| self.grid.to_water(*uv)).collect();
+            self.backend.probe(queue, encoder, &points, &mut self.samples)?;
+        }
+        Ok(())
+    }
+
+    /// As [`prepare`](Self::prepare), and in its place, for a moment that is not shown: it only runs the steps.
+    ///
+    /// If `time` runs backwards, the water stays as it is and goes on from there.
+    pub fn advance(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.apply_params()?;
+        let clock = self.physics.clock;
+        let (mut from, to) = (clock.steps_by(self.time), clock.steps_by(time));
+        if time < std::mem::replace(&mut self.time, time) {
+            self.liveliness = Liveliness { energy: self.liveliness.at(from, &self.physics), step: to };
+            self.sources.restart(time.as_secs_f64());
+            from = to;
+        }
+
+        let (terrain, sponge) = self.current_terrain(queue);
+        let loop_seconds = self.loop_period.map(|period| period.as_secs_f64()).filter(|seconds| *seconds >= 1e-3);
+        let (params, grid) = (self.params, self.grid);
+        let setting = Setting { params: &params, grid: &grid, terrain: &terrain, clock, loop_seconds };
+        let most_steps = MAX_CATCH_UP_STEPS.min((MAX_CATCH_UP_DROPS / f64::from(params.rain) * clock.rate) as u64);
+        if to - from > most_steps {
+            from = to - most_steps;
+            self.calm();
+            self.sources.skip_to(&setting, clock.seconds_at(from));
+        }
+        self.sources.collect(&setting, from, to, &mut self.impulses);
+        self.terrain = Some((terrain, sponge));
+
+        let Some((first_step, first_impulse)) = self.last_waking(from, to) else { return Ok(()) };
+        let impulses = &self.impulses[first_impulse..];
+        let planned =
+            self.schedule.plan(&self.grid, self.backend.tile(), &mut self.active, first_step..to + 1, impulses);
+        if self.schedule.batches.is_empty() {
+            return planned;
+        }
+        self.shown.1 = true;
+        planned
+            .and_then(|()| self.backend.run(queue, encoder, &self.physics, &self.schedule))
+            .inspect_err(|_| self.calm())
+    }
+
+    /// The first step and the first impulse that matter to step `to`, or `None` if the water sleeps by then.
+    /// Whatever came before the water last slept has left no trace.
+    fn last_waking(&mut self, from: u64, to: u64) -> Option<(u64, usize)> {
+        // Below these, no pixel moves. The classic model goes on longer, to match its formula.
+        let quiet: f64 = if self.grid.model == Model::Classic { 1e-5 } else { 5e-3 };
+        let mut waking = (from + 1, 0);
+        for index in 0..self.impulses.len() {
+            let Impulse { step, strength, .. } = self.impulses[index];
+            if self.liveliness.at(step - 1, &self.physics) < quiet * quiet {
+                self.calm();
+                waking = (step, index);
+            }
+            let energy = self.liveliness.at(step - 1, &self.physics) + f64::from(strength * strength);
+            self.liveliness = Liveliness { energy, step: step - 1 };
+        }
+        if self.liveliness.at(to, &self.physics) < quiet * quiet {
+            self.calm();
+            return None;
+        }
+        Some(waking)
+    }
+
+    fn calm(&mut self) {
+        (self.active, self.liveliness, self.shown.1) = (Area::default(), Liveliness::default(), true);
+    }
+
+    fn apply_params(&mut self) -> Result<()> {
+        if (self.params, self.aspect) == self.applied {
+            return Ok(());
+        }
+        let grid = checked_grid(&self.params, self.aspect)?;
+        let solver = solver::choose(&self.device, self.params.solver)?;
+        if (grid, solver) != (self.grid, self.solver) {
+            self.backend = solver::create(&self.device, solver, &grid)?;
+            (self.grid, self.solver, self.terrain, self.shown.0) = (grid, solver, None, Area::default());
+            self.calm();
+            self.sources.restart(self.time.as_secs_f64());
+        }
+        let energy = self.liveliness.at(self.physics.clock.steps_by(self.time), &self.physics);
+        self.physics = Physics::new(&self.params, &grid);
+        self.liveliness = Liveliness { energy, step: self.physics.clock.steps_by(self.time) };
+        self.applied = (self.params, self.aspect);
+        Ok(())
+    }
+
+    fn current_terrain(&mut self, queue: &Queue) -> (Terrain, Option<Sponge>) {
+        let cells_a_step = (self.physics.edge + 2.0 * self.physics.corner).sqrt();
+        let sponge = Sponge::new(&self.grid, self.grid.drop_radius(&self.params), cells_a_step);
+        self.terrain.take().filter(|(_, made_with)| *made_with == sponge).unwrap_or_else(|| {
+            let terrain = Terrain::new(&self.grid, sponge, self.obstacles.as_ref(), self.mask.as_ref());
+            self.backend.set_terrain(queue, &terrain);
+            (terrain, sponge)
+        })
+    }
+
+    pub(crate) fn grid(&self) -> &Grid {
+        &self.grid
+    }
+
+    pub(crate) fn mask(&self) -> Option<&Stencil> {
+        self.mask.as_ref()
+    }
+}
+
+fn checked_grid(params: &ClickWaveParams, aspect: f32) -> Result<Grid> {
+    params.validate()?;
+    if !(1e-5..=1e5).contains(&aspect) {
+        return Err(Error::Value(format!("the water's aspect must be its width over its height, not {aspect}")));
+    }
+    Ok(Grid::new(params, aspect))
+}
+
+/// A point far outside disturbs nothing, wherever exactly it is, so it is brought near enough for safe arithmetic.
+fn checked_uv(uv: Vec2) -> Result<Vec2> {
+    check_finite("a position on the water", uv.as_ref())?;
+    Ok(uv.clamp(Vec2::splat(-4.0), Vec2::splat(5.0)))
+}

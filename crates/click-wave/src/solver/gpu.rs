@@ -1,0 +1,244 @@
+//! The compute solver. State lives in textures, which have no binding size limit as buffers do.
+
+use glam::{IVec2, IVec4, Vec2};
+use minamo_core::Result;
+use minamo_renderer::gpu::{self, Layout, Uniform, slot};
+use minamo_renderer::{Readback, gpu_struct};
+use wgpu::BindingResource::TextureView as View;
+use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
+
+use super::gpu_probes::Probes;
+use super::{Backend, HeightSource, Heights, Sample};
+use crate::Model;
+use crate::grid::{Area, Grid, Physics};
+use crate::schedule::{Schedule, Stamp};
+use crate::terrain::Terrain;
+
+gpu_struct! {
+    pub struct BatchUniform as "Batch" {
+        held: IVec4,
+        stored: IVec4,
+        cells: IVec2,
+        halo: i32,
+        steps: u32,
+        edge: f32,
+        corner: f32,
+        center: f32,
+        back: f32,
+        limit: f32,
+        first_stamp: u32,
+        end_stamp: u32,
+        unused: u32,
+    }
+}
+
+gpu_struct! {
+    pub struct ResolveUniform as "Resolve" {
+        held: IVec4,
+        written: IVec4,
+        cells: IVec2,
+        scale: f32,
+        wrap: u32,
+    }
+}
+
+/// The coarsest alignment that a device may ask of a uniform's offset.
+const BATCH_STRIDE: usize = 256;
+
+pub struct GpuSolver {
+    device: Device,
+    grid: Grid,
+    /// Two sets of heights now and one step ago. Each batch reads one set and writes the other.
+    states: [[TextureView; 2]; 2],
+    current: usize,
+    damping: TextureView,
+    field: TextureView,
+    step_layout: Layout,
+    step_pipeline: wgpu::ComputePipeline,
+    plan: Option<Plan>,
+    batch_bytes: Vec<u8>,
+    resolve_uniform: Uniform<ResolveUniform>,
+    resolve_groups: [BindGroup; 2],
+    resolve_pipeline: wgpu::ComputePipeline,
+    probes: Option<Probes>,
+}
+
+/// The buffers that hold a schedule. They grow when one does not fit.
+struct Plan {
+    batches: wgpu::Buffer,
+    stamps: wgpu::Buffer,
+    groups: [BindGroup; 2],
+}
+
+fn storage(format: TextureFormat) -> wgpu::BindingType {
+    let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
+    wgpu::BindingType::StorageTexture { access, format, view_dimension }
+}
+
+impl GpuSolver {
+    pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
+        let texels = [grid.cells.x.div_ceil(4), grid.cells.y];
+        let create = |format, usage| {
+            gpu::texture(
+                device,
+                &gpu::describe("the wave state", texels, format, usage | TextureUsages::TEXTURE_BINDING),
+            )
+        };
+        let state = || create(TextureFormat::Rgba32Float, TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC);
+        let states = [[state()?, state()?], [state()?, state()?]];
+        let field = super::create_field(device, grid, TextureUsages::STORAGE_BINDING)?;
+        let layout = |slots: &[wgpu::BindingType]| Layout::with(device, wgpu::ShaderStages::COMPUTE, 0, slots);
+
+        let batch = slot::buffer(wgpu::BufferBindingType::Uniform, true);
+        let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
+        let next = storage(TextureFormat::Rgba32Float);
+        let step_layout = layout(&[batch, stamps, slot::FLOATS, slot::FLOATS, slot::FLOATS, next, next]);
+        let switches = [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into())];
+        let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
+
+        let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
+        let resolve_uniform = Uniform::new(device);
+        let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
+        let resolve_module = gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD);
+
+        Ok(Self {
+            device: device.clone(),
+            grid: *grid,
+            current: 0,
+            damping: create(TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST)?,
+            step_pipeline: step_layout.compute(&step_module, "advance", &switches),
+            step_layout,
+            plan: None,
+            batch_bytes: vec![],
+            resolve_groups: [bind(0)?, bind(1)?],
+            resolve_pipeline: resolve_layout.compute(&resolve_module, "resolve", &[]),
+            resolve_uniform,
+            probes: None,
+            states,
+            field,
+        })
+    }
+
+    fn plan_for(&mut self, schedule: &Schedule) -> Result<Plan> {
+        let batch_bytes = schedule.batches.len().max(16).next_power_of_two() * BATCH_STRIDE;
+        let stamp_bytes = schedule.stamps.len().max(1024).next_power_of_two() * size_of::<Stamp>();
+        let fits = |plan: &Plan| plan.batches.size() >= batch_bytes as u64 && plan.stamps.size() >= stamp_bytes as u64;
+        if let Some(plan) = self.plan.take().filter(fits) {
+            return Ok(plan);
+        }
+        let batches = gpu::buffer(&self.device, "wave batches", batch_bytes, BufferUsages::UNIFORM);
+        let stamps = gpu::buffer(&self.device, "wave stamps", stamp_bytes, BufferUsages::STORAGE);
+        let bind = |set: usize| {
+            let size = wgpu::BufferSize::new(size_of::<BatchUniform>() as u64);
+            let batch = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &batches, offset: 0, size });
+            let ([h, p], [next_h, next_p]) = (&self.states[set], &self.states[1 - set]);
+            let damping = View(&self.damping);
+            self.step_layout.bind(&[
+                batch,
+                stamps.as_entire_binding(),
+                damping,
+                View(h),
+                View(p),
+                View(next_h),
+                View(next_p),
+            ])
+        };
+        Ok(Plan { groups: [bind(0)?, bind(1)?], batches, stamps })
+    }
+}
+
+impl Backend for GpuSolver {
+    fn tile(&self) -> IVec2 {
+        IVec2::new(128, 64)
+    }
+
+    fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
+        gpu::write_rows(queue, self.damping.texture().as_image_copy(), terrain.stride as u32 / 4, &terrain.levels);
+    }
+
+    fn run(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        physics: &Physics,
+        schedule: &Schedule,
+    ) -> Result<()> {
+        let plan = self.plan_for(schedule)?;
+        let Physics { edge, corner, center, back, limit, .. } = *physics;
+        self.batch_bytes.resize(schedule.batches.len() * BATCH_STRIDE, 0);
+        for (batch, bytes) in schedule.batches.iter().zip(self.batch_bytes.chunks_mut(BATCH_STRIDE)) {
+            let uniform = BatchUniform {
+                held: batch.held.to_ivec4(),
+                stored: batch.stored.to_ivec4(),
+                cells: self.grid.cells.as_ivec2(),
+                halo: batch.halo,
+                steps: batch.steps,
+                edge,
+                corner,
+                center,
+                back,
+                limit,
+                first_stamp: batch.stamps.start as u32,
+                end_stamp: batch.stamps.end as u32,
+                unused: 0,
+            };
+            bytes[..size_of::<BatchUniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
+        }
+        queue.write_buffer(&plan.batches, 0, &self.batch_bytes);
+        if !schedule.stamps.is_empty() {
+            queue.write_buffer(&plan.stamps, 0, bytemuck::cast_slice(&schedule.stamps));
+        }
+
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.step_pipeline);
+        for (index, batch) in schedule.batches.iter().enumerate() {
+            pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
+            pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
+            self.current = 1 - self.current;
+        }
+        self.plan = Some(plan);
+        Ok(())
+    }
+
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area) {
+        let uniform = ResolveUniform {
+            held: held.to_ivec4(),
+            written: written.to_ivec4(),
+            cells: self.grid.cells.as_ivec2(),
+            scale: self.grid.cells_a_unit(),
+            wrap: self.grid.wraps().into(),
+        };
+        self.resolve_uniform.write(queue, &uniform);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.resolve_pipeline);
+        pass.set_bind_group(0, &self.resolve_groups[self.current], &[]);
+        let size = written.size().as_uvec2();
+        pass.dispatch_workgroups(size.x.div_ceil(16), size.y.div_ceil(8), 1);
+    }
+
+    fn field(&self) -> &TextureView {
+        &self.field
+    }
+
+    fn probe(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        points: &[Vec2],
+        samples: &mut [Sample],
+    ) -> Result<()> {
+        let probes = match self.probes.take() {
+            Some(probes) if probes.holds(points.len()) => probes,
+            _ => Probes::new(&self.device, &self.field, points.len())?,
+        };
+        self.probes.insert(probes).exchange(queue, encoder, points, samples)
+    }
+
+    fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights> {
+        let texture = self.states[self.current][0].texture();
+        let pitch = Readback::row_pitch(texture, texture.width());
+        let mut readback = Readback::new(&self.device, pitch * texture.height() as usize)?;
+        readback.request_texture(encoder, texture);
+        Ok(Heights { cells: self.grid.cells, held, source: HeightSource::Device(readback, pitch / 4) })
+    }
+}

@@ -1,0 +1,73 @@
+//! Reads the field at a few points, a frame or two late, without waiting for the GPU.
+
+use glam::Vec2;
+use minamo_core::Result;
+use minamo_renderer::Readback;
+use minamo_renderer::gpu::{self, Layout, slot};
+use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue, TextureView};
+
+use super::Sample;
+
+/// Enough requests in flight for a fresh answer in every frame.
+const IN_FLIGHT: usize = 3;
+
+pub struct Probes {
+    points: wgpu::Buffer,
+    group: wgpu::BindGroup,
+    pipeline: wgpu::ComputePipeline,
+    /// The oldest request first.
+    readbacks: Vec<Readback>,
+}
+
+impl Probes {
+    pub fn new(device: &Device, field: &TextureView, count: usize) -> Result<Self> {
+        let size = count.next_power_of_two().max(64) * 16;
+        let points = gpu::buffer(device, "wave probes", size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
+        let storage = slot::buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
+        let layout = Layout::with(device, wgpu::ShaderStages::COMPUTE, 0, &[slot::TEXTURE, slot::SAMPLER, storage]);
+        let sampler = gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1);
+        let resources =
+            [BindingResource::TextureView(field), BindingResource::Sampler(&sampler), points.as_entire_binding()];
+        Ok(Self {
+            group: layout.bind(&resources)?,
+            pipeline: layout.compute(
+                &gpu::shader(device, "wave probes", minamo_shaders::CLICK_WAVE_PROBE),
+                "probe",
+                &[],
+            ),
+            readbacks: (0..IN_FLIGHT).map(|_| Readback::new(device, size)).collect::<Result<_>>()?,
+            points,
+        })
+    }
+
+    pub fn holds(&self, count: usize) -> bool {
+        count as u64 * 16 <= self.points.size()
+    }
+
+    pub fn exchange(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        points: &[Vec2],
+        samples: &mut [Sample],
+    ) -> Result<()> {
+        for readback in &mut self.readbacks {
+            readback.take(|answers: &[[f32; 4]]| {
+                for (sample, &[height, x, y, _]) in samples.iter_mut().zip(answers) {
+                    *sample = Sample { height, slope: Vec2::new(x, y) };
+                }
+            })?;
+        }
+        let Some(free) = self.readbacks.iter().position(|readback| !readback.is_busy()) else { return Ok(()) };
+        let padded: Vec<[f32; 4]> = points.iter().map(|point| [point.x, point.y, 0.0, 0.0]).collect();
+        queue.write_buffer(&self.points, 0, bytemuck::cast_slice(&padded));
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &self.group, &[]);
+        pass.dispatch_workgroups(points.len().div_ceil(64) as u32, 1, 1);
+        drop(pass);
+        self.readbacks[free..].rotate_left(1);
+        self.readbacks[IN_FLIGHT - 1].request_buffer(encoder, &self.points);
+        Ok(())
+    }
+}

@@ -1,0 +1,150 @@
+//! Edges, obstacles and dry land, as one damping level for each cell.
+
+use glam::{IVec2, Vec2};
+use minamo_renderer::parallel;
+
+use crate::grid::{Grid, MIN_DROP_CELLS};
+use crate::{Edges, Stencil};
+
+/// The level of a cell that stays 0. A cell is open by `1 - (level / 255)^2`.
+const WALL: u8 = 255;
+
+/// Dry land takes 12% off a wave in each step, so that little crosses it or comes back.
+const DRY: u8 = 88;
+
+pub struct Terrain {
+    /// Rows are padded with wall to a multiple of four cells.
+    pub levels: Vec<u8>,
+    pub stride: usize,
+    /// Each cell's distance to an obstacle; empty where there is none.
+    clearance: Vec<u16>,
+    cells: IVec2,
+}
+
+/// The shape of the band that absorbs waves at the edge.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Sponge {
+    width: u32,
+    outer_level: u8,
+}
+
+impl Sponge {
+    /// A sponge that is steep beside the wavelength reflects, and so does one too weak to stop a wave on its way
+    /// out and back.
+    pub fn new(grid: &Grid, drop_radius: f32, cells_a_step: f32) -> Option<Self> {
+        let width = (2.0 * drop_radius).max(16.0).min(grid.cells.min_element() as f32 / 4.0);
+        // With damping that grows as the square of depth, a return trip keeps exp(-2/3 * outer * width / speed).
+        let outer = (6.5 * cells_a_step / width).min(0.6);
+        let outer_level = (outer.sqrt() * 255.0).ceil() as u8;
+        (grid.edges == Edges::Absorb).then_some(Self { width: width as u32, outer_level })
+    }
+}
+
+impl Terrain {
+    pub fn new(grid: &Grid, sponge: Option<Sponge>, obstacles: Option<&Stencil>, mask: Option<&Stencil>) -> Self {
+        let cells = grid.cells.as_ivec2();
+        let stride = (cells.x as usize).next_multiple_of(4);
+        let covers = |stencil: &Stencil, x: i32, y: i32| {
+            let corner = |dx: i32, dy: i32| grid.to_picture(IVec2::new(x + dx, y + dy).as_vec2() / cells.as_vec2());
+            stencil.most(corner(0, 0).min(corner(0, 1)), corner(1, 1).max(corner(1, 0))) >= 128
+        };
+        let mut levels = vec![WALL; stride * cells.y as usize];
+        parallel::for_each_chunk(&mut levels, stride, |y, row| {
+            for (x, level) in (0..cells.x).zip(row) {
+                let solid = obstacles.is_some_and(|obstacles| covers(obstacles, x, y as i32));
+                *level = if solid { WALL } else { DRY * u8::from(mask.is_some_and(|mask| !covers(mask, x, y as i32))) };
+            }
+        });
+
+        let mut terrain = Self { levels, stride, clearance: vec![], cells };
+        if obstacles.is_some() {
+            terrain.close_diagonal_gaps();
+            terrain.measure_clearance();
+        }
+        if !grid.wraps() {
+            terrain.add_rim(sponge);
+        }
+        terrain
+    }
+
+    /// A step reaches corner neighbours, so waves would slip between two wall cells that touch only at a corner.
+    fn close_diagonal_gaps(&mut self) {
+        for y in 1..self.cells.y as usize {
+            for here in (1..self.cells.x as usize).map(|x| y * self.stride + x) {
+                let [a, b, c, d] =
+                    [here - self.stride - 1, here - self.stride, here - 1, here].map(|i| self.levels[i] == WALL);
+                if a == d && b == c && a != b {
+                    self.levels[here - 1..=here].fill(WALL);
+                }
+            }
+        }
+    }
+
+    /// The chessboard distance, in two sweeps. It is never more than the true one.
+    fn measure_clearance(&mut self) {
+        let (width, stride) = (self.cells.x as usize, self.stride);
+        let solid = |(index, level): (usize, &u8)| if *level == WALL && index % stride < width { 0 } else { u16::MAX };
+        let mut clearance: Vec<u16> = self.levels.iter().enumerate().map(solid).collect();
+        for _ in 0..2 {
+            for y in 0..self.cells.y as usize {
+                for x in 0..stride {
+                    let mut nearest = if x > 0 { clearance[y * stride + x - 1] } else { u16::MAX };
+                    if y > 0 {
+                        let above = &clearance[(y - 1) * stride..][x.saturating_sub(1)..(x + 2).min(stride)];
+                        nearest = above.iter().fold(nearest, |a, b| a.min(*b));
+                    }
+                    clearance[y * stride + x] = clearance[y * stride + x].min(nearest.saturating_add(1));
+                }
+            }
+            clearance.reverse();
+        }
+        self.clearance = clearance;
+    }
+
+    fn add_rim(&mut self, sponge: Option<Sponge>) {
+        let cells = self.cells;
+        parallel::for_each_chunk(&mut self.levels, self.stride, |y, row| {
+            for (x, level) in (0..cells.x).zip(row) {
+                let cell = IVec2::new(x, y as i32);
+                let inset = cell.min(cells - 1 - cell);
+                if inset.min_element() == 0 {
+                    *level = WALL;
+                } else if let Some(sponge) = sponge.filter(|sponge| inset.min_element() < sponge.width as i32) {
+                    let depth = (1.0 - inset.as_vec2() / sponge.width as f32).max(Vec2::ZERO).length();
+                    *level = (*level).max((depth * f32::from(sponge.outer_level)).round() as u8);
+                }
+            }
+        });
+    }
+
+    fn clearance_at(&self, at: Vec2) -> f32 {
+        let cell = (at + 0.5).as_ivec2().clamp(IVec2::ZERO, self.cells - 1);
+        self.clearance[cell.y as usize * self.stride + cell.x as usize].into()
+    }
+
+    /// Moves and shrinks a drop until no part of it is across a wall. One that lands on an obstacle is lost.
+    pub fn fit(&self, mut center: Vec2, radius: f32) -> Option<(Vec2, f32)> {
+        if self.clearance.is_empty() {
+            return Some((center, radius));
+        }
+        let mut room = Some(self.clearance_at(center)).filter(|room| *room > 0.0)?;
+        while room < (radius * 0.7).max(MIN_DROP_CELLS) {
+            let moves = [
+                Vec2::X,
+                Vec2::NEG_X,
+                Vec2::Y,
+                Vec2::NEG_Y,
+                Vec2::ONE,
+                Vec2::NEG_ONE,
+                Vec2::ONE.perp(),
+                -Vec2::ONE.perp(),
+            ];
+            let Some(roomier) = moves.into_iter().map(|step| center + step).find(|to| self.clearance_at(*to) > room)
+            else {
+                break;
+            };
+            (center, room) = (roomier, self.clearance_at(roomier));
+        }
+        (room >= 3.0).then_some((center, radius.min(room)))
+    }
+}

@@ -1,0 +1,16 @@
+#![doc = include_str!("../README.md")]
+
+mod effect;
+mod params;
+mod ripple;
+mod screen;
+
+pub use effect::{GrabRipple, MAX_RIPPLES};
+pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Result, Target, Viewport};
+pub use minamo_renderer::Backdrop;
+pub use params::{GrabRippleParams, Model};
+pub use ripple::{Placement, Ripple};
+pub use {glam, wgpu};
+
+#[doc(hidden)]
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[effect::Bend::LAYOUT];

@@ -1,0 +1,1 @@
+//! Show, compare, tune and export Minamo's water and ripple effects.

@@ -1,0 +1,9 @@
+//! Short forms of the wgpu calls that every effect makes.
+
+mod pipeline;
+mod resources;
+mod uniform;
+
+pub use pipeline::*;
+pub use resources::*;
+pub use uniform::*;

@@ -1,0 +1,240 @@
+use minamo_core::{Encoding, Inspect, Result, Target};
+use wgpu::{BindingResource, BindingType, Device, TextureView};
+
+use super::{checked, shader};
+
+/// The kinds of binding, for [`Layout::new`].
+pub mod slot {
+    use wgpu::{BindingType, BufferBindingType, TextureSampleType, TextureViewDimension};
+
+    /// A texture of any kind.
+    pub const fn texture(sample_type: TextureSampleType, view_dimension: TextureViewDimension) -> BindingType {
+        BindingType::Texture { sample_type, view_dimension, multisampled: false }
+    }
+
+    /// A buffer of any kind.
+    pub const fn buffer(ty: BufferBindingType, has_dynamic_offset: bool) -> BindingType {
+        BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
+    }
+
+    /// A uniform buffer.
+    pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform, false);
+    /// A filtering sampler.
+    pub const SAMPLER: BindingType = BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    /// A filterable 2D texture.
+    pub const TEXTURE: BindingType = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2);
+    /// A filterable cubemap.
+    pub const CUBE: BindingType = texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::Cube);
+    /// A float texture that is only loaded from.
+    pub const FLOATS: BindingType = texture(TextureSampleType::Float { filterable: false }, TextureViewDimension::D2);
+    /// An unsigned integer texture.
+    pub const INTEGERS: BindingType = texture(TextureSampleType::Uint, TextureViewDimension::D2);
+}
+
+/// The layout of a pipeline with one bind group.
+#[derive(Clone)]
+pub struct Layout {
+    device: Device,
+    first: u32,
+    group: wgpu::BindGroupLayout,
+    pipeline: wgpu::PipelineLayout,
+}
+
+impl Layout {
+    /// Bindings 0, 1, 2 and so on, for a render pipeline.
+    pub fn new(device: &Device, slots: &[BindingType]) -> Self {
+        Self::with(device, wgpu::ShaderStages::VERTEX_FRAGMENT, 0, slots)
+    }
+
+    /// Bindings from `first` on, for these stages.
+    pub fn with(device: &Device, visibility: wgpu::ShaderStages, first: u32, slots: &[BindingType]) -> Self {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries: Vec<_> = (first..).zip(slots).map(entry).collect();
+        let group =
+            device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: None, entries: &entries });
+        let descriptor = wgpu::PipelineLayoutDescriptor { bind_group_layouts: &[Some(&group)], ..Default::default() };
+        Self { device: device.clone(), first, pipeline: device.create_pipeline_layout(&descriptor), group }
+    }
+
+    /// Binds `resources` in order. A view of the wrong kind is an error.
+    pub fn bind(&self, resources: &[BindingResource<'_>]) -> Result<wgpu::BindGroup> {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries: Vec<_> = (self.first..).zip(resources.iter().cloned()).map(entry).collect();
+        let advice = "give a sky a view with dimension Cube, and every other input one with dimension D2";
+        checked(&self.device, advice, || {
+            self.device.create_bind_group(&wgpu::BindGroupDescriptor {
+                label: None,
+                layout: &self.group,
+                entries: &entries,
+            })
+        })
+    }
+
+    /// A compute pipeline. Its workgroup memory is not zeroed.
+    pub fn compute(
+        &self,
+        module: &wgpu::ShaderModule,
+        entry: &str,
+        constants: &[(&str, f64)],
+    ) -> wgpu::ComputePipeline {
+        self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+            label: Some(entry),
+            layout: Some(&self.pipeline),
+            module,
+            entry_point: Some(entry),
+            compilation_options: wgpu::PipelineCompilationOptions {
+                constants,
+                zero_initialize_workgroup_memory: false,
+            },
+            cache: None,
+        })
+    }
+
+    /// A two-sided render pipeline for `target`.
+    pub fn render(
+        &self,
+        module: &wgpu::ShaderModule,
+        target: &Target,
+        recipe: &Recipe<'_>,
+    ) -> Result<wgpu::RenderPipeline> {
+        let mut constants: Vec<_> = recipe.switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
+        constants.extend((recipe.inspect != Inspect::Off).then_some(("INSPECT", f64::from(recipe.inspect as u8))));
+        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+        let buffers: Vec<_> = recipe.buffers.iter().cloned().map(Some).collect();
+        let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let targets =
+            [Some(wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL })];
+        let descriptor = wgpu::RenderPipelineDescriptor {
+            label: Some("minamo"),
+            layout: Some(&self.pipeline),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: Some(recipe.vertex),
+                compilation_options: compilation_options.clone(),
+                buffers: &buffers,
+            },
+            fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
+                module,
+                entry_point: Some(entry),
+                compilation_options,
+                targets: &targets,
+            }),
+            primitive: Default::default(),
+            depth_stencil: target.depth.map(|depth| wgpu::DepthStencilState {
+                format: depth.format,
+                depth_write_enabled: Some(recipe.depth == DepthUse::Write),
+                depth_compare: Some(match recipe.depth {
+                    DepthUse::Ignore => wgpu::CompareFunction::Always,
+                    DepthUse::Test | DepthUse::Write => depth.compare,
+                }),
+                stencil: Default::default(),
+                bias: Default::default(),
+            }),
+            multisample: wgpu::MultisampleState { count: target.samples, ..Default::default() },
+            multiview_mask: None,
+            cache: None,
+        };
+        let advice = "this device cannot draw into the target; try another format or sample count";
+        checked(&self.device, advice, || self.device.create_render_pipeline(&descriptor))
+    }
+}
+
+/// What a pipeline does with the target's depth, if it has any.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DepthUse {
+    /// Draws over everything.
+    Ignore,
+    /// Hides behind nearer things.
+    Test,
+    /// Hides behind nearer things, and hides further ones.
+    Write,
+}
+
+/// What differs between render pipelines.
+#[derive(Clone)]
+pub struct Recipe<'a> {
+    /// The vertex entry point.
+    pub vertex: &'a str,
+    /// The fragment entry point; none draws only depth.
+    pub fragment: Option<&'a str>,
+    /// The vertex buffers.
+    pub buffers: &'a [wgpu::VertexBufferLayout<'a>],
+    /// The shader's `override` flags.
+    pub switches: &'a [(&'a str, bool)],
+    /// Whether premultiplied output is blended over the target, or replaces it.
+    pub blend: bool,
+    /// What happens with depth.
+    pub depth: DepthUse,
+    /// Sets the shader's `INSPECT` override.
+    pub inspect: Inspect,
+}
+
+impl Default for Recipe<'_> {
+    fn default() -> Self {
+        let (vertex, fragment) = ("vertex", Some("fragment"));
+        Self {
+            vertex,
+            fragment,
+            buffers: &[],
+            switches: &[],
+            blend: true,
+            depth: DepthUse::Ignore,
+            inspect: Inspect::Off,
+        }
+    }
+}
+
+/// The switch that makes a shader encode its output, for a target that needs it.
+pub fn encode_switch(target: &Target) -> (&'static str, bool) {
+    ("ENCODE", target.encoding == Encoding::Srgb)
+}
+
+/// The pipelines of one shader, each compiled when first needed. A feature that is switched off costs nothing.
+pub struct Variants<const N: usize> {
+    layout: Layout,
+    module: wgpu::ShaderModule,
+    target: Target,
+    made: Vec<(VariantKey<N>, wgpu::RenderPipeline)>,
+}
+
+type VariantKey<const N: usize> = ([bool; N], DepthUse, bool, Inspect);
+
+impl<const N: usize> Variants<N> {
+    /// Compiles `source`, which must have an `ENCODE` override.
+    pub fn new(layout: &Layout, label: &str, source: &str, target: &Target) -> Result<Self> {
+        target.validate()?;
+        Ok(Self {
+            layout: layout.clone(),
+            module: shader(&layout.device, label, source),
+            target: *target,
+            made: vec![],
+        })
+    }
+
+    /// The pipeline with these switches. Of `recipe`, its `depth`, `blend` and `inspect` tell variants apart.
+    pub fn get(&mut self, switches: [(&str, bool); N], recipe: Recipe<'_>) -> Result<wgpu::RenderPipeline> {
+        let key = (switches.map(|(_, on)| on), recipe.depth, recipe.blend, recipe.inspect);
+        if let Some((_, pipeline)) = self.made.iter().find(|(made, _)| *made == key) {
+            return Ok(pipeline.clone());
+        }
+        let switches = [&switches[..], &[encode_switch(&self.target)]].concat();
+        let pipeline = self.layout.render(&self.module, &self.target, &Recipe { switches: &switches, ..recipe })?;
+        self.made.push((key, pipeline.clone()));
+        Ok(pipeline)
+    }
+}
+
+/// A colour attachment that is cleared to `clear`, or else kept.
+pub fn attachment(view: &TextureView, clear: Option<wgpu::Color>) -> wgpu::RenderPassColorAttachment<'_> {
+    let ops =
+        wgpu::Operations { load: clear.map_or(wgpu::LoadOp::Load, wgpu::LoadOp::Clear), store: wgpu::StoreOp::Store };
+    wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops }
+}
+
+/// Begins a pass with one colour attachment and no depth.
+pub fn pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    color: wgpu::RenderPassColorAttachment<'_>,
+) -> wgpu::RenderPass<'a> {
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() })
+}

@@ -1,0 +1,21 @@
+//! Inputs for Minamo's effects, for hosts that have none of their own: pictures, cubemaps and normal maps from an
+//! [`Image`], meshes from [`Geometry`], and a [`Grab`] of the frame so far. [`gpu`] holds the helpers from which the
+//! effects build their pipelines.
+//!
+//! The `image` feature adds [`Image`]'s and [`Sky`]'s `open` and `decode`.
+
+mod backdrop;
+pub mod gpu;
+mod grab;
+mod image;
+mod mesh;
+pub mod parallel;
+mod picture;
+mod readback;
+
+pub use self::image::{Green, Image, Pixels, Sky, Sun};
+pub use backdrop::Backdrop;
+pub use grab::Grab;
+pub use mesh::{Geometry, Hit, Mesh, Vertex};
+pub use picture::{Picture, PictureUniform, check_cubemap, check_sampled};
+pub use readback::Readback;

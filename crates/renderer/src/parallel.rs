@@ -1,0 +1,26 @@
+//! Loops that use every core, and one thread in a browser.
+
+#[cfg(not(target_family = "wasm"))]
+use rayon::prelude::*;
+
+/// Below about this many simple items, waking other threads costs more than they save.
+#[cfg(not(target_family = "wasm"))]
+const WORTH_A_THREAD: usize = 16_384;
+
+/// Calls `work` with the index and the contents of each chunk of `size` items.
+pub fn for_each_chunk<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize, &mut [T]) + Sync) {
+    #[cfg(not(target_family = "wasm"))]
+    if items.len() > WORTH_A_THREAD {
+        let chunks = items.par_chunks_mut(size).with_min_len(WORTH_A_THREAD.div_ceil(size));
+        return chunks.enumerate().for_each(|(index, chunk)| work(index, chunk));
+    }
+    items.chunks_mut(size).enumerate().for_each(|(index, chunk)| work(index, chunk));
+}
+
+/// Runs `work` so that the loops inside it start at once, without each waking the thread pool.
+pub fn together<R: Send>(work: impl FnOnce() -> R + Send) -> R {
+    #[cfg(not(target_family = "wasm"))]
+    return rayon::scope(|_| work());
+    #[cfg(target_family = "wasm")]
+    work()
+}

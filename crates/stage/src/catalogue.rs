@@ -1,0 +1,154 @@
+//! The effects by name, and which pane shows each.
+
+use minamo_click_wave::ClickWaveParams;
+use minamo_core::{Params, Result, Schema, Settings, find_name};
+use minamo_grab_ripple::GrabRippleParams;
+use minamo_renderer::Geometry;
+use minamo_touch_ripple::TouchRippleParams;
+use minamo_water::WaterParams;
+
+use crate::panes::{BendPane, MeshWavePane, PondPane, PondParams, SceneBendPane, TouchPane, WaterPane, WavePane};
+use crate::{Canvas, Defaults, Inputs, Orbit, Pane, Place, Scenery};
+
+/// Something that a pane can show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Effect {
+    /// A simulated height field.
+    ClickWave,
+    /// Triangles that bend a grab.
+    GrabRipple,
+    /// Rings on a sprite.
+    TouchRipple,
+    /// A lit, displaced surface.
+    Water,
+    /// click-wave's ripples on water.
+    Pond,
+}
+
+impl Effect {
+    /// The four effects, and then the pond.
+    pub const ALL: [Self; 5] = [Self::ClickWave, Self::GrabRipple, Self::TouchRipple, Self::Water, Self::Pond];
+
+    /// Their parameters, in the same order.
+    pub const SCHEMAS: [&'static Schema; 5] = [
+        ClickWaveParams::SCHEMA,
+        GrabRippleParams::SCHEMA,
+        TouchRippleParams::SCHEMA,
+        WaterParams::SCHEMA,
+        PondParams::SCHEMA,
+    ];
+
+    /// The effect with this name.
+    pub fn find(name: &str) -> Result<Self> {
+        Ok(Self::ALL[find_name("effect", name, Self::SCHEMAS.map(|schema| schema.effect))?])
+    }
+
+    /// Its parameters and presets.
+    pub fn schema(self) -> &'static Schema {
+        Self::SCHEMAS[self as usize]
+    }
+
+    /// The sceneries that it can be shown in, where there is a choice.
+    pub fn sceneries(self) -> &'static [&'static str] {
+        match self {
+            Self::ClickWave => &["flat", "quad", "cube"],
+            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river"],
+            _ => &[],
+        }
+    }
+}
+
+/// Says what one pane shows.
+#[derive(Debug, Clone, PartialEq)]
+pub struct PaneSpec {
+    /// The effect and its parameters.
+    pub settings: Settings,
+    /// One of [`Effect::sceneries`]; `None` for the one that suits the preset.
+    pub scenery: Option<&'static str>,
+    /// Where a 3D scene's camera starts; `None` for the scenery's own view.
+    pub camera: Option<Orbit>,
+}
+
+impl From<Settings> for PaneSpec {
+    fn from(settings: Settings) -> Self {
+        Self { settings, scenery: None, camera: None }
+    }
+}
+
+impl PaneSpec {
+    /// The effect that the settings are for.
+    pub fn effect(&self) -> Effect {
+        Effect::ALL.into_iter().find(|effect| effect.schema() == self.settings.schema()).unwrap_or(Effect::ClickWave)
+    }
+
+    /// Such as `water` or `water:classic`.
+    pub fn label(&self) -> String {
+        match (self.settings.schema().effect, self.settings.preset_name()) {
+            (effect, "default") => effect.into(),
+            (effect, preset) => format!("{effect}:{preset}"),
+        }
+    }
+
+    /// Chooses a scenery by name.
+    pub fn set_scenery(&mut self, name: &str) -> Result<()> {
+        let (names, what) = (self.effect().sceneries(), format!("{} scenery", self.settings.schema().effect));
+        self.scenery = Some(names[find_name(&what, name, names.iter().copied())?]);
+        Ok(())
+    }
+
+    /// Whether a user's picture fills this pane.
+    pub fn is_flat(&self) -> bool {
+        !matches!(self.effect(), Effect::Water | Effect::Pond) && matches!(self.scenery, None | Some("flat"))
+    }
+
+    /// Creates the pane.
+    pub fn create(&self, inputs: &Inputs, defaults: &Defaults) -> Result<Box<dyn Pane>> {
+        let (device, flat) = (&defaults.device, Canvas::flat_target());
+        let sky = || inputs.sky.clone().map_or_else(|| defaults.sky(), Ok);
+        let normal_map = || inputs.normal_map.clone().map_or_else(|| defaults.normal_map(), Ok);
+        let picture = || inputs.image.clone().map_or_else(|| defaults.pebbles(), Ok);
+        let scenery = |place: Place| -> Result<Scenery> {
+            let mut scenery =
+                Scenery::new(device, &Canvas::scene_target(device), place, &sky()?, &defaults.pebbles()?)?;
+            if let Some(image) = &inputs.image {
+                scenery.set_floor(image);
+            }
+            if let Some(camera) = self.camera {
+                scenery.start_from(camera);
+            }
+            Ok(scenery)
+        };
+
+        let mut pane: Box<dyn Pane> = match (self.effect(), &inputs.image) {
+            (Effect::ClickWave, _) if self.is_flat() => {
+                Box::new(WavePane::new(device, &flat, (&picture()?).into(), inputs)?)
+            }
+            (Effect::ClickWave, _) => {
+                let (geometry, spin) =
+                    if self.scenery == Some("cube") { (Geometry::cube(), 0.35) } else { (Geometry::quad(), 0.0) };
+                let wave = WavePane::new(device, &Canvas::scene_target(device), (&picture()?).into(), inputs)?;
+                Box::new(MeshWavePane::new(wave, scenery(Place::Terrace)?, &geometry, spin)?)
+            }
+            (Effect::GrabRipple, Some(image)) => Box::new(BendPane::new(device, &flat, image.into())?),
+            (Effect::GrabRipple, None) => Box::new(SceneBendPane::new(device, scenery(Place::Plaza)?)?),
+            (Effect::TouchRipple, Some(image)) => Box::new(TouchPane::flat(device, &flat, image.into())?),
+            (Effect::TouchRipple, None) => Box::new(TouchPane::as_sprite(device, &flat, (&defaults.sprite()?).into())?),
+            (Effect::Water, _) => {
+                let place = match self.scenery.unwrap_or(self.settings.preset_name()) {
+                    "basin" | "classic" => Place::Basin,
+                    "pool" => Place::Pool,
+                    "lake" => Place::Lake,
+                    "ocean" => Place::Ocean,
+                    "river" => Place::River,
+                    _ => Place::Lagoon,
+                };
+                Box::new(WaterPane::new(device, &defaults.queue, scenery(place)?, &normal_map()?)?)
+            }
+            (Effect::Pond, _) => {
+                Box::new(PondPane::new(device, &defaults.queue, scenery(Place::Pond)?, &normal_map()?)?)
+            }
+        };
+        pane.set_params(&self.settings);
+        Ok(pane)
+    }
+}

@@ -1,0 +1,101 @@
+use std::time::Duration;
+
+use glam::Vec2;
+use minamo_core::{Inspect, Result, Settings, Target};
+
+use crate::Canvas;
+
+minamo_core::choice! {
+    /// What a pointer did.
+    pub enum Action {
+        /// A finger or the main button went down.
+        Press = "press",
+        /// It moved while down.
+        Move = "move",
+        /// It came up.
+        Lift = "lift",
+        /// The other button dragged by `at`.
+        Turn = "turn",
+        /// The wheel turned by `at.y`.
+        Zoom = "zoom",
+    }
+}
+
+/// One event of a mouse or a finger.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pointer {
+    /// When.
+    pub time: Duration,
+    /// What.
+    pub action: Action,
+    /// Which finger. The mouse is 0.
+    pub finger: u64,
+    /// Where, in the pane's UV.
+    pub at: Vec2,
+}
+
+/// What a pane needs to record one moment.
+pub struct Frame<'a> {
+    /// For uploads.
+    pub queue: &'a wgpu::Queue,
+    /// It is submitted before the pane is called again.
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    /// What to draw into.
+    pub canvas: &'a Canvas,
+    /// The moment.
+    pub time: Duration,
+    /// The pointer events since the last call, in order.
+    pub pointers: &'a [Pointer],
+    /// The length of the loop, in a looping clip.
+    pub loop_period: Option<Duration>,
+    /// A debug view to draw in place of the effect.
+    pub inspect: Inspect,
+}
+
+/// Heights over a pane's UV.
+pub enum HeightMap {
+    /// A simulated grid, on its way from the solver.
+    Grid(minamo_click_wave::Heights),
+    /// Rows at the size that was asked for, and the width and depth that they cover, in the heights' own unit.
+    Sampled(Vec<f32>, Vec2),
+}
+
+/// An effect in a scene. Its frames depend only on their time and the pointer events before it.
+pub trait Pane {
+    /// The canvas that it draws into.
+    fn target(&self) -> Target;
+
+    /// Draws the moment.
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()>;
+
+    /// Takes in a moment that is not shown.
+    fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.draw(frame)
+    }
+
+    /// Takes new parameters.
+    fn set_params(&mut self, _settings: &Settings) {}
+
+    /// Returns to time 0.
+    fn rewind(&mut self) {}
+
+    /// Whether frames stay the same until the next pointer event.
+    fn is_calm(&self) -> bool {
+        false
+    }
+
+    /// Whether it draws light brighter than white, which a screen should roll off.
+    fn is_hdr(&self) -> bool {
+        false
+    }
+
+    /// How long the past takes to fade from it.
+    fn memory(&self) -> Duration {
+        Duration::ZERO
+    }
+
+    /// Its heights as last drawn, if it has any. Those that are not on a grid are sampled at `size`.
+    fn heights(&self, _encoder: &mut wgpu::CommandEncoder, _size: [u32; 2]) -> Result<Option<HeightMap>> {
+        Ok(None)
+    }
+}

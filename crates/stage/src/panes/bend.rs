@@ -1,0 +1,167 @@
+use std::time::Duration;
+
+use glam::Vec3;
+use minamo_core::{Result, Settings, Target};
+use minamo_grab_ripple::{GrabRipple, MAX_RIPPLES, Model, Ripple};
+use minamo_renderer::Picture;
+
+use crate::{Action, Finish, Frame, Pane, Present, Scenery};
+
+/// How long the burst from a press lasts.
+const LIFETIME: Duration = Duration::from_millis(1600);
+
+/// One lasting ripple, and a burst for each press.
+struct Ripples {
+    effect: GrabRipple,
+    bursts: Vec<Ripple>,
+    /// Whether there is a lasting ripple. A shock wave is only its bursts.
+    lasting: bool,
+}
+
+impl Ripples {
+    fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
+        Ok(Self { effect: GrabRipple::new(device, target)?, bursts: vec![], lasting: true })
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        (self.effect.params, self.lasting) = (settings.to_params(), settings.preset_name() != "shockwave");
+    }
+
+    fn burst(&mut self, ripple: Ripple, time: Duration) {
+        self.bursts.retain(|burst| burst.life.is_some_and(|(start, _)| time < start.saturating_add(LIFETIME)));
+        // The classic effect is the one triangle, whatever the pointer does.
+        if self.effect.params.model == Model::Smooth && self.bursts.len() < MAX_RIPPLES - 1 {
+            self.bursts.push(ripple.burst(time, LIFETIME));
+        }
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>, lasting: Ripple) -> Result<()> {
+        (self.effect.loop_period, self.effect.inspect) = (frame.loop_period, frame.inspect);
+        self.effect.ripples.clear();
+        self.effect.ripples.extend(self.bursts.iter().copied().chain(self.lasting.then_some(lasting)));
+        self.effect.prepare(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
+        self.effect.draw(&mut frame.canvas.resume(frame.encoder));
+        Ok(())
+    }
+}
+
+/// grab-ripple, flat on a picture that fills the pane.
+pub struct BendPane {
+    /// The picture before it is cropped to the pane.
+    pub picture: Picture,
+    target: Target,
+    present: Present,
+    ripples: Ripples,
+}
+
+impl BendPane {
+    /// The canvas must be one that can be grabbed.
+    pub fn new(device: &wgpu::Device, target: &Target, picture: Picture) -> Result<Self> {
+        Ok(Self {
+            picture,
+            target: *target,
+            present: Present::new(device, target)?,
+            ripples: Ripples::new(device, target)?,
+        })
+    }
+}
+
+impl Pane for BendPane {
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.skip(frame)?;
+        let picture = self.picture.clone().cover(frame.canvas.aspect());
+        self.present.draw(
+            frame.queue,
+            &mut frame.canvas.clear(frame.encoder, wgpu::Color::TRANSPARENT),
+            &picture,
+            Finish::default(),
+        )?;
+        // At 0.2 the triangle's UV is a square frame's.
+        let radius = if self.ripples.effect.params.model == Model::Classic { 0.2 } else { 0.45 };
+        self.ripples.draw(frame, Ripple::on_screen([0.5, 0.5], radius))
+    }
+
+    fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        for press in frame.pointers.iter().filter(|pointer| pointer.action == Action::Press) {
+            self.ripples.burst(Ripple::on_screen(press.at, 0.55), press.time);
+        }
+        Ok(())
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        self.ripples.set_params(settings);
+    }
+
+    fn rewind(&mut self) {
+        self.ripples.bursts.clear();
+    }
+
+    fn is_calm(&self) -> bool {
+        !self.ripples.lasting && self.ripples.effect.ripples.is_empty()
+    }
+
+    fn memory(&self) -> Duration {
+        LIFETIME
+    }
+}
+
+/// grab-ripple, standing in a moving scene.
+pub struct SceneBendPane {
+    scenery: Scenery,
+    ripples: Ripples,
+}
+
+impl SceneBendPane {
+    /// The scenery takes its fog from the effect's parameters.
+    pub fn new(device: &wgpu::Device, scenery: Scenery) -> Result<Self> {
+        Ok(Self { ripples: Ripples::new(device, &scenery.target())?, scenery })
+    }
+}
+
+impl Pane for SceneBendPane {
+    fn target(&self) -> Target {
+        self.scenery.target()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.skip(frame)?;
+        self.scenery.draw(frame, None)?;
+        self.ripples.effect.camera = self.scenery.orbit.camera(frame.canvas.aspect());
+        self.ripples.draw(frame, Ripple::in_world(Vec3::Y * self.scenery.orbit.focus_height, Vec3::Z, 1.9))
+    }
+
+    fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        for pointer in frame.pointers {
+            self.scenery.orbit.follow(pointer);
+            if pointer.action == Action::Press {
+                let ray = self.scenery.orbit.camera(frame.canvas.aspect()).ray(pointer.at);
+                let floor = ray.hit_plane(Vec3::Y * 0.8, Vec3::Y).map_or(f32::MAX, |hit| hit.distance(ray.origin));
+                let reach = floor.min(self.scenery.orbit.distance * 0.7);
+                self.ripples.burst(Ripple::facing(ray.origin + ray.direction * reach, reach * 0.36), pointer.time);
+            }
+        }
+        Ok(())
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        self.ripples.set_params(settings);
+        self.scenery.extra_fog = self.ripples.effect.params.fog;
+    }
+
+    fn rewind(&mut self) {
+        self.ripples.bursts.clear();
+        self.scenery.rewind();
+    }
+
+    fn is_hdr(&self) -> bool {
+        true
+    }
+
+    fn memory(&self) -> Duration {
+        LIFETIME
+    }
+}

@@ -1,0 +1,13 @@
+//! One [`Pane`](crate::Pane) for each effect.
+
+mod bend;
+mod pond;
+mod touch;
+mod water;
+mod wave;
+
+pub use bend::{BendPane, SceneBendPane};
+pub use pond::{PondPane, PondParams};
+pub use touch::TouchPane;
+pub use water::WaterPane;
+pub use wave::{MeshWavePane, WavePane, feed};

@@ -1,0 +1,168 @@
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
+use minamo_core::{Color, Phases, Result, Settings, StepClock, Target};
+use minamo_water::{Patch, WaterParams};
+
+use super::{WaterPane, feed, wave};
+use crate::scenery::pond::{self, SIDE};
+use crate::{Frame, HeightMap, Pane, Scenery};
+
+minamo_core::params! {
+    /// How the pond moves and looks.
+    pub struct PondParams for "pond" {
+        /// Raindrops that fall on the pond.
+        rain: f32 = 0.0, [0.0, 300.0], "drops/s";
+        /// Chooses where the rain falls.
+        seed: u32 = 1, [0, 1000000];
+        /// How fast rings spread.
+        speed: f32 = 0.55, [0.1, 2.0], "m/s";
+        /// The time in which ripples fall to a tenth of their height.
+        fade: f32 = 5.0, [0.5, 30.0], "s";
+        /// The radius of a drop, and about the distance between its rings.
+        drop_size: f32 = 0.15, [0.06, 0.5], "m";
+        /// How steep the ripples are.
+        strength: f32 = 0.6, [0.0, 2.0];
+        /// How much wind ruffles the surface.
+        breeze: f32 = 0.1, [0.0, 1.0];
+        /// About how far down one can see.
+        clarity: f32 = 2.2, [0.2, 10.0], "m";
+        /// How strongly ripples focus sunlight on the bed.
+        caustics: f32 = 1.1, [0.0, 2.0];
+        /// Whether the ducks leave wakes.
+        wakes: bool = true;
+        /// Cells along each side of the simulation.
+        resolution: u32 = 640, [64, 4096], "cells";
+        /// Where the ripples are simulated.
+        solver: Solver = Solver::Auto;
+    }
+    presets {
+        /// A sun shower.
+        RAIN "rain" { rain: 14.0, drop_size: 0.11, fade: 2.0, speed: 0.45, resolution: 768, ..DEFAULT }
+    }
+}
+
+/// The ducks report where they are this many times a second, whatever the frame rate.
+const PADDLING: StepClock = StepClock { rate: 30.0 };
+
+/// click-wave's ripples on water's surface. The field of the one is the disturbance of the other.
+pub struct PondPane {
+    scene: WaterPane,
+    ripples: Simulation,
+    wakes: bool,
+    /// The last step of `PADDLING` that has been stroked.
+    paddled: u64,
+}
+
+fn to_uv(at: Vec2) -> Vec2 {
+    at / SIDE + 0.5
+}
+
+impl PondPane {
+    /// `scenery` is that of [`Place::Pond`](crate::Place::Pond).
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scenery: Scenery,
+        normal_map: &wgpu::TextureView,
+    ) -> Result<Self> {
+        let mut ripples = Simulation::new(device, 1.0, ClickWaveParams::DEFAULT)?;
+        let is_dry = pond::dry_land();
+        ripples.set_obstacles(Some(Stencil::from_fn(512, 512, |uv| is_dry((uv - 0.5) * SIDE))?));
+        Ok(Self { scene: WaterPane::new(device, queue, scenery, normal_map)?, ripples, wakes: true, paddled: 0 })
+    }
+
+    fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
+        self.ripples.loop_period = frame.loop_period;
+        for pointer in frame.pointers {
+            let orbit = &mut self.scene.scenery.orbit;
+            orbit.follow_secondary(pointer);
+            let hit = orbit.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
+            feed(&mut self.ripples, pointer, hit.map(|hit| to_uv(hit.xz())))?;
+        }
+        let now = PADDLING.steps_by(frame.time);
+        let before = std::mem::replace(&mut self.paddled, now);
+        for step in (before.max(now.saturating_sub(900)) + 1..=now).filter(|_| self.wakes) {
+            let time = Duration::from_secs_f64(PADDLING.seconds_at(step));
+            for duck in 0..pond::DUCKS {
+                let (at, heading) = pond::duck(duck, Phases::new(time, frame.loop_period));
+                self.ripples.stroke(u64::MAX - duck as u64, to_uv(at + heading * 0.08), time)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Pane for PondPane {
+    fn target(&self) -> Target {
+        self.scene.target()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.take_input(frame)?;
+        self.ripples.prepare(frame.queue, frame.encoder, frame.time)?;
+        self.scene.water.disturbance = Some(Patch::new(self.ripples.field(), Vec2::ZERO, Vec2::splat(SIDE)));
+        self.scene.draw_scene(frame)
+    }
+
+    fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.take_input(frame)?;
+        self.ripples.advance(frame.queue, frame.encoder, frame.time)
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        let PondParams {
+            rain,
+            seed,
+            speed,
+            fade,
+            drop_size,
+            strength,
+            breeze,
+            clarity,
+            caustics,
+            wakes,
+            resolution,
+            solver,
+        } = settings.to_params();
+        let (speed, drop_size, edges) = (speed / SIDE, drop_size / SIDE, Edges::Reflect);
+        self.wakes = wakes;
+        self.ripples.params =
+            ClickWaveParams { rain, seed, speed, fade, drop_size, edges, resolution, solver, ..Default::default() };
+        self.scene.water.params = WaterParams {
+            size: SIDE,
+            wave_height: 0.0,
+            wave_length: 0.7,
+            normal_strength: breeze,
+            normal_size: 2.4,
+            disturbance: strength,
+            reflection: 3.0,
+            roughness: 0.012,
+            shallow_color: Color::hex(0x86e6d2),
+            deep_color: Color::hex(0x0b4f58),
+            clarity,
+            caustics,
+            shore: 0.025,
+            ..WaterParams::POOL
+        };
+    }
+
+    fn rewind(&mut self) {
+        self.ripples.reset();
+        self.paddled = 0;
+        self.scene.rewind();
+    }
+
+    fn is_hdr(&self) -> bool {
+        true
+    }
+
+    fn memory(&self) -> Duration {
+        wave::memory(&self.ripples)
+    }
+
+    fn heights(&self, encoder: &mut wgpu::CommandEncoder, _: [u32; 2]) -> Result<Option<HeightMap>> {
+        Ok(Some(HeightMap::Grid(self.ripples.read_heights(encoder)?)))
+    }
+}

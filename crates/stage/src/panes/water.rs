@@ -1,0 +1,78 @@
+use glam::{UVec2, Vec2};
+use minamo_core::{Result, Settings, Target};
+use minamo_renderer::parallel;
+use minamo_water::{Model, Patch, Water};
+
+use crate::{Frame, HeightMap, Pane, Scenery};
+
+/// water, in one of several places.
+pub struct WaterPane {
+    pub(super) water: Water,
+    pub(super) scenery: Scenery,
+}
+
+impl WaterPane {
+    /// Takes its sky, its sun and any flow map from the scenery.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        scenery: Scenery,
+        normal_map: &wgpu::TextureView,
+    ) -> Result<Self> {
+        let mut water = Water::new(device, &scenery.target(), &scenery.sky().view, normal_map)?;
+        water.sun = scenery.sky().sun;
+        if let Some((image, size)) = scenery.place().flow_map()? {
+            water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
+        }
+        Ok(Self { water, scenery })
+    }
+
+    pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        let water = &mut self.water;
+        (water.loop_period, water.inspect) = (frame.loop_period, frame.inspect);
+        water.camera = self.scenery.orbit.camera(frame.canvas.aspect());
+        self.scenery.draw(frame, Some(water))?;
+        water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
+        water.draw(&mut frame.canvas.resume(frame.encoder));
+        Ok(())
+    }
+}
+
+impl Pane for WaterPane {
+    fn target(&self) -> Target {
+        self.scenery.target()
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.skip(frame)?;
+        self.draw_scene(frame)
+    }
+
+    fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        frame.pointers.iter().for_each(|pointer| self.scenery.orbit.follow(pointer));
+        Ok(())
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        self.water.params = settings.to_params();
+    }
+
+    fn rewind(&mut self) {
+        self.scenery.rewind();
+    }
+
+    fn is_hdr(&self) -> bool {
+        self.water.params.model == Model::Natural
+    }
+
+    fn heights(&self, _: &mut wgpu::CommandEncoder, size: [u32; 2]) -> Result<Option<HeightMap>> {
+        let (waves, side, pixels) = (self.water.waves(), self.water.params.size, UVec2::from(size).as_vec2());
+        let mut heights = vec![0.0; size[0] as usize * size[1] as usize];
+        parallel::for_each_chunk(&mut heights, size[0] as usize, |y, row| {
+            for (x, height) in row.iter_mut().enumerate() {
+                *height = waves.height_at(((Vec2::new(x as f32, y as f32) + 0.5) / pixels - 0.5) * side);
+            }
+        });
+        Ok(Some(HeightMap::Sampled(heights, Vec2::splat(side))))
+    }
+}

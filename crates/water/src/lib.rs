@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+
+mod effect;
+mod horizon_mesh;
+mod params;
+mod uniform;
+mod waves;
+
+pub use effect::{Patch, Water};
+pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
+pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Sky, Sun};
+pub use params::{Model, WaterParams};
+pub use waves::Waves;
+pub use {glam, wgpu};
+
+#[doc(hidden)]
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[uniform::WaterUniform::LAYOUT];

@@ -1,0 +1,116 @@
+use minamo_core::Color;
+
+minamo_core::choice! {
+    /// The equations of the waves and the light.
+    pub enum Model {
+        /// Wind waves, and light as real water reflects, bends and absorbs it.
+        Natural = "natural",
+        /// The widely taught mirrored sines, with rim light and specular over alpha blending.
+        Classic = "classic",
+    }
+}
+
+minamo_core::params! {
+    /// How the water moves and looks. The world's unit is a metre.
+    pub struct WaterParams for "water" {
+        /// The equations of the waves and the light.
+        model: Model = Model::Natural;
+        /// Whether the water reaches the horizon (natural model).
+        endless: bool = true;
+        /// The side of water that is not endless.
+        size: f32 = 12.0, [0.1, 10000.0], "m";
+        /// From trough to crest of the larger waves. In the classic model, from the rest level to a crest.
+        wave_height: f32 = 0.13, [0.0, 20.0], "m";
+        /// From crest to crest of the larger waves (natural model).
+        wave_length: f32 = 3.5, [0.2, 300.0], "m";
+        /// Multiplies the waves' real speed. In the classic model, it is in radians a second.
+        wave_speed: f32 = 0.8, [0.0, 10.0];
+        /// How many waves cross the mesh (classic model).
+        wave_frequency: f32 = 12.0, [0.0, 50.0], "radians";
+        /// Where the waves run to, from +x towards +z (natural model).
+        wind_angle: f32 = 60.0, [-180.0, 180.0], "degrees";
+        /// How far waves stray from the wind (natural model).
+        wind_spread: f32 = 55.0, [0.0, 180.0], "degrees";
+        /// How sharp the crests are (natural model).
+        choppiness: f32 = 0.7, [0.0, 1.0];
+        /// How steep the normal map's ripples are.
+        normal_strength: f32 = 0.6, [0.0, 4.0];
+        /// The side of one tile of the normal map.
+        normal_size: f32 = 3.0, [0.05, 200.0], "m";
+        /// How fast the two normal layers cross.
+        normal_speed: f32 = 0.035, [0.0, 1.0], "tiles/s";
+        /// How fast the surface flows: along the flow map, or without one, with the wind.
+        flow_speed: f32 = 0.0, [0.0, 10.0], "m/s";
+        /// Scales the heights and slopes of a disturbance texture.
+        disturbance: f32 = 0.35, [0.0, 4.0];
+        /// Multiplies the Fresnel reflection (natural model).
+        reflection: f32 = 1.2, [0.0, 8.0];
+        /// Blurs the reflection and widens the glitter (natural model).
+        roughness: f32 = 0.025, [0.0, 1.0];
+        /// The brightness of the sun on the water (natural model).
+        glitter: f32 = 1.0, [0.0, 10.0];
+        /// Adds reflection where the surface turns away from the eye.
+        rim: f32 = 0.0, [0.0, 4.0];
+        /// The colour of the added highlight.
+        specular_color: Color = Color::WHITE;
+        /// How tight the added highlight is.
+        specular_power: f32 = 150.0, [1.0, 2000.0];
+        /// The brightness of the added highlight.
+        specular_gain: f32 = 0.0, [0.0, 10.0];
+        /// What a white bed turns to under shallow water (natural model).
+        shallow_color: Color = Color::hex(0x5fe6e0);
+        /// The colour of water too deep to see through (natural model).
+        deep_color: Color = Color::hex(0x07507a);
+        /// About how far down one can see (natural model).
+        clarity: f32 = 3.0, [0.05, 100.0], "m";
+        /// How deep the water is taken to be, with no backdrop (natural model).
+        depth: f32 = 3.0, [0.0, 1000.0], "m";
+        /// How far the bed seems to sway, with a backdrop.
+        refraction: f32 = 1.0, [0.0, 4.0];
+        /// The depth over which the water fades in at the shore, with a backdrop.
+        shore: f32 = 0.05, [0.0, 5.0], "m";
+        /// Foam on sharp crests, and with a backdrop at the shore (natural model).
+        foam: f32 = 0.8, [0.0, 2.0];
+        /// How strongly the ripples focus sunlight on the bed, with a backdrop.
+        caustics: f32 = 0.9, [0.0, 2.0];
+        /// Whether the water mirrors what is on screen, with a backdrop.
+        mirror_scene: bool = true;
+    }
+    presets {
+        /// The widely taught effect: a bobbing, half-transparent square with rim light and specular.
+        CLASSIC "classic" {
+            model: Model::Classic, endless: false, size: 8.0, wave_height: 0.1, wave_speed: 1.0, normal_strength: 1.0,
+            normal_size: 4.0, normal_speed: 0.005, rim: 1.0, specular_gain: 3.0, ..DEFAULT
+        }
+        /// Clear, bounded and nearly still, with bright caustics.
+        POOL "pool" {
+            endless: false, size: 8.4, wave_height: 0.025, wave_length: 1.5, wave_speed: 0.6, wind_spread: 180.0,
+            normal_strength: 0.35, normal_size: 3.2, shallow_color: Color::hex(0x62d8f5), deep_color: Color::hex(0x0a6fa8),
+            clarity: 5.0, depth: 1.5, shore: 0.01, foam: 0.0, caustics: 1.3, ..DEFAULT
+        }
+        /// Calm, green and mirror-like.
+        LAKE "lake" {
+            wave_height: 0.025, wave_length: 2.5, wave_speed: 0.6, normal_strength: 0.2, normal_speed: 0.02, reflection: 1.8,
+            roughness: 0.015, shallow_color: Color::hex(0xa9d8a0), deep_color: Color::hex(0x10352f), clarity: 1.5, foam: 0.0,
+            caustics: 0.6, ..DEFAULT
+        }
+        /// Open sea in a fresh wind, with whitecaps.
+        OCEAN "ocean" {
+            wave_height: 1.7, wave_length: 20.0, wave_speed: 0.9, choppiness: 1.0, normal_strength: 1.1, normal_size: 7.0,
+            reflection: 1.0, roughness: 0.05, shallow_color: Color::hex(0x2fc4b4), deep_color: Color::hex(0x06304d), clarity: 4.0,
+            depth: 200.0, shore: 0.15, foam: 1.0, caustics: 0.0, mirror_scene: false, ..DEFAULT
+        }
+        /// Shallow and quick. Give it a flow map.
+        RIVER "river" {
+            wave_height: 0.05, wave_length: 1.6, wind_angle: 90.0, normal_strength: 1.0, normal_size: 2.2, flow_speed: 1.3,
+            shallow_color: Color::hex(0x8fdcc0), deep_color: Color::hex(0x0f4a48), clarity: 1.6, depth: 0.8, foam: 0.9,
+            caustics: 0.7, ..DEFAULT
+        }
+    }
+}
+
+impl WaterParams {
+    pub(crate) fn is_endless(&self) -> bool {
+        self.endless && self.model == Model::Natural
+    }
+}

@@ -1,0 +1,151 @@
+//! From the parameters to the numbers that the shaders take.
+
+use std::time::Duration;
+
+use bytemuck::Zeroable;
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
+use minamo_core::Phases;
+use minamo_renderer::{PictureUniform, gpu_struct};
+
+use crate::waves::ALL_WAVES;
+use crate::{Model, Patch, Water, WaterParams, horizon_mesh};
+
+gpu_struct! {
+    pub struct WaterUniform as "Water" {
+        world_from_mesh: Mat4,
+        clip_from_world: Mat4,
+        world_from_clip: Mat4,
+        waves: [Vec4; ALL_WAVES],
+        scroll: [Vec4; 2],
+        disturbance_area: Vec4,
+        flow_area: Vec4,
+        depth_terms: Vec4,
+        picture: PictureUniform,
+        eye: Vec4,
+        sun: Vec3,
+        glitter: f32,
+        sun_color: Vec3,
+        roughness: f32,
+        specular_color: Vec3,
+        specular_power: f32,
+        shallow: Vec3,
+        clarity: f32,
+        deep: Vec3,
+        depth: f32,
+        current: Vec2,
+        flowed: Vec2,
+        focus: Vec2,
+        phase_blend: f32,
+        finest_cell: f32,
+        wave_height: f32,
+        wave_frequency: f32,
+        classic_phase: f32,
+        choppiness: f32,
+        normal_tiles: f32,
+        normal_strength: f32,
+        disturbance_height: f32,
+        disturbance_slope: f32,
+        reflection: f32,
+        rim: f32,
+        refraction: f32,
+        shore: f32,
+        foam: f32,
+        caustics: f32,
+        reversed_z: u32,
+        from_below: u32,
+    }
+}
+
+impl WaterUniform {
+    pub fn new(water: &Water, time: Duration, picture: Option<PictureUniform>) -> Self {
+        let (params, camera, waves) = (&water.params, &water.camera, water.waves());
+        let (clip_from_world, level) = (camera.view_projection(), water.transform.w_axis.truncate());
+        let (eye, focus, from_below) = if camera.is_orthographic() {
+            let middle = camera.ray([0.5, 0.5]);
+            let focus = middle.hit_plane(level, Vec3::Y).unwrap_or(middle.origin);
+            ((-middle.direction).extend(0.0), focus, middle.direction.y > 0.0)
+        } else {
+            let eye = camera.eye();
+            (eye.extend(1.0), eye, eye.y < waves.height_at(eye.xz()))
+        };
+        let area = |patch: &Option<Patch>| {
+            patch.as_ref().map_or(Vec4::ZERO, |patch| (1.0 / patch.size, 0.5 - patch.center / patch.size).into())
+        };
+        let drift = Drift::new(params, time, water.loop_period);
+        Self {
+            world_from_mesh: water.transform
+                * Mat4::from_scale(Vec3::splat(if water.has_own_mesh() { 1.0 } else { params.size })),
+            clip_from_world,
+            world_from_clip: camera.view.inverse() * camera.projection.inverse(),
+            waves: waves.components,
+            scroll: drift.scroll,
+            disturbance_area: area(&water.disturbance),
+            flow_area: area(&water.flow),
+            depth_terms: camera.depth_terms(),
+            picture: picture.unwrap_or_else(Zeroable::zeroed),
+            eye,
+            sun: water.sun.direction.normalize_or(Vec3::Y),
+            glitter: params.glitter,
+            sun_color: water.sun.color,
+            roughness: params.roughness,
+            specular_color: params.specular_color.linear().truncate() * params.specular_gain,
+            specular_power: params.specular_power,
+            shallow: params.shallow_color.linear().truncate(),
+            clarity: params.clarity,
+            deep: params.deep_color.linear().truncate(),
+            depth: params.depth,
+            current: Vec2::from_angle(params.wind_angle.to_radians()),
+            flowed: drift.flowed,
+            focus: focus.xz(),
+            phase_blend: drift.blend,
+            finest_cell: horizon_mesh::finest_cell(params.wave_length),
+            wave_height: params.wave_height,
+            wave_frequency: params.wave_frequency,
+            classic_phase: waves.classic_phase,
+            choppiness: waves.choppiness,
+            normal_tiles: if params.model == Model::Classic { params.size } else { 1.0 } / params.normal_size,
+            normal_strength: params.normal_strength,
+            disturbance_height: water
+                .disturbance
+                .as_ref()
+                .map_or(0.0, |patch| patch.size.max_element() / 100.0 * params.disturbance),
+            disturbance_slope: params.disturbance,
+            reflection: params.reflection,
+            rim: params.rim,
+            refraction: params.refraction,
+            shore: params.shore,
+            foam: params.foam,
+            caustics: params.caustics,
+            reversed_z: water.is_reversed_z().into(),
+            from_below: from_below.into(),
+        }
+    }
+}
+
+/// How far the normal layers have moved, in each of two phases that take turns.
+struct Drift {
+    scroll: [Vec4; 2],
+    flowed: Vec2,
+    blend: f32,
+}
+
+impl Drift {
+    fn new(params: &WaterParams, time: Duration, loop_period: Option<Duration>) -> Self {
+        // A phase is short where water flows, as a flow map smears the pattern more the longer it runs.
+        let wanted: f64 = if params.flow_speed > 0.0 { 1.6 } else { 5.0 };
+        let cycle = loop_period
+            .map(|period| period.as_secs_f64())
+            .map_or(wanted, |period| period / (period / wanted).round().max(1.0));
+        let turn = Phases::new(time, loop_period).turns(1.0 / cycle.max(1e-3));
+        let elapsed = (Vec2::new(turn, (turn + 0.5).fract()) - 0.5) * cycle as f32;
+
+        let steady = Phases::new(time, None).turns(params.normal_speed.into());
+        let scrolled = if loop_period.is_some() { elapsed * params.normal_speed } else { Vec2::splat(steady) };
+        // The first layer runs along u and the second along v. The constants keep all four lookups apart.
+        let scroll = [
+            Vec4::new(scrolled.x, 0.0, 0.37, scrolled.x + 0.61),
+            Vec4::new(scrolled.y + 0.5, 0.29, 0.83, scrolled.y + 0.17),
+        ];
+        Self { scroll, flowed: elapsed * params.flow_speed, blend: (2.0 * turn - 1.0).abs() }
+    }
+}

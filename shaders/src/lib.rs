@@ -1,0 +1,38 @@
+//! The WGSL of Minamo's effects, each shader joined with the shared functions that it calls.
+//!
+//! A shader's own file comes first, so that the line numbers in an error are true for it.
+
+macro_rules! shaders {
+    ($($(#[$doc:meta])* $name:ident = $($file:literal)+;)+) => {
+        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!($file, ".wgsl")),)+);)+
+
+        /// The name and source of every shader.
+        pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $name),)+];
+    };
+}
+
+shaders! {
+    /// click-wave's fused steps.
+    CLICK_WAVE_STEP = "click_wave/step" "shared/math";
+    /// click-wave's height, slope and curvature.
+    CLICK_WAVE_FIELD = "click_wave/field" "shared/math";
+    /// click-wave's samples at points.
+    CLICK_WAVE_PROBE = "click_wave/probe";
+    /// click-wave's picture.
+    CLICK_WAVE_DRAW = "click_wave/draw" "shared/inspect" "shared/picture" "shared/color" "shared/math";
+    /// grab-ripple.
+    GRAB_RIPPLE = "grab_ripple" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    /// touch-ripple.
+    TOUCH_RIPPLE = "touch_ripple" "shared/inspect" "shared/picture" "shared/color" "shared/math";
+    /// water.
+    WATER = "water/shading" "water/surface" "water/backdrop" "water/bindings" "shared/inspect"
+        "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    /// A grab of colour by drawing.
+    GRAB_COLOR = "renderer/grab_color" "shared/math";
+    /// A grab of depth.
+    GRAB_DEPTH = "renderer/grab_depth" "shared/math";
+    /// The sky, ground and props of the ready-made scenes.
+    SCENERY = "stage/scenery" "shared/color" "shared/math";
+    /// A picture or a finished pane, drawn into a frame.
+    PRESENT = "stage/present" "shared/picture" "shared/color" "shared/math";
+}

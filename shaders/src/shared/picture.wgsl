@@ -1,0 +1,67 @@
+// Looks up a picture, whatever its encoding and alpha, and never outside its rectangle.
+
+struct Picture {
+    // Corner and size in the texture's UV.
+    rect: vec4f,
+    // The texture's size in texels.
+    texels: vec2f,
+    // The coarsest mip level in which no texel reaches out of the rectangle.
+    max_level: f32,
+    flags: u32,
+}
+
+const PICTURE_ENCODED = 1u;
+const PICTURE_STRAIGHT_ALPHA = 2u;
+
+// The mip level for a pixel across which the picture's UV changes by `dx` and `dy`.
+fn picture_level(picture: Picture, dx: vec2f, dy: vec2f) -> f32 {
+    let scale = picture.rect.zw * picture.texels;
+    let a = length(dx * scale);
+    let b = length(dy * scale);
+    // Halving the longer axis keeps a slanted picture sharp; the bias offsets the blur of trilinear filtering.
+    return clamp(log2(max(max(min(a, b), max(a, b) * 0.5), 1e-6)) - 0.35, 0.0, picture.max_level);
+}
+
+fn decode_texel(picture: Picture, texel: vec4f) -> vec4f {
+    let straight = (picture.flags & PICTURE_STRAIGHT_ALPHA) != 0u;
+    if (picture.flags & PICTURE_ENCODED) != 0u {
+        return vec4f(srgb_to_linear(select(unpremultiply(texel), texel.rgb, straight)) * texel.a, texel.a);
+    }
+    return vec4f(texel.rgb * select(1.0, texel.a, straight), texel.a);
+}
+
+// Linear, premultiplied colour at `uv`, which clamps at the picture's edge.
+fn look_up(image: texture_2d<f32>, bilinear: sampler, picture: Picture, uv: vec2f, level: f32) -> vec4f {
+    let margin = min(0.5 * exp2(ceil(level)) / picture.texels, picture.rect.zw * 0.5);
+    let at = picture.rect.xy + clamp(uv * picture.rect.zw, margin, picture.rect.zw - margin);
+    let texel = textureSampleLevel(image, bilinear, at, level);
+    if (picture.flags & PICTURE_STRAIGHT_ALPHA) == 0u || texel.a > 0.999 || texel.a <= 0.0 {
+        return decode_texel(picture, texel);
+    }
+
+    // The sampler has mixed in the colour of transparent texels, often black. Premultiply first instead.
+    let nearest_level = round(level);
+    let size = max(floor(picture.texels / exp2(nearest_level)), vec2f(1.0));
+    let position = at * size - 0.5;
+    let t = fract(position);
+    var sum = vec4f(0.0);
+    for (var i = 0u; i < 4u; i++) {
+        let corner = vec2f(f32(i & 1u), f32(i >> 1u));
+        let weight = mix(1.0 - t, t, corner);
+        let center = (floor(position) + corner + 0.5) / size;
+        sum += weight.x * weight.y * decode_texel(picture, textureSampleLevel(image, bilinear, center, nearest_level));
+    }
+    return sum;
+}
+
+// As look_up, with red bent less and blue more than green, as by a prism.
+fn look_up_fringed(
+    image: texture_2d<f32>, bilinear: sampler, picture: Picture, uv: vec2f, spread: vec2f, level: f32,
+) -> vec4f {
+    let green = look_up(image, bilinear, picture, uv, level);
+    let red = look_up(image, bilinear, picture, uv - spread, level);
+    let blue = look_up(image, bilinear, picture, uv + spread, level);
+    // All channels share green's alpha, so where a neighbour is more transparent, green's colour fills in.
+    let own = unpremultiply(green);
+    return vec4f(vec3f(red.r + own.r * (1.0 - red.a), own.g, blue.b + own.b * (1.0 - blue.a)) * green.a, green.a);
+}

@@ -1,0 +1,40 @@
+// Draws a picture, or a finished pane, across the viewport.
+
+override ENCODE: bool = false;
+override TONE_MAP: bool = false;
+override STRAIGHT_ALPHA: bool = false;
+
+@group(0) @binding(0) var<uniform> picture: Picture;
+@group(0) @binding(1) var image: texture_2d<f32>;
+@group(0) @binding(2) var bilinear: sampler;
+
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) uv: vec2f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
+    let uv = covering_triangle(index);
+    return Varyings(vec4f(uv_to_ndc(uv), 0.0, 1.0), uv);
+}
+
+// Leaves ordinary colours alone, and rolls brighter ones off towards white.
+fn tone_map(color: vec3f) -> vec3f {
+    const KNEE = 0.65;
+    let over = max(color - KNEE, vec3f(0.0)) / (1.0 - KNEE);
+    return min(color, vec3f(KNEE)) + (1.0 - KNEE) * (1.0 - exp(-over));
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    var color = look_up(image, bilinear, picture, in.uv, picture_level(picture, dpdx(in.uv), dpdy(in.uv)));
+    if TONE_MAP {
+        color = vec4f(tone_map(color.rgb), color.a);
+    }
+    color = to_target(color, ENCODE);
+    if STRAIGHT_ALPHA {
+        return vec4f(unpremultiply(color), color.a);
+    }
+    return color;
+}

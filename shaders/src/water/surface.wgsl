@@ -1,0 +1,153 @@
+// The shape of the water: the vertex shader, and the slopes that fragments see. `waves.rs` is its twin on the CPU.
+
+fn classic_angle(uv: vec2f) -> vec2f {
+    return abs(2.0 * uv - 1.0) * water.wave_frequency + water.classic_phase;
+}
+
+// Waves that cells this large cannot carry are left out, so the far mesh does not swim.
+fn gerstner_offset(at: vec2f, cell: f32) -> vec3f {
+    var sum = vec3f(0.0);
+    for (var i = 0; i < MOVING_WAVES; i++) {
+        let wave = water.waves[i];
+        let number = length(wave.xy);
+        let angle = dot(wave.xy, at) - wave.w;
+        let sideways = wave.xy / number * water.choppiness * cos(angle);
+        sum += vec3f(sideways.x, sin(angle), sideways.y) * wave.z * ease(2.6, 1.5, number * cell);
+    }
+    return sum;
+}
+
+// Height and slopes, fading to nothing at the edge of the texture.
+fn disturbance_at(at: vec2f) -> vec3f {
+    let uv = at * water.disturbance_area.xy + water.disturbance_area.zw;
+    let inset = min(uv, 1.0 - uv);
+    return textureSampleLevel(disturbance, clamped, uv, 0.0).rgb * ease(0.0, 0.02, min(inset.x, inset.y));
+}
+
+@vertex
+fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Varyings {
+    var rest = (water.world_from_mesh * vec4f(position, 1.0)).xyz;
+    var cell = 0.0;
+    if ENDLESS {
+        // `position` is a whole number of cells and a level. Each level snaps to its own cells, so its vertices stand
+        // still in the world.
+        let size = water.finest_cell * f32(1u << u32(position.y));
+        let at = (floor(water.focus / size) + position.xz) * size;
+        rest = vec3f(at.x, water.world_from_mesh[3].y, at.y);
+        // The largest cell at this distance. Unlike `size`, it does not jump.
+        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / 24.0;
+    }
+
+    var world = rest;
+    if CLASSIC {
+        let w = sin(classic_angle(uv));
+        world.y += water.wave_height * (w.x + w.y) / 2.0;
+    } else if WAVES {
+        world += gerstner_offset(rest.xz, cell);
+    }
+    if DISTURBED {
+        world.y += disturbance_at(world.xz).x * water.disturbance_height;
+    }
+
+    var clip = water.clip_from_world * vec4f(world, 1.0);
+    if ENDLESS && water.eye.w != 0.0 && clip.w > 0.0 {
+        // The far plane would cut the water short of the horizon.
+        clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), water.reversed_z != 0u);
+    }
+    return Varyings(clip, world, rest, uv);
+}
+
+struct Surface {
+    // How fast the height rises along x and z.
+    slope: vec2f,
+    // The variance of the slopes too fine for this pixel.
+    variance: f32,
+    // How much the waves have squeezed the water together, as they do at a sharp crest.
+    squeeze: f32,
+}
+
+// The exact slope of the Gerstner waves. `dx` and `dy` are how `at` changes across the pixel.
+fn gerstner_surface(at: vec2f, dx: vec2f, dy: vec2f) -> Surface {
+    var rise = vec2f(0.0);
+    // The derivatives xx, xz and zz of the sideways motion.
+    var stretch = vec3f(1.0, 0.0, 1.0);
+    var variance = 0.0;
+    for (var i = 0; i < ALL_WAVES; i++) {
+        let wave = water.waves[i];
+        let shown = saturate(1.6 - 0.8 * max(abs(dot(wave.xy, dx)), abs(dot(wave.xy, dy))));
+        let angle = dot(wave.xy, at) - wave.w;
+        let steepness = wave.xy * wave.z;
+        rise += steepness * shown * cos(angle);
+        variance += 0.5 * dot(steepness, steepness) * (1.0 - shown * shown);
+        if i < MOVING_WAVES {
+            let along = wave.xy * inverseSqrt(dot(wave.xy, wave.xy));
+            stretch -= along.xxy * steepness.xyy * (water.choppiness * shown * sin(angle));
+        }
+    }
+    let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);
+    let slope = vec2f(stretch.z * rise.x - stretch.y * rise.y, stretch.x * rise.y - stretch.y * rise.x) / area;
+    return Surface(slope, variance, 1.0 - area);
+}
+
+// Turns and enlarges the second layer, so that the two never repeat together.
+fn second_layer(v: vec2f) -> vec2f {
+    return select(vec2f(0.8 * v.x - 0.6 * v.y, 0.6 * v.x + 0.8 * v.y) * 0.57, v, CLASSIC);
+}
+
+// The mean of two crossing lookups, with x along u, y along v and z out of the water. It is not normalised.
+fn crossing_layers(uv: vec2f, dx: vec2f, dy: vec2f, scroll: vec4f) -> vec3f {
+    let green_down = vec3f(1.0, -1.0, 1.0);
+    let a = (textureSampleGrad(normal_map, repeated, uv + scroll.xy, dx, dy).xyz * 2.0 - 1.0) * green_down;
+    var b = (textureSampleGrad(normal_map, repeated, second_layer(uv) + scroll.zw, second_layer(dx), second_layer(dy)).xyz * 2.0 - 1.0) * green_down;
+    if !CLASSIC {
+        b = vec3f(0.8 * b.x + 0.6 * b.y, 0.8 * b.y - 0.6 * b.x, b.z);
+    }
+    return (a + b) / 2.0;
+}
+
+fn flow_at(at: vec2f) -> vec2f {
+    if FLOW_MAP {
+        return textureSampleLevel(flow_map, clamped, at * water.flow_area.xy + water.flow_area.zw, 0.0).rg * 2.0 - 1.0;
+    }
+    return water.current;
+}
+
+// A flowing or looping pattern cannot scroll for ever, so two copies take turns to fade out and start again.
+fn detail_normal(uv: vec2f, dx: vec2f, dy: vec2f, flow: vec2f) -> vec3f {
+    if !TWO_PHASES {
+        return crossing_layers(uv, dx, dy, water.scroll[0]);
+    }
+    let a = crossing_layers(uv - flow * water.flowed.x * water.normal_tiles, dx, dy, water.scroll[0]);
+    let b = crossing_layers(uv - flow * water.flowed.y * water.normal_tiles, dx, dy, water.scroll[1]);
+    let mixed = mix(a, b, water.phase_blend);
+    // Mixing two patterns flattens them, which would pulse.
+    return vec3f(mixed.xy / length(vec2f(1.0 - water.phase_blend, water.phase_blend)), mixed.z);
+}
+
+// The slope that the normal map gives at `at`.
+fn detail_slope(at: vec2f, dx: vec2f, dy: vec2f, flow: vec2f) -> vec2f {
+    let normal = detail_normal(at * water.normal_tiles, dx * water.normal_tiles, dy * water.normal_tiles, flow);
+    return -normal.xy / max(normal.z, 0.2);
+}
+
+fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
+    var surface = Surface(vec2f(0.0), 0.0, 0.0);
+    if WAVES {
+        surface = gerstner_surface(in.rest.xz, dx, dy);
+    }
+    let footprint = sqrt(length(dx) * length(dy));
+    if NORMALS {
+        // Gusts roughen some patches more than others, which also hides the map's tiling.
+        let gust = mix(0.55 + 0.9 * value_noise(in.rest.xz * water.normal_tiles * 0.23), 1.0, saturate(footprint * water.normal_tiles * 0.5));
+        let strength = water.normal_strength * gust;
+        surface.slope += detail_slope(in.rest.xz, dx, dy, flow) * strength;
+        // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
+        surface.variance += strength * strength * 0.02 * ease(0.003, 0.08, footprint * water.normal_tiles);
+    }
+    if DISTURBED {
+        // The texture has no mipmaps, so it fades where a pixel spans many of its texels.
+        let texels = footprint * water.disturbance_area.x * f32(textureDimensions(disturbance).x);
+        surface.slope += disturbance_at(in.world.xz).yz * water.disturbance_slope * ease(8.0, 2.5, texels);
+    }
+    return surface;
+}

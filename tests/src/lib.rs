@@ -1,0 +1,1 @@
+//! Tests that drive Minamo as its users do.
