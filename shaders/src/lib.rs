@@ -33,6 +33,8 @@ shaders! {
     GRAB_DEPTH = "renderer/grab_depth" "shared/math";
     /// The sky, ground and props of the ready-made scenes.
     SCENERY = "stage/scenery" "shared/color" "shared/math";
+    /// The baselines of `minamo bench`.
+    BASELINE = "bench/baseline" "shared/math";
     /// A picture or a finished pane, drawn into a frame.
     PRESENT = "stage/present" "shared/picture" "shared/color" "shared/math";
 }

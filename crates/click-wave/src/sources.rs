@@ -233,7 +233,7 @@ impl Setting<'_> {
         for index in (1..=count).take(1 << 14) {
             let share = ((index as f32 * spacing - finger.travelled) / length).clamp(0.0, 1.0);
             let passed = start + (time - start) * f64::from(share);
-            self.impulse(out, passed + WAKE_DELAY, from.lerp(to, share), self.radius(), -1.6 * WAKE_SPACING);
+            self.impulse(out, passed + WAKE_DELAY, from.lerp(to, share), self.radius(), -0.7 * WAKE_SPACING);
         }
         finger.travelled += length - count as f32 * spacing;
         if count > 0 {
@@ -247,7 +247,7 @@ impl Setting<'_> {
         let height = match self.grid.model {
             Model::Classic => strength,
             // In proportion to its radius, so that drops of every size are as steep.
-            Model::Smooth => 0.3 * strength * radius / self.grid.cells_a_unit(),
+            Model::Smooth => 1.15 * strength * radius / self.grid.cells_a_unit(),
         };
         out.push(Impulse { step: 0, time, center, radius, height, strength });
     }

@@ -14,7 +14,7 @@ minamo_core::params! {
         /// The equation of a ripple.
         model: Model = Model::Smooth;
         /// How far the scene bends.
-        power: f32 = 16.0, [0.0, 100.0];
+        power: f32 = 20.0, [0.0, 100.0];
         /// How many rings there are.
         period: f32 = 16.0, [0.0, 100.0];
         /// Crowds the rings towards the centre. In the classic model, less is finer.
@@ -28,7 +28,7 @@ minamo_core::params! {
         /// Turns the rings into a rising shimmer (smooth model).
         turbulence: f32 = 0.0, [0.0, 1.0];
         /// How much the slopes catch the light (smooth model).
-        shading: f32 = 0.4, [0.0, 4.0];
+        shading: f32 = 0.75, [0.0, 4.0];
         /// How far red and blue part where the scene bends.
         fringe: f32 = 0.08, [0.0, 1.0];
         /// The density of the scene's fog, in which far ripples fade. What was grabbed is not fogged again.

@@ -4,9 +4,9 @@ minamo_core::params! {
     /// How the rings move and the sprite looks. A length is a share of the sprite's shorter side.
     pub struct TouchRippleParams for "touch-ripple" {
         /// How long a ring lives.
-        duration: f32 = 2.2, [0.05, 30.0], "s";
+        duration: f32 = 2.5, [0.05, 30.0], "s";
         /// How far a fresh ring shifts the picture.
-        amplitude: f32 = 0.016, [0.0, 0.5], "sides";
+        amplitude: f32 = 0.02, [0.0, 0.5], "sides";
         /// How close the waves of a fresh ring are.
         frequency: f32 = 55.0, [1.0, 400.0], "radians/side";
         /// How much closer they are by the end of its life.
@@ -14,13 +14,13 @@ minamo_core::params! {
         /// How far the waves travel in a ring's life.
         speed: f32 = 52.0, [0.0, 400.0], "radians";
         /// How the ring dies away: 1 is evenly, and more is sooner.
-        decay: f32 = 1.4, [0.1, 8.0];
+        decay: f32 = 1.0, [0.1, 8.0];
         /// How gently the leading edge rises. 0 is a hard edge.
         softness: f32 = 0.7, [0.0, 4.0], "waves";
         /// How many waves follow the leading edge. With 0 they fill the circle.
         waves: f32 = 4.5, [0.0, 32.0], "waves";
         /// How much the slopes catch the light.
-        shading: f32 = 0.8, [0.0, 4.0];
+        shading: f32 = 1.0, [0.0, 4.0];
         /// Turns the picture grey.
         grey: bool = false;
         /// Multiplies the picture, its alpha too.

@@ -120,6 +120,12 @@ fn mottle(p: vec2f, frequency: f32, blur: f32) -> f32 {
     return (value_noise(p * frequency) - 0.5) * ease(1.0, 0.3, blur * frequency);
 }
 
+fn solid_mottle(p: vec3f, frequency: f32, blur: f32) -> f32 {
+    let layer = p.z * frequency;
+    let at = p.xy + floor(layer) * 17.0 / frequency;
+    return mix(mottle(at, frequency, blur), mottle(at + 17.0 / frequency, frequency, blur), ease(0.0, 1.0, fract(layer)));
+}
+
 // Square tiles of side 1: x is the share of the pixel that is grout, and y a random number for the tile.
 fn tiling(p: vec2f, grout: f32, blur: f32) -> vec2f {
     let inset = 0.5 - abs(fract(p) - 0.5);
@@ -133,7 +139,8 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32) -> vec3f {
     let grain = 0.25 * mottle(p, 9.0, blur) + 0.3 * mottle(p, 47.0, blur);
     let sand = vec3f(0.72, 0.6, 0.4) * (1.0 + 0.6 * grain + 0.15 * patches);
     // The vertex colour holds how sandy, how green and how rocky the ground is.
-    var color = mix(pebbles, sand, ease(0.35, 0.65, in.color.r + patches * 0.35 + grain * 0.4 - (dot(pebbles, LUMA) - 0.2) * 0.3));
+    // Silt dulls the pebbles, which lets the light on them show.
+    var color = mix(mix(pebbles, vec3f(0.42, 0.37, 0.26) * (0.35 + 2.4 * dot(pebbles, LUMA)), 0.5), sand, ease(0.35, 0.65, in.color.r + patches * 0.35 + grain * 0.4 - (dot(pebbles, LUMA) - 0.2) * 0.3));
     color *= mix(1.0, 0.7, ease(0.12, 0.03, in.world.y) * ease(-0.25, 0.0, in.world.y));
     let grass = mix(vec3f(0.07, 0.17, 0.025), vec3f(0.22, 0.31, 0.05), saturate(0.5 + patches + mottle(p, 0.08, blur))) * (1.0 + 1.6 * grain);
     color = mix(color, grass, ease(0.4, 0.6, in.color.g + patches * 0.25 + grain * 0.5));
@@ -162,10 +169,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
             albedo = ground(in, normal, albedo, blur);
         }
     } else if in.material == ROCK {
-        let p = in.world.xz + in.world.y * vec2f(0.9, -0.7);
-        let q = in.world.xy + in.world.z * vec2f(-0.6, 0.8);
-        let coarse = mottle(p, 2.5, blur) + mottle(q, 5.3, blur) * 0.7;
-        let fine = vec2f(mottle(p, 14.0, blur) + mottle(q, 41.0, blur) * 0.7, mottle(q, 17.0, blur) + mottle(p, 95.0, blur) * 0.7);
+        let p = in.world * mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
+        let coarse = solid_mottle(p, 2.5, blur) + solid_mottle(in.world, 6.3, blur) * 0.7;
+        let fine = vec2f(solid_mottle(p, 16.0, blur), solid_mottle(p.zxy, 55.0, blur)) * 1.2;
         normal = normalize(normal + vec3f(fine.x, coarse * 0.5, fine.y) * 0.3);
         albedo *= 1.0 + 0.55 * coarse + 0.4 * (fine.x + fine.y);
         let wet = ease(0.1, 0.04, in.world.y + coarse * 0.06);
@@ -177,7 +183,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     } else if in.material == PAVING {
         let tile = tiling(plane + 0.5, 0.012, blur);
         let dark = f32(i32(floor(plane.x + 0.5) + floor(plane.y + 0.5)) & 1) - 0.5;
-        albedo *= (0.9 + 0.2 * tile.y + 0.12 * mottle(plane, 21.0, blur)) * (1.0 - 0.7 * tile.x) * (1.0 - 0.3 * dark * ease(0.5, 0.1, blur));
+        albedo *= (0.9 + 0.2 * tile.y + 0.12 * mottle(plane, 21.0, blur)) * (1.0 - 0.7 * tile.x) * (1.0 - 0.6 * dark * ease(0.5, 0.1, blur));
     } else if in.material == GLOSSY {
         gloss = 1.0;
     }

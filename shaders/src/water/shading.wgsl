@@ -45,7 +45,7 @@ fn classic_color(in: Varyings, view: vec3f) -> vec4f {
 fn sky_light(direction: vec3f, spread: f32) -> vec3f {
     let level = log2(max(spread * f32(textureDimensions(sky).x) * 0.64, 1.0));
     let light = textureSampleLevel(sky, clamped, direction, level).rgb;
-    return light * min(1.0, 2.5 / max(dot(light, LUMA), 1e-3));
+    return light * min(1.0, 1.6 / max(dot(light, LUMA), 1e-3));
 }
 
 // Schlick's approximation. Water reflects 2% head on.
@@ -60,7 +60,7 @@ fn glitter(normal: vec3f, view: vec3f, variance: f32) -> vec3f {
     let cosine2 = max(pow(max(dot(normal, halfway), 1e-3), 2.0), 1e-4);
     let density = exp((cosine2 - 1.0) / (cosine2 * variance)) / (variance * cosine2 * cosine2);
     let light = density * fresnel(dot(view, halfway)) / (4.0 * max(dot(normal, view), 0.25)) * ease(-0.02, 0.05, water.sun.y);
-    return water.sun_color * min(light * water.glitter, 24.0);
+    return water.sun_color * min(light * water.glitter * 0.5, 24.0);
 }
 
 // The light that falls on level water.
@@ -144,7 +144,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
 
     var body: vec4f;
     var edge = 1.0;
-    var foam = water.foam * ease(0.2, 0.75, surface.squeeze + 0.25 * (crest - 0.6));
+    var foam = water.foam * ease(0.16, 0.62, surface.squeeze + 0.25 * (crest - 0.6));
     if BACKDROP {
         let uv = screen_uv(in.world);
         let thickness = distance(scene_at(uv), in.world);
@@ -172,7 +172,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     }
 
     var color = mix(body, vec4f(mirrored, 1.0), reflectance);
-    var light = glitter(normal, view, variance + min(dot(change, change), 0.1));
+    var light = glitter(normal, view, variance + min(0.4 * dot(change, change), 0.05));
     if ACCENTS {
         light += mirrored * rim_light(normal, view) * water.rim + specular(normal, view) * water.specular_color;
     }

@@ -72,9 +72,12 @@ fn gerstner_surface(at: vec2f, dx: vec2f, dy: vec2f) -> Surface {
     // The derivatives xx, xz and zz of the sideways motion.
     var stretch = vec3f(1.0, 0.0, 1.0);
     var variance = 0.0;
+    let longest = max(length(dx), length(dy));
     for (var i = 0; i < ALL_WAVES; i++) {
         let wave = water.waves[i];
-        let shown = saturate(1.6 - 0.8 * max(abs(dot(wave.xy, dx)), abs(dot(wave.xy, dy))));
+        // A wave that runs across the view would show alone to the horizon, as a fan of lines, so it fades too.
+        let turn = max(max(abs(dot(wave.xy, dx)), abs(dot(wave.xy, dy))), length(wave.xy) * longest * 0.45);
+        let shown = saturate(1.6 - 0.8 * turn);
         let angle = dot(wave.xy, at) - wave.w;
         let steepness = wave.xy * wave.z;
         rise += steepness * shown * cos(angle);
@@ -140,7 +143,10 @@ fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
         // Gusts roughen some patches more than others, which also hides the map's tiling.
         let gust = mix(0.55 + 0.9 * value_noise(in.rest.xz * water.normal_tiles * 0.23), 1.0, saturate(footprint * water.normal_tiles * 0.5));
         let strength = water.normal_strength * gust;
-        surface.slope += detail_slope(in.rest.xz, dx, dy, flow) * strength;
+        // The same layers again, much finer, break the sun's glitter into points.
+        const FINE = 4.3;
+        let fine = detail_slope(in.rest.zx * FINE, dx.yx * FINE, dy.yx * FINE, flow.yx * FINE).yx;
+        surface.slope += (detail_slope(in.rest.xz, dx, dy, flow) + fine * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
         // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
         surface.variance += strength * strength * 0.02 * ease(0.003, 0.08, footprint * water.normal_tiles);
     }

@@ -306,10 +306,6 @@ impl Backend for CpuSolver {
 
     fn read_heights(&self, _: &mut CommandEncoder, held: Area) -> Result<Heights> {
         let rows = self.water.state.chunks(self.water.grid.cells.x as usize).step_by(2);
-        Ok(Heights {
-            cells: self.water.grid.cells,
-            held,
-            source: HeightSource::Memory(rows.flatten().copied().collect()),
-        })
+        Ok(Heights { grid: self.water.grid, held, source: HeightSource::Memory(rows.flatten().copied().collect()) })
     }
 }

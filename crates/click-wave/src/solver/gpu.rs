@@ -239,6 +239,6 @@ impl Backend for GpuSolver {
         let pitch = Readback::row_pitch(texture, texture.width());
         let mut readback = Readback::new(&self.device, pitch * texture.height() as usize)?;
         readback.request_texture(encoder, texture);
-        Ok(Heights { cells: self.grid.cells, held, source: HeightSource::Device(readback, pitch / 4) })
+        Ok(Heights { grid: self.grid, held, source: HeightSource::Device(readback, pitch / 4) })
     }
 }

@@ -4,7 +4,7 @@ mod cpu;
 mod gpu;
 mod gpu_probes;
 
-use glam::{IVec2, UVec2, Vec2};
+use glam::{IVec2, Vec2};
 pub use gpu::{BatchUniform, ResolveUniform};
 use minamo_core::{Error, Result};
 use minamo_renderer::Readback;
@@ -83,7 +83,7 @@ fn create_field(device: &Device, grid: &Grid, usage: wgpu::TextureUsages) -> Res
 
 /// The grid's heights in f32, on their way from the solver.
 pub struct Heights {
-    cells: UVec2,
+    grid: Grid,
     held: Area,
     source: HeightSource,
 }
@@ -97,13 +97,18 @@ enum HeightSource {
 impl Heights {
     /// Cells across and down.
     pub fn size(&self) -> [u32; 2] {
-        self.cells.into()
+        self.grid.cells.into()
+    }
+
+    /// The side of a cell, in the heights' own unit.
+    pub fn cell_size(&self) -> f32 {
+        1.0 / self.grid.cells_a_unit()
     }
 
     /// The heights, row by row, or `None` until the encoder has been submitted and the device has finished it.
     pub fn take(&mut self) -> Result<Option<Vec<f32>>> {
-        let (width, held) = (self.cells.x as usize, self.held);
-        let mut heights = vec![0.0; width * self.cells.y as usize];
+        let (width, held) = (self.grid.cells.x as usize, self.held);
+        let mut heights = vec![0.0; width * self.grid.cells.y as usize];
         let mut copy = |source: &[f32], stride: usize| {
             let columns = held.min.x as usize..held.max.x as usize;
             for y in held.min.y as usize..held.max.y as usize {

@@ -104,7 +104,8 @@ pub fn sampler(device: &Device, address: wgpu::AddressMode, anisotropy: u16) -> 
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
-        anisotropy_clamp: anisotropy,
+        // Mesa's software filter visits every texel under the pixel, which near a horizon takes minutes.
+        anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { anisotropy },
         ..Default::default()
     })
 }

@@ -23,7 +23,7 @@ minamo_core::params! {
         /// The radius of a drop, and about the distance between its rings.
         drop_size: f32 = 0.15, [0.06, 0.5], "m";
         /// How steep the ripples are.
-        strength: f32 = 0.6, [0.0, 2.0];
+        strength: f32 = 0.4, [0.0, 2.0];
         /// How much wind ruffles the surface.
         breeze: f32 = 0.1, [0.0, 1.0];
         /// About how far down one can see.
@@ -137,7 +137,7 @@ impl Pane for PondPane {
             normal_strength: breeze,
             normal_size: 2.4,
             disturbance: strength,
-            reflection: 3.0,
+            reflection: 4.5,
             roughness: 0.012,
             shallow_color: Color::hex(0x86e6d2),
             deep_color: Color::hex(0x0b4f58),

@@ -113,12 +113,12 @@ impl Place {
 }
 
 fn terrace(model: &mut Model) -> Plan {
-    model.block(Vec3::new(-600.0, -1.0, -600.0), Vec3::new(600.0, 0.0, 600.0), Material::Paving, rgb(0xd6cab6));
-    Plan::new(Orbit::new(0.0, 16.0, 4.7).at_height(1.6), 14.0, 0.016)
+    model.block(Vec3::new(-600.0, -1.0, -600.0), Vec3::new(600.0, 0.0, 600.0), Material::Paving, rgb(0xb3a692));
+    Plan::new(Orbit::new(0.0, 16.0, 4.7).at_height(1.6), 14.0, 0.008)
 }
 
 fn plaza(model: &mut Model) -> Plan {
-    let mut plan = Plan { orbit: Orbit::new(205.0, 9.0, 6.2).at_height(2.0), ..terrace(model) };
+    let mut plan = Plan { orbit: Orbit::new(200.0, 15.0, 7.0).at_height(1.7), ..terrace(model) };
     let colors = [0xe8503a, 0xf2b134, 0x2fa89a, 0x2f6fd6, 0xe86a9c].map(rgb);
     for column in 0..20 {
         let foot = lift(Vec2::from_angle(column as f32 * TAU / 20.0 + 0.1) * 9.5, 0.0);
@@ -191,12 +191,12 @@ fn basin(model: &mut Model, half: Vec2, depth: f32, floor: Material) -> Plan {
             model.block(Vec3::new(left, low, back), Vec3::new(right, high, front), material, color);
         }
     }
-    Plan { pebble_size: 4.0, ..Plan::new(Orbit::new(-12.0, 21.0, 8.5), 8.0, 0.014) }
+    Plan { pebble_size: 4.0, ..Plan::new(Orbit::new(25.0, 20.0, 8.0), 8.0, 0.014) }
 }
 
 fn pool(model: &mut Model) -> Plan {
     let mut plan = Plan {
-        orbit: Orbit::new(20.0, 27.0, 6.4).at_height(-0.3),
+        orbit: Orbit::new(118.0, 27.0, 6.6).at_height(-0.3),
         ..basin(model, Vec2::new(4.1, 2.7), 1.3, Material::Tiles)
     };
     let steel = rgb(0xc9ced4);
@@ -233,7 +233,7 @@ fn lake(model: &mut Model) -> Plan {
     for (seed, [x, z, radius]) in (0..).zip([[-3.4, 1.0, 1.1], [-2.0, 2.4, 0.6], [-5.5, -1.5, 1.4], [4.5, 2.0, 0.75]]) {
         nature::rock(model, Vec3::new(x, -0.3 * radius, z), Vec3::splat(radius), seed + 30);
     }
-    Plan::new(Orbit::new(0.0, 6.0, 8.0).at_height(1.0), 60.0, 0.002)
+    Plan::new(Orbit::new(0.0, 6.0, 8.0).at_height(1.0), 60.0, 0.0012)
 }
 
 fn ocean(model: &mut Model) -> Plan {
@@ -252,7 +252,7 @@ fn river_middle(z: f32) -> f32 {
 
 /// 0 in midstream and about 1 at the banks.
 fn river_outwardness(at: Vec2) -> f32 {
-    (at.x - river_middle(at.y)).abs() / 3.1 + 0.08 * bumps(at * 0.4)
+    (at.x - river_middle(at.y)).abs() / 3.1 + 0.08 * bumps(at * 0.4) + 9.0 * ease(34.0, 70.0, at.y.abs())
 }
 
 fn river_rocks() -> impl Iterator<Item = (Vec2, f32)> {
@@ -293,5 +293,5 @@ fn river(model: &mut Model) -> Plan {
     nature::plant(model, &nature::fir(150), 1500, 60.0, |at| {
         (2.6..9.0).contains(&river_outwardness(at)).then(|| (ground(at), 6.5))
     });
-    Plan::new(Orbit::new(8.0, 20.0, 7.5).at_height(0.3), 22.0, 0.004)
+    Plan::new(Orbit::new(8.0, 20.0, 7.5).at_height(0.3), 22.0, 0.002)
 }

@@ -120,5 +120,11 @@ pub fn build(model: &mut Model) -> Plan {
             )
         }));
     }
-    Plan { props, orbit: Orbit::new(0.0, 36.0, 5.3).at_height(-0.25), shadow_reach: 6.5, pebble_size: 2.1, haze: 0.003 }
+    Plan {
+        props,
+        orbit: Orbit::new(28.0, 31.0, 4.9).at_height(-0.25),
+        shadow_reach: 6.5,
+        pebble_size: 2.1,
+        haze: 0.003,
+    }
 }

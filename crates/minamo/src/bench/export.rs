@@ -1,0 +1,44 @@
+//! Wall time for each frame of a clip, beside drawing, reading back and encoding in turn.
+
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use serde_json::json;
+
+use super::{Bench, microseconds};
+use crate::export::{Export, FrameRate};
+use crate::scene::Scene;
+use crate::{Player, ffmpeg};
+
+pub fn run(bench: &mut Bench) -> Result<()> {
+    let has_ffmpeg = ffmpeg::command("ffmpeg").arg("-version").output().is_ok();
+    if !has_ffmpeg {
+        eprintln!("Video is left out of the case `export`: ffmpeg was not found.");
+    }
+    let folder = tempfile::tempdir()?;
+    for (size, frames) in bench.either(vec![([1920, 1080], 48), ([3840, 2160], 24)], vec![([320, 180], 8)]) {
+        let scene = Scene { size: Some(size), ..Scene::from_targets(&["click-wave:rain".into()])? };
+        for (name, last) in [("%d.png", "7.png"), ("clip.gif", "clip.gif"), ("clip.mp4", "clip.mp4")]
+            .into_iter()
+            .take(2 + usize::from(has_ffmpeg))
+        {
+            let export = Export {
+                out: Some(folder.path().join(name)),
+                duration: Some(FrameRate::DEFAULT.time_of(frames)),
+                ..Default::default()
+            };
+            let mut player = Player::new(&bench.gpu, export.output()?);
+            player.load(&scene)?;
+            player.render(&scene, &Default::default(), size, FrameRate::DEFAULT.time_of(1))?;
+            let mut measure = |in_turn: bool| {
+                let start = Instant::now();
+                Export { in_turn, ..export.clone() }.run(&mut player, &scene, &|_, _| {})?;
+                anyhow::Ok((microseconds(start) / frames as f64, std::fs::read(folder.path().join(last))?))
+            };
+            let ((baseline, expected), (ours, written)) = (measure(true)?, measure(false)?);
+            ensure!(written == expected, "the two sides wrote different files");
+            bench.report(&format!("{name} at {}p, a frame", size[1]), ours, Some(baseline), json!({}))?;
+        }
+    }
+    Ok(())
+}

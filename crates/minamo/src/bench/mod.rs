@@ -1,0 +1,176 @@
+//! `minamo bench`: each effect beside a competent version of how it is usually done, in one run.
+//! `docs/performance.md` describes the cases.
+
+mod baseline;
+mod export;
+mod frame;
+mod overhead;
+mod ripples;
+mod solver;
+mod water;
+
+use std::io::Write;
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use minamo_core::find_name;
+use minamo_stage::Defaults;
+use serde_json::{Value, json};
+
+use crate::Gpu;
+use crate::timer::GpuTimer;
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Only these: solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, overhead
+    #[arg(value_name = "CASE")]
+    cases: Vec<String>,
+    /// Small sizes and few runs, to end within a minute on a software adapter
+    #[arg(long)]
+    quick: bool,
+    /// Print a JSON list
+    #[arg(long)]
+    json: bool,
+}
+
+type Case = fn(&mut Bench) -> Result<()>;
+
+const CASES: [(&str, Case); 9] = [
+    ("solver-gpu", solver::on_gpu),
+    ("solver-cpu", solver::on_cpu),
+    ("frame", frame::run),
+    ("sparse", solver::sparse),
+    ("rings", ripples::rings),
+    ("grab", ripples::grab),
+    ("water", water::run),
+    ("export", export::run),
+    ("overhead", overhead::run),
+];
+
+struct Bench {
+    gpu: Gpu,
+    defaults: Defaults,
+    timer: Option<GpuTimer>,
+    quick: bool,
+    json: bool,
+    case: &'static str,
+    rows: Vec<Value>,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let chosen = options
+        .cases
+        .iter()
+        .map(|name| find_name("case", name, CASES.map(|(name, _)| name)))
+        .collect::<Result<Vec<_>, _>>()?;
+    let gpu = Gpu::headless()?;
+    let (defaults, timer, info) =
+        (Defaults::new(&gpu.device, &gpu.queue), GpuTimer::new(&gpu)?, gpu.adapter.get_info());
+    let mut bench = Bench { gpu, defaults, timer, quick: options.quick, json: options.json, case: "", rows: vec![] };
+    if !options.json {
+        let header = format!("{:<11} {:<46} {:>11} {:>11} {:>7}", "CASE", "WHAT", "OURS us", "BASELINE us", "RATIO");
+        writeln!(
+            std::io::stdout(),
+            "{} ({:?}), {} threads\n\n{header}",
+            info.name,
+            info.backend,
+            rayon::current_num_threads()
+        )?;
+    }
+    for (_, (name, case)) in
+        CASES.into_iter().enumerate().filter(|(index, _)| chosen.is_empty() || chosen.contains(index))
+    {
+        bench.case = name;
+        case(&mut bench).with_context(|| format!("the case {name} failed"))?;
+    }
+    if options.json {
+        writeln!(std::io::stdout(), "{:#}", json!(bench.rows))?;
+    }
+    Ok(())
+}
+
+impl Bench {
+    /// The full benchmark's value, or the quick one's.
+    fn either<T>(&self, full: T, quick: T) -> T {
+        if self.quick { quick } else { full }
+    }
+
+    /// The runs that are thrown away, and those that count. Both sides of a case make the same number.
+    fn runs(&self) -> (u32, u32) {
+        self.either((20, 41), (1, 3))
+    }
+
+    /// The median GPU time, in microseconds, of what `record` records. It is told the run's number, from 1.
+    fn time(&mut self, mut record: impl FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>) -> Result<f64> {
+        self.time_after(|_| Ok(()), |_, encoder, run| record(encoder, run), &mut ())
+    }
+
+    /// As `time`, with an untimed step before each run. Both are handed `state`.
+    fn time_after<S>(
+        &mut self,
+        mut before: impl FnMut(&mut S) -> Result<()>,
+        mut record: impl FnMut(&mut S, &mut wgpu::CommandEncoder, u32) -> Result<()>,
+        state: &mut S,
+    ) -> Result<f64> {
+        let ((warm_up, counted), mut times) = (self.runs(), vec![]);
+        for run in 1..=warm_up + counted {
+            before(state)?;
+            self.gpu.wait()?;
+            let start = Instant::now();
+            self.gpu.submit(|encoder| {
+                self.timer.iter_mut().for_each(|timer| timer.start(encoder));
+                let recorded = record(state, encoder, run);
+                self.timer.iter_mut().for_each(|timer| timer.stop(encoder));
+                recorded
+            })?;
+            self.gpu.wait()?;
+            let (wall, stamped) = (microseconds(start), self.timer.as_mut().map(GpuTimer::take).transpose()?.flatten());
+            // A software adapter's timestamps do not wait for its drawing.
+            times.push(
+                stamped.filter(|_| self.gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu).unwrap_or(wall),
+            );
+        }
+        Ok(median(times.split_off(warm_up as usize)))
+    }
+
+    /// Adds a row. `extra` is a JSON object of further facts.
+    fn report(&mut self, what: &str, ours: f64, baseline: Option<f64>, extra: Value) -> Result<()> {
+        let (ratio, adapter) = (baseline.map(|baseline| baseline / ours), self.gpu.adapter.get_info().name);
+        let mut row = json!({ "case": self.case, "what": what, "ours_us": ours, "baseline_us": baseline, "ratio": ratio, "adapter": adapter });
+        let mut facts = String::new();
+        for (key, value) in extra.as_object().into_iter().flatten() {
+            row[key] = value.clone();
+            facts += &format!("  {key}={value}");
+        }
+        self.rows.push(row);
+        if !self.json {
+            let [baseline, ratio] =
+                [baseline.map(|time| format!("{time:.1}")), ratio.map(|ratio| format!("{ratio:.2}x"))]
+                    .map(Option::unwrap_or_default);
+            writeln!(std::io::stdout(), "{:<11} {what:<46} {ours:>11.1} {baseline:>11} {ratio:>7}{facts}", self.case)?;
+        }
+        Ok(())
+    }
+
+    /// The mean difference of two frames in 255ths, which must be at most `limit`.
+    fn compare_frames(&self, ours: &wgpu::TextureView, baseline: &wgpu::TextureView, limit: f64) -> Result<Value> {
+        let (ours, baseline) = (self.gpu.read(ours.texture())?, self.gpu.read(baseline.texture())?);
+        let mean = ours.iter().zip(&baseline).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>() / ours.len() as f64;
+        ensure!(mean <= limit, "the two sides drew different frames, {mean:.2}/255 apart on average");
+        Ok(json!({ "mean_difference": rounded(mean) }))
+    }
+}
+
+fn microseconds(since: Instant) -> f64 {
+    since.elapsed().as_secs_f64() * 1e6
+}
+
+fn median(mut times: Vec<f64>) -> f64 {
+    times.sort_by(f64::total_cmp);
+    times[times.len() / 2]
+}
+
+/// To two significant digits.
+fn rounded(number: f64) -> f64 {
+    format!("{number:.1e}").parse().unwrap_or(number)
+}

@@ -1,0 +1,84 @@
+//! Height maps and normal maps, for other engines.
+
+use anyhow::{Context, Result, ensure};
+use glam::Vec2;
+use minamo_stage::{Effect, HeightMap};
+
+use super::names::{Format, Names};
+use super::still;
+use crate::Player;
+use crate::scene::Scene;
+use crate::staging::Staging;
+
+/// Writes heights and normals, where each is asked for.
+pub struct MapWriter([Option<(Names, Staging)>; 2]);
+
+impl MapWriter {
+    pub fn new(scene: &Scene, [heights, normals]: [Option<Names>; 2]) -> Result<Self> {
+        let has_heights =
+            matches!(&scene.panes[..], [pane] if !matches!(pane.effect(), Effect::GrabRipple | Effect::TouchRipple));
+        let stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
+            let Some(names) = names else { return Ok(None) };
+            ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water or pond");
+            ensure!(names.format == format, "{option} writes {extension} files, so its name must end in that");
+            let staging = Staging::beside(&names.of(0))?;
+            Ok(Some((names.staged(&staging), staging)))
+        };
+        Ok(Self([
+            stage(heights, "--height-out", Format::Exr, ".exr")?,
+            stage(normals, "--normal-out", Format::Png, ".png")?,
+        ]))
+    }
+
+    /// Writes the maps of the frame that `player` drew last.
+    pub fn write(&self, player: &Player, frame: u64, frame_size: [u32; 2]) -> Result<()> {
+        let [height_names, normal_names] = self.0.each_ref().map(|map| map.as_ref().map(|(names, _)| names));
+        if height_names.or(normal_names).is_none() {
+            return Ok(());
+        }
+        let (heights, size, cell) = match player.heights(frame_size)?.context("this pane has no heights")? {
+            HeightMap::Sampled(heights, extent) => {
+                (heights, frame_size, extent / glam::UVec2::from(frame_size).as_vec2())
+            }
+            HeightMap::Grid(mut grid) => {
+                player.gpu().wait()?;
+                (
+                    grid.take()?.context("the GPU did not return the heights")?,
+                    grid.size(),
+                    Vec2::splat(grid.cell_size()),
+                )
+            }
+        };
+        let save = |names: &Names, bytes: Vec<u8>| {
+            std::fs::write(names.of(frame), bytes).context("cannot write a height or normal map")
+        };
+        if let Some(names) = height_names {
+            let grey: Vec<f32> = heights.iter().flat_map(|height| [*height; 3]).collect();
+            save(names, still::exr(&grey, size, image::ExtendedColorType::Rgb32F)?)?;
+        }
+        normal_names.map_or(Ok(()), |names| save(names, still::png(&normals(&heights, size, cell), size, false)?))
+    }
+
+    pub fn commit(self) -> Result<()> {
+        self.0.into_iter().flatten().try_for_each(|(_, staging)| staging.commit())
+    }
+}
+
+/// Tangent-space normals with green up.
+fn normals(heights: &[f32], size: [u32; 2], cell: Vec2) -> Vec<u8> {
+    let [width, height] = size.map(|side| side as usize);
+    let normal = |index: usize| {
+        let (x, y) = (index % width, index / width);
+        let (left, right, up, down) =
+            (x.saturating_sub(1), (x + 1).min(width - 1), y.saturating_sub(1), (y + 1).min(height - 1));
+        let rise = Vec2::new(
+            heights[y * width + right] - heights[y * width + left],
+            heights[down * width + x] - heights[up * width + x],
+        );
+        let slope = rise / (Vec2::new((right - left) as f32, (down - up) as f32).max(Vec2::ONE) * cell);
+        (Vec2::new(-slope.x, slope.y).extend(1.0).normalize().extend(1.0) * 127.5 + 128.0)
+            .to_array()
+            .map(|channel| channel as u8)
+    };
+    (0..heights.len()).flat_map(normal).collect()
+}

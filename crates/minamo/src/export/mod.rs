@@ -1,0 +1,202 @@
+//! Renders a scene to files. Drawing, reading back and encoding overlap, with a few frames in memory at a time.
+
+mod animation;
+mod frame_rate;
+mod heights;
+mod names;
+mod still;
+mod video;
+
+use std::collections::VecDeque;
+use std::ops::Range;
+use std::path::PathBuf;
+use std::sync::mpsc;
+use std::time::Duration;
+
+use anyhow::{Context, Result, anyhow, ensure};
+pub use frame_rate::FrameRate;
+use heights::MapWriter;
+use names::{Format, Names};
+
+use crate::scene::{Scene, Track};
+use crate::staging::{self, Staging};
+use crate::{Output, Player};
+
+/// The most frames in a clip: over nine hours at 30 a second.
+pub const MAX_FRAMES: u64 = 1_000_000;
+
+/// The moment of a still that names none.
+const USUAL_TIME: Duration = Duration::from_millis(1500);
+
+/// The length of a clip that names none.
+const USUAL_DURATION: Duration = Duration::from_secs(4);
+
+/// What to render, and where to.
+#[derive(Debug, Clone, Default)]
+pub struct Export {
+    /// The frames' file, or a pattern such as `dir/%04d.png`.
+    pub out: Option<PathBuf>,
+    /// The same for heights, as EXR.
+    pub height_out: Option<PathBuf>,
+    /// The same for normal maps, as PNG.
+    pub normal_out: Option<PathBuf>,
+    /// The time of a still, or of a clip's first frame.
+    pub time: Option<Duration>,
+    /// The clip's length.
+    pub duration: Option<Duration>,
+    /// Its frame rate.
+    pub fps: Option<FrameRate>,
+    /// Only these frames of it.
+    pub frames: Option<Range<u64>>,
+    /// Whether its last frame leads seamlessly to its first.
+    pub looping: bool,
+    /// Whether each frame is finished before the next is begun, which is the benchmark's baseline.
+    pub(crate) in_turn: bool,
+}
+
+/// The frames that an export is made of.
+struct Clip {
+    size: [u32; 2],
+    rate: FrameRate,
+    frames: Range<u64>,
+    /// The time of frame 0 in the clip.
+    start: Duration,
+    /// A loop runs a few times first, so that its end is already in its start.
+    lead_in: Duration,
+    track: Track,
+}
+
+impl Clip {
+    fn time_of(&self, frame: u64) -> Duration {
+        self.lead_in + self.start + self.rate.time_of(frame)
+    }
+}
+
+/// The last step for a frame, which runs in order.
+type Write<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
+
+/// Takes frames to a file.
+trait Encoder: Sync {
+    /// Does what it can for a frame alone, while others are at the same, and returns what must be done in order.
+    fn encode(&self, frame: u64, pixels: Vec<u8>) -> Result<Write<'_>>;
+
+    fn finish(self: Box<Self>) -> Result<()>;
+}
+
+impl Export {
+    /// Refuses what is wrong with the request alone, and says which pixels its player must make.
+    pub fn output(&self) -> Result<Output> {
+        self.out.as_ref().map_or(Ok(Output::Screen), |out| Ok(Format::of(out)?.output()))
+    }
+
+    /// Renders `scene`, which `player` has loaded. `progress` is told the frames done and the frames in all.
+    pub fn run(&self, player: &mut Player, scene: &Scene, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<()> {
+        let [out, height_out, normal_out] =
+            [&self.out, &self.height_out, &self.normal_out].map(|path| path.as_deref().map(Names::new).transpose());
+        let (out, maps) = (out?, [height_out?, normal_out?]);
+        let moves = out.iter().chain(maps.iter().flatten()).any(Names::moves);
+        let clip = self.clip(player, scene, moves, out.as_ref().map(|names| names.format))?;
+        let mut inputs = scene.files_read();
+        for names in out.iter().chain(maps.iter().flatten()) {
+            names.check(&clip.frames, &inputs)?;
+            inputs.push(names.of(clip.frames.start));
+        }
+        let maps = MapWriter::new(scene, maps)?;
+
+        let Some(names) = out else {
+            for frame in clip.frames.clone() {
+                player.render(scene, &clip.track, clip.size, clip.time_of(frame))?;
+                maps.write(player, frame, clip.size)?;
+                progress(frame + 1 - clip.frames.start, clip.frames.end - clip.frames.start);
+            }
+            return maps.commit();
+        };
+        let staging = Staging::beside(&names.of(0))?;
+        let written = || format!("cannot write {}", names.pattern().display());
+        let encoder = names.encoder(&staging, &clip, player.movie()).with_context(written)?;
+        let outcome = self.pump(player, scene, &clip, &maps, &*encoder, progress);
+        // Ctrl-C reaches ffmpeg too, and its death is then not the cause.
+        staging::check_interrupt()?;
+        outcome?.and_then(|()| encoder.finish()).with_context(written)?;
+        staging::check_interrupt()?;
+        staging.commit()?;
+        maps.commit()
+    }
+
+    fn clip(&self, player: &mut Player, scene: &Scene, moves: bool, format: Option<Format>) -> Result<Clip> {
+        let movie = player.movie().map(|movie| (movie.rate, Duration::from_secs_f64(movie.seconds())));
+        let playable = |rate: &FrameRate| format != Some(Format::Gif) || rate.get() <= animation::MAX_GIF_RATE;
+        let rate = self.fps.or(movie.map(|(rate, _)| rate).filter(playable)).unwrap_or(FrameRate::DEFAULT);
+        ensure!(playable(&rate), "a GIF plays at most 50 frames a second; lower --fps, or write a video");
+
+        let duration =
+            self.duration.or((moves || self.looping).then(|| movie.map_or(USUAL_DURATION, |(_, length)| length)));
+        let count = duration.map_or(1, |duration| ((duration.as_secs_f64() * rate.get()).round() as u64).max(1));
+        ensure!(count <= MAX_FRAMES, "{count} frames are past the limit of {MAX_FRAMES}");
+        let frames = self.frames.clone().unwrap_or(0..count);
+        ensure!(
+            frames.end <= count,
+            "the clip's last frame is {}, so --frames cannot go on to {}",
+            count - 1,
+            frames.end - 1
+        );
+
+        let still = scene.time.unwrap_or(USUAL_TIME);
+        let start = self.time.unwrap_or(if duration.is_some() { Duration::ZERO } else { still });
+        let (mut track, mut lead_in) = (scene.track.clone().unwrap_or_else(Track::built_in), Duration::ZERO);
+        player.loop_period = self.looping.then(|| rate.time_of(count));
+        if let Some(period) = player.loop_period {
+            track = track.looped(period);
+            lead_in = period * player.memory().div_duration_f64(period).ceil() as u32;
+        }
+        Ok(Clip { size: player.natural_size(scene), rate, frames, start, lead_in, track })
+    }
+
+    /// The outer error is the drawing's, and the inner one the encoder's.
+    fn pump(
+        &self,
+        player: &mut Player,
+        scene: &Scene,
+        clip: &Clip,
+        maps: &MapWriter,
+        encoder: &dyn Encoder,
+        progress: &(dyn Fn(u64, u64) + Sync),
+    ) -> Result<Result<()>> {
+        let (gpu, total) = (player.gpu().clone(), clip.frames.end - clip.frames.start);
+        let cores = std::thread::available_parallelism().map_or(2, usize::from).min(16);
+        std::thread::scope(|scope| {
+            let (sender, receiver) = mpsc::sync_channel::<std::thread::ScopedJoinHandle<'_, Result<Write<'_>>>>(cores);
+            let writer = scope.spawn(move || {
+                for (done, job) in (1..).zip(receiver) {
+                    job.join().map_err(|_| anyhow!("an encoder crashed"))??()?;
+                    progress(done, total);
+                }
+                anyhow::Ok(())
+            });
+
+            let (mut in_flight, mut spare) = (VecDeque::new(), None);
+            'frames: for frame in clip.frames.clone() {
+                let view = player.render(scene, &clip.track, clip.size, clip.time_of(frame))?;
+                let mut readback = spare.take().map_or_else(|| gpu.readback_for(view.texture()), Ok)?;
+                gpu.request(&mut readback, view.texture())?;
+                in_flight.push_back((frame, readback));
+                maps.write(player, frame, clip.size)?;
+
+                let keep = if self.in_turn || frame + 1 == clip.frames.end { 0 } else { 2 };
+                while let Some((frame, mut readback)) =
+                    (in_flight.len() > keep).then(|| in_flight.pop_front()).flatten()
+                {
+                    let pixels = gpu.collect(&mut readback, view.texture())?;
+                    spare = Some(readback);
+                    if self.in_turn {
+                        encoder.encode(frame, pixels)?()?;
+                    } else if sender.send(scope.spawn(move || encoder.encode(frame, pixels))).is_err() {
+                        break 'frames;
+                    }
+                }
+            }
+            drop(sender);
+            writer.join().map_err(|_| anyhow!("an encoder crashed"))
+        })
+    }
+}

@@ -1,0 +1,74 @@
+//! Runs ffmpeg and ffprobe as child processes.
+
+use std::ffi::OsString;
+use std::io::{Read, Seek};
+use std::path::Path;
+use std::process::{Child, Command};
+
+use anyhow::{Result, anyhow, bail};
+
+/// A path as ffmpeg must be given it, so that no name is taken for an option or a URL.
+pub fn file(path: &Path) -> Result<OsString> {
+    let mut name = OsString::from("file:");
+    name.push(std::path::absolute(path)?);
+    Ok(name)
+}
+
+/// Adds the words of `arguments`, which hold no user's text.
+pub fn words<'a>(command: &'a mut Command, arguments: &str) -> &'a mut Command {
+    command.args(arguments.split_whitespace())
+}
+
+/// Adds an input that cannot reach beyond local files, whatever it holds.
+pub fn input<'a>(command: &'a mut Command, path: &Path) -> Result<&'a mut Command> {
+    Ok(words(command, "-protocol_whitelist file -i").arg(file(path)?))
+}
+
+pub fn command(program: &str) -> Command {
+    let mut command = Command::new(program);
+    words(&mut command, "-hide_banner -loglevel error");
+    command
+}
+
+/// A running child, which is stopped when this is dropped.
+pub struct Process {
+    pub child: Child,
+    /// A file, since a full pipe would block the child.
+    messages: std::fs::File,
+}
+
+impl Process {
+    pub fn start(command: &mut Command) -> Result<Self> {
+        let messages = tempfile::tempfile()?;
+        let child = command.stderr(messages.try_clone()?).spawn().map_err(|error| match error.kind() {
+            std::io::ErrorKind::NotFound => anyhow!(
+                "video needs {}, which was not found; install ffmpeg, on Debian with `sudo apt-get install ffmpeg`",
+                command.get_program().display()
+            ),
+            _ => anyhow!("cannot start {}: {error}", command.get_program().display()),
+        })?;
+        Ok(Self { child, messages })
+    }
+
+    /// Waits for it to end. A failure carries its last words.
+    pub fn finish(&mut self) -> Result<()> {
+        let status = self.child.wait()?;
+        if status.success() {
+            return Ok(());
+        }
+        let mut bytes = vec![];
+        self.messages.rewind().and_then(|()| self.messages.read_to_end(&mut bytes))?;
+        let text = String::from_utf8_lossy(&bytes);
+        bail!(
+            "ffmpeg failed: {}",
+            text.lines().map(str::trim).find(|line| !line.is_empty()).map_or(status.to_string(), Into::into)
+        )
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}

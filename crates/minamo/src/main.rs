@@ -1,0 +1,5 @@
+//! The `minamo` command.
+
+fn main() -> std::process::ExitCode {
+    minamo::cli::main()
+}

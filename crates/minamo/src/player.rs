@@ -1,0 +1,306 @@
+//! Runs a scene's panes on one clock and puts them together in a frame.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use minamo_core::{Inspect, Target, Viewport};
+use minamo_renderer::{Picture, gpu};
+use minamo_stage::{Canvas, Defaults, Finish, Frame, HeightMap, Inputs, Pane, PaneSpec, Present};
+use wgpu::TextureFormat;
+
+use crate::Gpu;
+use crate::labels::Labels;
+use crate::layout::Cell;
+use crate::movie::Movie;
+use crate::scene::{InputFiles, Scene, Track};
+use crate::timer::GpuTimer;
+
+/// Time is passed over in stretches this long, each within what an effect catches up exactly.
+const STRIDE: Duration = Duration::from_secs(1);
+
+/// The kind of pixels that a frame is made of.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Output {
+    /// sRGB bytes, premultiplied: as a window shows them, or as they look over black.
+    Screen,
+    /// sRGB bytes with straight alpha.
+    Straight,
+    /// Linear, premultiplied f16, with no tone mapping.
+    Linear,
+}
+
+impl Output {
+    fn target(self) -> Target {
+        Target::new(if self == Self::Linear { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8Unorm })
+    }
+}
+
+/// What a pane's last frame cost, in microseconds, smoothed.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cost {
+    pub cpu: f64,
+    pub gpu: Option<f64>,
+}
+
+struct Slot {
+    pane: Box<dyn Pane>,
+    /// What the pane was made from. An example's own pane has nothing here.
+    spec: Option<PaneSpec>,
+    canvas: Option<Canvas>,
+    /// The last moment that the pane took in.
+    time: Option<Duration>,
+    present: Present,
+    /// With the text and the height that it was drawn for.
+    label: Option<(Present, Picture, (String, u32))>,
+    timer: Option<GpuTimer>,
+    cost: Cost,
+}
+
+/// Turns a scene and a time into a frame.
+pub struct Player {
+    /// A debug view to draw in place of the effects.
+    pub inspect: Inspect,
+    /// Makes everything repeat after this long.
+    pub loop_period: Option<Duration>,
+    /// How much of the past is replayed step by step after a jump. A pane always replays what it remembers.
+    pub replay: Duration,
+    gpu: Gpu,
+    output: Output,
+    defaults: Defaults,
+    files: InputFiles,
+    inputs: Inputs,
+    movie: Option<Movie>,
+    slots: Vec<Slot>,
+    labels: Option<Labels>,
+    frame: Option<Canvas>,
+}
+
+impl Player {
+    /// A player with no panes yet.
+    pub fn new(gpu: &Gpu, output: Output) -> Self {
+        Self {
+            inspect: Inspect::Off,
+            loop_period: None,
+            replay: Duration::from_secs(600),
+            gpu: gpu.clone(),
+            output,
+            defaults: Defaults::new(&gpu.device, &gpu.queue),
+            files: InputFiles::default(),
+            inputs: Inputs::default(),
+            movie: None,
+            slots: vec![],
+            labels: None,
+            frame: None,
+        }
+    }
+
+    /// Makes the panes and inputs match `scene`, and keeps those that already do. An error changes nothing.
+    pub fn load(&mut self, scene: &Scene) -> Result<()> {
+        let loaded = (scene.files != self.files).then(|| scene.files.load(&self.gpu)).transpose()?;
+        let inputs = loaded.as_ref().map_or(&self.inputs, |(inputs, _)| inputs);
+        let mut made = vec![];
+        for (index, spec) in scene.panes.iter().enumerate() {
+            let same_but_values =
+                |old: &PaneSpec| (old.label(), old.scenery, old.camera) == (spec.label(), spec.scenery, spec.camera);
+            let keep = loaded.is_none()
+                && self.slots.get(index).is_some_and(|slot| slot.spec.as_ref().is_some_and(same_but_values));
+            made.push(if keep { None } else { Some(self.slot(spec.create(inputs, &self.defaults)?)?) });
+        }
+
+        if let Some(loaded) = loaded {
+            ((self.inputs, self.movie), self.files) = (loaded, scene.files.clone());
+        }
+        let mut old = std::mem::take(&mut self.slots).into_iter();
+        for (spec, made) in scene.panes.iter().zip(made) {
+            let kept = old.next();
+            self.slots.extend(made.or(kept).map(|mut slot| {
+                slot.pane.set_params(&spec.settings);
+                Slot { spec: Some(spec.clone()), ..slot }
+            }));
+        }
+        Ok(())
+    }
+
+    /// Adds a pane that the caller makes from the inputs.
+    pub fn add(&mut self, create: impl FnOnce(&Inputs, &Defaults) -> minamo_core::Result<Box<dyn Pane>>) -> Result<()> {
+        let slot = self.slot(create(&self.inputs, &self.defaults)?)?;
+        self.slots.push(slot);
+        Ok(())
+    }
+
+    fn slot(&self, pane: Box<dyn Pane>) -> Result<Slot> {
+        let (present, timer) = (Present::new(&self.gpu.device, &self.output.target())?, GpuTimer::new(&self.gpu)?);
+        Ok(Slot { pane, spec: None, canvas: None, time: None, present, label: None, timer, cost: Cost::default() })
+    }
+
+    /// The device that it draws with.
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
+    /// The size that the scene asks for; else that of a picture that fills the frame; else 1280 x 720.
+    pub fn natural_size(&self, scene: &Scene) -> [u32; 2] {
+        let fills = matches!(&scene.panes[..], [pane] if pane.is_flat());
+        let picture =
+            self.inputs.image.as_ref().filter(|_| fills).map(|view| [view.texture().width(), view.texture().height()]);
+        scene.size.or(picture).unwrap_or([1280, 720])
+    }
+
+    pub(crate) fn movie(&self) -> Option<&Movie> {
+        self.movie.as_ref()
+    }
+
+    pub(crate) fn cells(&self, scene: &Scene, size: [u32; 2]) -> Vec<Cell> {
+        scene.layout.cells(self.slots.len(), size)
+    }
+
+    pub(crate) fn cost(&self, pane: usize) -> Cost {
+        self.slots.get(pane).map_or_else(Cost::default, |slot| slot.cost)
+    }
+
+    /// Whether the panes that show stay the same until the next pointer event.
+    pub fn is_calm(&self, scene: &Scene) -> bool {
+        self.movie.is_none() && self.cells(scene, [4096; 2]).iter().all(|cell| self.slots[cell.pane].pane.is_calm())
+    }
+
+    /// How long the past takes to fade from every pane.
+    pub fn memory(&self) -> Duration {
+        self.slots.iter().map(|slot| slot.pane.memory()).max().unwrap_or_default()
+    }
+
+    /// Makes the next frame work everything out again from the scene, as a render would.
+    pub fn rewind(&mut self) {
+        self.slots.iter_mut().for_each(Slot::rewind);
+    }
+
+    /// Draws the frame at `time`, which may lie before or after the last one, and returns its texture.
+    pub fn render(
+        &mut self,
+        scene: &Scene,
+        track: &Track,
+        size: [u32; 2],
+        time: Duration,
+    ) -> Result<wgpu::TextureView> {
+        let frame = match self.frame.take() {
+            Some(frame) if frame.size() == size => frame,
+            _ => Canvas::new(&self.gpu.device, &self.output.target(), size)?,
+        };
+        let view = self.frame.insert(frame).color.clone();
+        if let (Some(movie), Some(picture)) = (&mut self.movie, &self.inputs.image) {
+            let within_loop = self
+                .loop_period
+                .map_or(time.as_secs_f64(), |period| (time.as_secs_f64() + 1e-6) % period.as_secs_f64());
+            movie.show(within_loop, |image| Ok(image.upload_into(&self.gpu.queue, picture)?))?;
+        }
+
+        let cells = self.cells(scene, size);
+        for cell in &cells {
+            self.draw_pane(cell, track, time)?;
+            if cells.len() > 1 {
+                self.fit_label(cell, size)?;
+            }
+        }
+        let gpu = self.gpu.clone();
+        gpu.submit(|encoder| self.compose(encoder, &view, &cells))?;
+        Ok(view)
+    }
+
+    fn draw_pane(&mut self, cell: &Cell, track: &Track, time: Duration) -> Result<()> {
+        let (slot, size) = (&mut self.slots[cell.pane], [cell.rect.width, cell.rect.height]);
+        if slot.time > Some(time) {
+            slot.rewind();
+        }
+        let canvas = match slot.canvas.take() {
+            Some(canvas) if canvas.size() == size => canvas,
+            _ => Canvas::new(&self.gpu.device, &slot.pane.target(), size)?,
+        };
+        let canvas = &*slot.canvas.insert(canvas);
+        let earliest = time.saturating_sub(self.replay.max(slot.pane.memory()));
+        loop {
+            crate::staging::check_interrupt()?;
+            let moment = (slot.time.unwrap_or_default() + STRIDE).max(earliest).min(time);
+            let pointers = &track.between(slot.time.replace(moment), moment);
+            let (queue, loop_period, inspect) = (&self.gpu.queue, self.loop_period, self.inspect);
+            self.gpu.submit(|encoder| {
+                let mut frame = Frame { queue, encoder, canvas, time: moment, pointers, loop_period, inspect };
+                if moment < time {
+                    return slot.pane.skip(&mut frame);
+                }
+                slot.timer.iter_mut().for_each(|timer| timer.start(frame.encoder));
+                let start = Instant::now();
+                let drawn = slot.pane.draw(&mut frame);
+                slot.cost.cpu = smooth(slot.cost.cpu, start.elapsed().as_secs_f64() * 1e6);
+                slot.timer.iter_mut().for_each(|timer| timer.stop(frame.encoder));
+                drawn
+            })?;
+            if moment == time {
+                break;
+            }
+        }
+        if let Some(latest) = slot.timer.as_mut().map(GpuTimer::take).transpose()?.flatten() {
+            slot.cost.gpu = Some(smooth(slot.cost.gpu.unwrap_or(latest), latest));
+        }
+        Ok(())
+    }
+
+    fn fit_label(&mut self, cell: &Cell, frame: [u32; 2]) -> Result<()> {
+        let slot = &mut self.slots[cell.pane];
+        let wanted = (
+            slot.spec.as_ref().map(PaneSpec::label).unwrap_or_default(),
+            (frame[0].min(frame[1] * 16 / 9) / 84).clamp(11, 96),
+        );
+        if slot.label.as_ref().is_none_or(|(_, _, made)| *made != wanted) {
+            let picture = self.labels.get_or_insert_with(|| Labels::new(&self.gpu)).draw(
+                &self.gpu,
+                &wanted.0,
+                wanted.1 as f32,
+            )?;
+            slot.label = Some((Present::new(&self.gpu.device, &self.output.target())?, picture, wanted));
+        }
+        Ok(())
+    }
+
+    fn compose(&mut self, encoder: &mut wgpu::CommandEncoder, frame: &wgpu::TextureView, cells: &[Cell]) -> Result<()> {
+        let (alone, queue) = (cells.len() == 1, &self.gpu.queue);
+        let mut pass = gpu::pass(
+            encoder,
+            gpu::attachment(frame, Some(if alone { wgpu::Color::TRANSPARENT } else { wgpu::Color::BLACK })),
+        );
+        let place = |pass: &mut wgpu::RenderPass<'_>, Viewport { x, y, width, height }| {
+            pass.set_viewport(x as f32, y as f32, width as f32, height as f32, 0.0, 1.0);
+        };
+        for Cell { pane, rect, shown } in cells.iter().copied() {
+            let Slot { pane, canvas: Some(canvas), present, label, .. } = &mut self.slots[pane] else { continue };
+            let tone_map = pane.is_hdr() && self.output != Output::Linear && self.inspect == Inspect::Off;
+            let finish = Finish { tone_map, straight_alpha: alone && self.output == Output::Straight };
+            pass.set_scissor_rect(shown.x, shown.y, shown.width, shown.height);
+            place(&mut pass, rect);
+            present.draw(queue, &mut pass, &Picture::new(&canvas.color).premultiplied(), finish)?;
+
+            let Some((present, picture, (_, margin))) = label.as_mut().filter(|_| !alone) else { continue };
+            let ([width, height], margin) = (picture.size(), *margin * 2 / 3);
+            if width + margin <= shown.width && height + margin <= shown.height {
+                place(&mut pass, Viewport::new(shown.x + margin, shown.y + margin, width, height));
+                present.draw(queue, &mut pass, picture, Finish::default())?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Asks for the heights of the first pane as last drawn.
+    pub fn heights(&self, size: [u32; 2]) -> Result<Option<HeightMap>> {
+        self.gpu.submit(|encoder| self.slots[0].pane.heights(encoder, size))
+    }
+}
+
+impl Slot {
+    fn rewind(&mut self) {
+        self.pane.rewind();
+        self.time = None;
+    }
+}
+
+fn smooth(before: f64, latest: f64) -> f64 {
+    // The first frames compile pipelines, and that would linger in the mean.
+    if before > latest * 4.0 || before == 0.0 { latest } else { before + (latest - before) * 0.1 }
+}

@@ -1,0 +1,58 @@
+use egui::{Key, Modifiers};
+use minamo_core::Inspect;
+
+use super::Studio;
+use crate::Layout;
+
+/// What the bar under the panes lists.
+pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+S save · Ctrl+Q quit";
+
+pub const VIEWS: [(Inspect, &str); 4] =
+    [(Inspect::Off, "Effect"), (Inspect::Height, "Height"), (Inspect::Normal, "Normals"), (Inspect::Offset, "Offset")];
+
+impl Studio {
+    pub(super) fn follow_keys(&mut self, ui: &egui::Ui) {
+        let pressed = |modifiers: Modifiers, key: Key| ui.input_mut(|input| input.consume_key(modifiers, key));
+        let has_settings = !self.scene.panes.is_empty();
+        self.quit |= pressed(Modifiers::COMMAND, Key::Q);
+        if pressed(Modifiers::COMMAND, Key::S) && has_settings {
+            self.save_scene();
+        }
+        if ui.ctx().egui_wants_keyboard_input() {
+            return;
+        }
+        use Key::*;
+        for key in [Space, ArrowLeft, ArrowRight, S, R, G, E, W, N, V, H]
+            .into_iter()
+            .filter(|key| pressed(Modifiers::NONE, *key))
+        {
+            match key {
+                Space => self.clock.playing ^= true,
+                ArrowLeft => self.clock.step(-1.0),
+                ArrowRight => self.clock.step(1.0),
+                S => self.clock.speed = if self.clock.speed == 1.0 { 0.25 } else { 1.0 },
+                R => self.restart(),
+                G => self.scene.layout = Layout::Grid,
+                E => self.scene.layout = Layout::Single(self.selected),
+                W => self.scene.layout = Layout::Wipe { left: self.selected, at: 0.5 },
+                N => self.select((self.selected + 1) % self.scene.panes.len().max(1)),
+                V => self.player.inspect = VIEWS[(self.player.inspect as usize + 1) % VIEWS.len()].0,
+                _ => self.shows_controls ^= has_settings,
+            }
+        }
+    }
+
+    pub(super) fn select(&mut self, pane: usize) {
+        self.selected = pane;
+        if let Layout::Single(shown) = &mut self.scene.layout {
+            *shown = pane;
+        }
+    }
+
+    /// Goes back to time 0, and forgets what the pointer did.
+    pub(super) fn restart(&mut self) {
+        self.clock = super::Clock::new(Default::default());
+        self.scene.track = Some(Default::default());
+        self.player.rewind();
+    }
+}
