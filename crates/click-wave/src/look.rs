@@ -45,7 +45,7 @@ impl Look {
             picture,
             view: Vec3::new(0.0, sin, cos),
             highlight: params.highlight,
-            halfway: Vec3::new(0.36 * right, -0.36 * up, 1.0).normalize(),
+            halfway: Vec3::new(0.3 * right, -0.3 * up, 1.0).normalize(),
             reflection: params.reflection,
             refraction,
             cells: grid.cells.as_vec2(),

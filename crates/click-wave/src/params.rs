@@ -42,7 +42,7 @@ minamo_core::params! {
         /// How fast rings spread (smooth model).
         speed: f32 = 0.2, [0.01, 1.0], "sides/s";
         /// The time in which waves fall to a tenth of their height (smooth model).
-        fade: f32 = 3.5, [0.1, 60.0], "s";
+        fade: f32 = 5.0, [0.1, 60.0], "s";
         /// The radius of a drop, and about the distance between its rings (smooth model).
         drop_size: f32 = 0.03, [0.002, 0.2], "sides";
         /// Steps a second (classic model).
@@ -58,11 +58,11 @@ minamo_core::params! {
         /// How far from straight above the water is seen. It lays the rings flat on a lake in a photograph.
         tilt: f32 = 0.0, [0.0, 75.0], "degrees";
         /// How far a slope bends the picture.
-        strength: f32 = 0.03, [0.0, 1.0];
+        strength: f32 = 0.05, [0.0, 1.0];
         /// How far red and blue part where the picture bends.
-        fringe: f32 = 0.06, [0.0, 1.0];
+        fringe: f32 = 0.04, [0.0, 1.0];
         /// How strongly crests focus light on the picture, and troughs spread it.
-        caustics: f32 = 0.6, [0.0, 4.0];
+        caustics: f32 = 0.8, [0.0, 4.0];
         /// How much sky the slopes mirror.
         reflection: f32 = 0.7, [0.0, 4.0];
         /// The brightness of the sun's glint.
@@ -83,11 +83,11 @@ minamo_core::params! {
         /// A steady shower on open water.
         RAIN "rain" {
             resolution: 768, speed: 0.11, fade: 1.6, drop_size: 0.018, edges: Edges::Absorb, rain: 14.0,
-            strength: 0.022, caustics: 0.3, reflection: 1.1, ..DEFAULT
+            strength: 0.03, caustics: 0.3, reflection: 1.1, ..DEFAULT
         }
         /// Broad, lasting waves that throw bright caustics.
         POOL "pool" {
-            speed: 0.16, fade: 9.0, drop_size: 0.055, strength: 0.05, fringe: 0.1, caustics: 2.6, reflection: 0.4, ..DEFAULT
+            speed: 0.16, fade: 9.0, drop_size: 0.055, strength: 0.06, fringe: 0.08, caustics: 2.0, reflection: 0.4, ..DEFAULT
         }
         /// Thick, slow and glossy.
         SYRUP "syrup" {

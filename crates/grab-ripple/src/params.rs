@@ -30,7 +30,7 @@ minamo_core::params! {
         /// How much the slopes catch the light (smooth model).
         shading: f32 = 0.75, [0.0, 4.0];
         /// How far red and blue part where the scene bends.
-        fringe: f32 = 0.08, [0.0, 1.0];
+        fringe: f32 = 0.05, [0.0, 1.0];
         /// The density of the scene's fog, in which far ripples fade. What was grabbed is not fogged again.
         fog: f32 = 0.0, [0.0, 1.0], "1/unit";
         /// Multiplies the triangle's u.
@@ -46,7 +46,7 @@ minamo_core::params! {
         /// The widely taught effect, with its hard seams and busy centre.
         CLASSIC "classic" { model: Model::Classic, power: 8.0, period: 12.0, speed: 100.0, shading: 0.0, fringe: 0.0, ..DEFAULT }
         /// One hard-hitting band, for ripples with a lifetime.
-        SHOCKWAVE "shockwave" { power: 60.0, period: 7.0, detail: 0.0, width: 0.45, shading: 0.7, fringe: 0.16, ..DEFAULT }
+        SHOCKWAVE "shockwave" { power: 45.0, period: 7.0, detail: 0.0, width: 0.45, shading: 0.7, fringe: 0.05, ..DEFAULT }
         /// Hot air over a fire or a road.
         HEAT_HAZE "heat-haze" { power: 5.0, period: 30.0, speed: 160.0, turbulence: 1.0, shading: 0.0, fringe: 0.0, ..DEFAULT }
     }

@@ -82,7 +82,7 @@ fn refract_pass(in: Varyings) -> @location(0) vec4f {
     let cell = vec3f(1.0 / vec2f(textureDimensions(state)), 0.0);
     let before = vec2f(textureSample(state, bilinear, in.uv - cell.xz).r, textureSample(state, bilinear, in.uv - cell.zy).r);
     let after = vec2f(textureSample(state, bilinear, in.uv + cell.xz).r, textureSample(state, bilinear, in.uv + cell.zy).r);
-    return textureSample(image, bilinear, in.uv + 0.025 * (before - after) / 2.0);
+    return textureSampleLevel(image, bilinear, in.uv + 0.025 * (before - after) / 2.0, 0.0);
 }
 
 @fragment

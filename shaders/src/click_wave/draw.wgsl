@@ -66,7 +66,7 @@ fn sky_color(direction: vec3f) -> vec3f {
     if SKY {
         return min(textureSampleLevel(sky, bilinear, vec3f(direction.x, abs(direction.z), direction.y), 2.0).rgb, vec3f(2.0));
     }
-    return mix(vec3f(0.95, 0.98, 1.0), vec3f(0.4, 0.62, 0.95), saturate(direction.z * 1.4));
+    return mix(vec3f(0.72, 0.88, 1.0), vec3f(0.3, 0.55, 0.95), saturate(direction.z * 1.4));
 }
 
 // Lays light or shade over a premultiplied colour, so that ripples show over transparency too.
@@ -79,12 +79,13 @@ fn light_water(bed: vec4f, slope: vec2f, curvature: f32) -> vec4f {
     var color = over(vec4f(bed.rgb * max(focus, 1.0), bed.a), vec3f(0.0), saturate(1.0 - focus));
 
     // Slopes that lean away from the eye mirror more sky than flat water does, and the others less.
-    let normal = normalize(vec3f(-slope * 0.8, 1.0));
+    // Steep slopes are eased, or a fresh drop would turn to chrome.
+    let normal = normalize(vec3f(-slope * 0.9 / (1.0 + 1.1 * length(slope)), 1.0));
     let gain = (pow(1.0 - saturate(dot(normal, look.view)) * 0.9999, 2.5) - pow(1.0 - look.view.z, 2.5)) * look.reflection;
-    color = over(color, sky_color(reflect(-look.view, normal)), saturate(gain * 1.5));
+    color = over(color, sky_color(reflect(-look.view, normal)), saturate(gain) * 0.55);
     color = over(color, vec3f(0.0), saturate(-gain * 3.0) * 0.7);
 
-    const SHININESS = 110.0;
+    const SHININESS = 220.0;
     let glint = pow(max(dot(normal, look.halfway), 1e-4), SHININESS) - pow(look.halfway.z, SHININESS);
     return over(color, vec3f(1.0, 0.98, 0.94), saturate(glint * look.highlight));
 }

@@ -27,6 +27,6 @@ fn to_target(color: vec4f, encode: bool) -> vec4f {
 // Lights a slope from the top left: a sheen on the near side and shade on the far one. A flat one is unchanged.
 fn shade_slope(color: vec4f, slope: vec2f) -> vec4f {
     let lit = clamp(dot(slope, vec2f(0.6, 0.8)), -1.0, 1.0);
-    let sheen = max(lit, 0.0) * max(lit, 0.0) * 0.45;
+    let sheen = max(lit, 0.0) * max(lit, 0.0) * 0.2;
     return vec4f(mix(color.rgb * exp2(lit * 1.1), vec3f(color.a), sheen), color.a);
 }

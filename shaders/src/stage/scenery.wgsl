@@ -11,6 +11,7 @@ const TILES = 4;
 const PAVING = 5;
 const LEAF = 6;
 const FLOOR = 7;
+const CHEQUER = 8;
 
 struct World {
     clip_from_world: mat4x4f,
@@ -180,9 +181,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     } else if in.material == TILES {
         let tile = tiling(plane * 5.0 + 0.5, 0.035, blur * 5.0);
         albedo = mix(albedo * mix(vec3f(0.55, 0.75, 0.9), vec3f(1.15), tile.y), vec3f(0.85), tile.x);
-    } else if in.material == PAVING {
+    } else if in.material == PAVING || in.material == CHEQUER {
         let tile = tiling(plane + 0.5, 0.012, blur);
-        let dark = f32(i32(floor(plane.x + 0.5) + floor(plane.y + 0.5)) & 1) - 0.5;
+        let dark = f32(i32(floor(plane.x + 0.5) + floor(plane.y + 0.5)) & 1) * f32(in.material == CHEQUER) - 0.5;
         albedo *= (0.9 + 0.2 * tile.y + 0.12 * mottle(plane, 21.0, blur)) * (1.0 - 0.7 * tile.x) * (1.0 - 0.6 * dark * ease(0.5, 0.1, blur));
     } else if in.material == GLOSSY {
         gloss = 1.0;

@@ -44,7 +44,7 @@ fn lens_slope(at: vec2f, blur: f32, flow: vec2f) -> vec2f {
         slope = detail_slope(at, vec2f(blur, 0.0), vec2f(0.0, blur), flow) * min(water.normal_strength * 4.0, 1.0);
     }
     if DISTURBED {
-        slope += disturbance_at(at).yz * water.disturbance_slope;
+        slope += disturbance_at(at).yz * water.disturbance_slope * 1.5;
     }
     return slope;
 }

@@ -184,6 +184,11 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         }
         color = mix(color, vec4f(mix(daylight(), vec3f(dot(daylight(), LUMA)), 0.5) * 0.95, 1.0), cover);
     }
+    if ENDLESS {
+        // The last few pixels under the horizon fade into the sky, as distant water does in the air's haze.
+        let horizon = sky_light(normalize(vec3f(-view.x, 0.03, -view.z)), 0.05);
+        color = mix(color, vec4f(horizon, 1.0), 0.8 * (1.0 - exp(-distance(water.eye.xyz, in.world) * water.eye.w / 1500.0)));
+    }
     return color * edge;
 }
 

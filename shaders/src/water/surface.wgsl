@@ -143,10 +143,12 @@ fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
         // Gusts roughen some patches more than others, which also hides the map's tiling.
         let gust = mix(0.55 + 0.9 * value_noise(in.rest.xz * water.normal_tiles * 0.23), 1.0, saturate(footprint * water.normal_tiles * 0.5));
         let strength = water.normal_strength * gust;
-        // The same layers again, much finer, break the sun's glitter into points.
-        const FINE = 4.3;
-        let fine = detail_slope(in.rest.zx * FINE, dx.yx * FINE, dy.yx * FINE, flow.yx * FINE).yx;
-        surface.slope += (detail_slope(in.rest.xz, dx, dy, flow) + fine * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
+        // The same layers once more: much finer nearby, to break the glitter into points, and much coarser far
+        // away, where the others have blurred to nothing.
+        let farness = log2(max(footprint * water.normal_tiles, 1e-9) / 0.025);
+        let scale = select(4.3, 0.09, farness > 0.0);
+        let extra = detail_slope(in.rest.zx * scale, dx.yx * scale, dy.yx * scale, flow.yx * scale).yx * saturate(abs(farness) * 0.7);
+        surface.slope += (detail_slope(in.rest.xz, dx, dy, flow) + extra * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
         // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
         surface.variance += strength * strength * 0.02 * ease(0.003, 0.08, footprint * water.normal_tiles);
     }

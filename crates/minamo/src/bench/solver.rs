@@ -92,7 +92,7 @@ pub fn on_gpu(bench: &mut Bench) -> Result<()> {
 
         if size == bench.either([4096, 4096], [256, 256]) {
             let mut walled = calm_water(&gpu, size, ClickWaveParams { edges: Edges::Absorb, ..params })?;
-            walled.set_obstacles(Some(Stencil::from_fn(1024, 1024, |uv| ((uv * 9.0).fract() - 0.5).length() < 0.15)?));
+            walled.set_obstacles(Some(Stencil::from_fn(1024, 1024, |uv| ((uv * 9.0).fract() - 0.2).length() < 0.15)?));
             stir(&gpu, &mut walled, size)?;
             let with_walls = time_steps(bench, &mut walled)?;
             bench.report(

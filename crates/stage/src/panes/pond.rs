@@ -23,11 +23,11 @@ minamo_core::params! {
         /// The radius of a drop, and about the distance between its rings.
         drop_size: f32 = 0.15, [0.06, 0.5], "m";
         /// How steep the ripples are.
-        strength: f32 = 0.4, [0.0, 2.0];
+        strength: f32 = 0.6, [0.0, 2.0];
         /// How much wind ruffles the surface.
         breeze: f32 = 0.1, [0.0, 1.0];
         /// About how far down one can see.
-        clarity: f32 = 2.2, [0.2, 10.0], "m";
+        clarity: f32 = 1.7, [0.2, 10.0], "m";
         /// How strongly ripples focus sunlight on the bed.
         caustics: f32 = 1.1, [0.0, 2.0];
         /// Whether the ducks leave wakes.
@@ -139,7 +139,7 @@ impl Pane for PondPane {
             disturbance: strength,
             reflection: 4.5,
             roughness: 0.012,
-            shallow_color: Color::hex(0x86e6d2),
+            shallow_color: Color::hex(0x6fe0e0),
             deep_color: Color::hex(0x0b4f58),
             clarity,
             caustics,

@@ -18,6 +18,8 @@ pub enum Material {
     Leaf,
     /// The bed's picture.
     Floor,
+    /// Paving in two shades.
+    Chequer,
 }
 
 #[repr(C)]

@@ -113,7 +113,7 @@ impl Place {
 }
 
 fn terrace(model: &mut Model) -> Plan {
-    model.block(Vec3::new(-600.0, -1.0, -600.0), Vec3::new(600.0, 0.0, 600.0), Material::Paving, rgb(0xb3a692));
+    model.block(Vec3::new(-600.0, -1.0, -600.0), Vec3::new(600.0, 0.0, 600.0), Material::Chequer, rgb(0xb3a692));
     Plan::new(Orbit::new(0.0, 16.0, 4.7).at_height(1.6), 14.0, 0.008)
 }
 

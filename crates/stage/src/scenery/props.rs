@@ -12,7 +12,7 @@ pub fn beach_ball(radius: f32) -> Model {
     for (gore, color) in [0xe8382f, 0xfafafa, 0x1f6fe0, 0xfafafa, 0xffc41f, 0xfafafa].into_iter().enumerate() {
         model.surface([8, 24], Material::Glossy, |uv| {
             let out = on_sphere(uv.with_x((gore as f32 + uv.x) / 6.0));
-            ((out.rotate_x(0.7) + Vec3::Y * 0.7) * radius, rgb(color))
+            ((out.rotate_x(0.7) + Vec3::Y * 0.5) * radius, rgb(color))
         });
     }
     model

@@ -1,0 +1,116 @@
+//! Shaders, uniforms, parameters and presets. None of these needs a device.
+
+use minamo_click_wave::{ClickWaveParams, Edges};
+use minamo_core::{Color, Params, Settings};
+use minamo_stage::Effect;
+use minamo_water::WaterParams;
+
+use crate::rig::{assert_fails, updating};
+
+#[test]
+fn every_shader_is_valid_and_every_struct_matches_its_twin() {
+    let crates = [
+        minamo_click_wave::LAYOUTS,
+        minamo_grab_ripple::LAYOUTS,
+        minamo_touch_ripple::LAYOUTS,
+        minamo_water::LAYOUTS,
+        minamo_stage::LAYOUTS,
+    ];
+    let layouts: Vec<_> = crates.into_iter().flatten().chain([&minamo_renderer::PictureUniform::LAYOUT]).collect();
+    let mut compared = std::collections::BTreeSet::new();
+    for (name, source) in minamo_shaders::ALL {
+        let module = naga::front::wgsl::parse_str(source)
+            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
+        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
+        for (handle, declared) in module.types.iter() {
+            let naga::TypeInner::Struct { members, span } = &declared.inner else { continue };
+            let Some(layout) = layouts.iter().find(|layout| declared.name.as_deref() == Some(layout.name)) else {
+                assert!(
+                    !module.global_variables.iter().any(|(_, global)| global.ty == handle),
+                    "{:?} has no twin",
+                    declared.name
+                );
+                continue;
+            };
+            let fields: Vec<_> =
+                members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
+            assert_eq!((&fields[..], *span as usize), (layout.fields, layout.size), "{}", layout.name);
+            compared.insert(layout.name);
+        }
+    }
+    assert_eq!(compared.len(), layouts.len());
+}
+
+#[test]
+fn every_preset_is_in_range_and_survives_a_file() {
+    for schema in Effect::SCHEMAS {
+        for (name, _) in schema.presets {
+            let settings = Settings::preset(schema, name).unwrap();
+            settings.iter().for_each(|(spec, value)| spec.check(value).unwrap());
+            assert_eq!(Settings::from_toml(&settings.to_toml(), &Effect::SCHEMAS).unwrap(), settings);
+        }
+    }
+    assert_eq!(
+        serde_json::from_str::<WaterParams>(&serde_json::to_string(&WaterParams::OCEAN).unwrap()).unwrap(),
+        WaterParams::OCEAN
+    );
+}
+
+#[test]
+fn presets_are_read_as_people_type_them() {
+    let typed = "\u{feff}Effect = 'Click-Wave'\r\npreset = \"RAIN\"\r\n[params]\r\nfade = 2\r\nresolution = 256.0\r\nedges = \"Wrap\"\r\ndrop-size = \"0.05\"\r\n";
+    let expected =
+        ClickWaveParams { fade: 2.0, resolution: 256, edges: Edges::Wrap, drop_size: 0.05, ..ClickWaveParams::RAIN };
+    assert_eq!(ClickWaveParams::from_toml(typed).unwrap(), expected);
+    for color in ["'#F80'", "'ff8800'", "0xff8800", "[255, 136, 0]", "[1, 0.53333336, 0.0]"] {
+        assert_eq!(
+            WaterParams::from_toml(&format!("effect = 'water'\nparams.deep_color = {color}")).unwrap().deep_color,
+            Color::hex(0xff8800)
+        );
+    }
+    let with = |line: &str| WaterParams::from_toml(&format!("effect = 'water'\n[params]\n{line}"));
+    assert_fails(
+        with("wave_hieght = 1"),
+        "line 3: there is no water parameter `wave_hieght`; did you mean `wave_height`?",
+    );
+    assert_fails(with("foam = 7"), "line 3: `foam` must be a number from 0 to 2");
+    assert_fails(with("foam = nan"), "from 0 to 2");
+    assert_fails(with("deep_color = #123456"), "put a colour in quotes");
+    assert_fails(with("foam = 1\nFoam = 0"), "twice");
+    assert_fails(WaterParams::from_toml("version = 2\neffect = 'water'\nnew = 1"), "format version 2");
+}
+
+#[test]
+fn settings_are_copied_as_rust_and_as_a_command() {
+    let mut settings = Settings::preset(ClickWaveParams::SCHEMA, "classic-strong").unwrap();
+    [("edges", "wrap"), ("rain", "3")].into_iter().for_each(|(name, value)| settings.set(name, value).unwrap());
+    assert_eq!(
+        minamo::cli::as_rust(&settings),
+        "ClickWaveParams {\n    edges: Edges::Wrap,\n    rain: 3.0,\n    ..ClickWaveParams::CLASSIC_STRONG\n}"
+    );
+    let mut files = minamo::scene::InputFiles::default();
+    files[minamo::scene::Role::Image] = Some("it's $(x).png".into());
+    let command = minamo::cli::as_command(&settings.into(), &files);
+    assert_eq!(
+        command,
+        r"minamo show click-wave:classic-strong '--image=it'\''s $(x).png' --set edges=wrap --set rain=3"
+    );
+}
+
+#[test]
+fn each_readme_has_the_current_parameter_table() {
+    for schema in &Effect::SCHEMAS[..4] {
+        let path = format!("{}/../{}/README.md", env!("CARGO_MANIFEST_DIR"), schema.effect);
+        let text = std::fs::read_to_string(&path).unwrap();
+        let (before, after) =
+            (text.split_once("<!-- parameters -->").unwrap().0, text.split_once("<!-- /parameters -->").unwrap().1);
+        let current = format!(
+            "{before}<!-- parameters -->\n\n{}\n<!-- /parameters -->{after}",
+            minamo::cli::markdown_table(schema)
+        );
+        if updating() {
+            std::fs::write(&path, &current).unwrap();
+        }
+        assert!(updating() || text == current, "{path} is out of date; run UPDATE=1 scripts/test");
+    }
+}

@@ -1,0 +1,15 @@
+//! Tests that drive Minamo as its users do. They are one program, so wgpu is linked once.
+
+mod bad_input;
+mod click_wave;
+mod command;
+mod declarations;
+mod grab_ripple;
+mod hosts;
+mod inputs;
+mod rig;
+mod scenes;
+mod solvers;
+mod touch_ripple;
+mod water;
+mod window;

@@ -1,0 +1,257 @@
+//! The water's motion, on both solvers.
+
+use glam::Vec2;
+use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
+
+use crate::check;
+use crate::rig::{Field, Rig, secs};
+
+fn on_both(base: ClickWaveParams, test: impl Fn(&Rig, ClickWaveParams)) {
+    let rig = Rig::new();
+    for solver in [Solver::Cpu, Solver::Gpu] {
+        println!("{solver:?}");
+        test(&rig, ClickWaveParams { solver, ..base });
+    }
+}
+
+const SMALL: ClickWaveParams =
+    ClickWaveParams { resolution: 160, drop_size: 0.06, speed: 0.3, ..ClickWaveParams::DEFAULT };
+
+fn after_drop(rig: &Rig, aspect: f32, params: ClickWaveParams, at: [f32; 2], seconds: f64) -> Field {
+    let mut water = rig.water(aspect, params);
+    water.drop(at, secs(0.0)).unwrap();
+    rig.heights_at(&mut water, seconds)
+}
+
+#[test]
+fn classic_gives_the_known_values() {
+    let known = [
+        (1, [0.99750, -0.62008, 0.0, 0.0], 0.125352),
+        (60, [0.12906, 0.14581, 0.07330, 0.05201], 0.105035),
+        (300, [0.34528, 0.15010, 0.12907, -0.04406], 0.068238),
+    ];
+    on_both(ClickWaveParams::CLASSIC, |rig, params| {
+        let mut water = rig.water(1.0, params);
+        water.drop([0.5, 0.5], secs(0.0)).unwrap();
+        for (step, heights, rms) in known {
+            let field = rig.heights_at(&mut water, f64::from(step) / 60.0);
+            for ((x, y), height) in [(128, 128), (140, 128), (170, 128), (160, 160)].into_iter().zip(heights) {
+                check!((field.at(x, y) - height).abs(), < 1e-4, "step {step} at {x}, {y}");
+            }
+            check!(((field.energy(|_| true) / 65536.0).sqrt() - rms).abs(), < 2e-5);
+        }
+    });
+}
+
+#[test]
+fn a_held_classic_button_drops_before_every_step() {
+    let rig = Rig::new();
+    let [mut held, mut tapped] = [(); 2].map(|()| rig.water(1.0, ClickWaveParams::CLASSIC));
+    held.press(0, [0.3, 0.6], secs(0.0)).unwrap();
+    held.lift(0, secs(9.5 / 60.0)).unwrap();
+    (0..10).for_each(|step| tapped.drop([0.3, 0.6], secs(f64::from(step) / 60.0)).unwrap());
+    assert_eq!(rig.heights_at(&mut held, 0.5).gap(&rig.heights_at(&mut tapped, 0.5)), 0.0);
+}
+
+#[test]
+fn the_solvers_agree_on_odd_and_oblong_grids() {
+    let rig = Rig::new();
+    let cases = [
+        (SMALL, 301, 1.7, Edges::Wrap),
+        (SMALL, 97, 0.4, Edges::Absorb),
+        (ClickWaveParams::CLASSIC, 283, 2.3, Edges::Reflect),
+    ];
+    for (base, resolution, aspect, edges) in cases {
+        let [cpu, gpu] = [Solver::Cpu, Solver::Gpu].map(|solver| {
+            let mut water = rig.water(aspect, ClickWaveParams { solver, resolution, edges, rain: 20.0, ..base });
+            water.set_obstacles(Some(Stencil::from_fn(64, 64, |uv| uv.distance(Vec2::new(0.7, 0.4)) < 0.1).unwrap()));
+            water.drop([0.01, 0.98], secs(0.0)).unwrap();
+            (rig.heights_at(&mut water, 0.8), rig.shot(water.field(), minamo_core::Encoding::Linear))
+        });
+        check!(cpu.0.gap(&gpu.0), < 1e-3, "{edges:?}");
+        let field_gap =
+            cpu.1.pixels.iter().zip(&gpu.1.pixels).map(|(a, b)| (a - b).abs().max_element()).fold(0.0, f32::max);
+        check!(field_gap, < 0.02, "{edges:?}");
+    }
+}
+
+#[test]
+fn rings_are_round_smooth_and_add_no_water() {
+    on_both(ClickWaveParams { resolution: 300, drop_size: 0.03, speed: 0.3, ..SMALL }, |rig, params| {
+        let field = after_drop(rig, 1.5, params, [0.5, 0.5], 0.85);
+        let along = |direction: Vec2| -> Vec<(f32, f32)> {
+            let cells = field.iter().map(|(uv, height)| ((uv - 0.5) * Vec2::new(300.0, 200.0), height));
+            cells
+                .filter(|(at, _)| at.normalize().dot(direction) > 0.995)
+                .map(|(at, height)| (at.length(), height * height))
+                .collect()
+        };
+        let radius = |direction| {
+            along(direction).iter().map(|(r, energy)| r * energy).sum::<f32>()
+                / along(direction).iter().map(|(_, e)| e).sum::<f32>()
+        };
+        for direction in [Vec2::Y, Vec2::ONE.normalize()] {
+            check!((radius(direction) / radius(Vec2::X) - 1.0).abs(), < 0.02);
+        }
+        let row = &field.cells[100 * 300 + 150..101 * 300];
+        let peak = row.iter().fold(0.0_f32, |a, b| a.max(*b));
+        check!(row.windows(3).filter(|h| h[1] > h[0] && h[1] > h[2] && h[1] > peak * 0.2).count(), >= 3);
+        // The fourth difference passes wavelengths under four cells, and little else.
+        let noise: f32 =
+            row.windows(5).map(|h| ((h[0] - 4.0 * h[1] + 6.0 * h[2] - 4.0 * h[3] + h[4]) / 16.0).powi(2)).sum();
+        check!(noise / row.iter().map(|h| h * h).sum::<f32>(), < 1e-3);
+        check!(field.cells.iter().sum::<f32>().abs() / field.cells.iter().map(|h| h.abs()).sum::<f32>(), < 2e-3);
+    });
+}
+
+#[test]
+fn drops_add_up() {
+    on_both(SMALL, |rig, params| {
+        let [a, b] = [[0.4, 0.5], [0.45, 0.52]].map(|at| after_drop(rig, 1.0, params, at, 0.6));
+        let mut water = rig.water(1.0, params);
+        [[0.4, 0.5], [0.45, 0.52]].into_iter().for_each(|at| water.drop(at, secs(0.0)).unwrap());
+        let sum = Field { cells: a.cells.iter().zip(&b.cells).map(|(a, b)| a + b).collect(), ..a };
+        check!(sum.gap(&rig.heights_at(&mut water, 0.6)), < 1e-4);
+    });
+}
+
+#[test]
+fn resolution_changes_the_sharpness_and_not_the_look() {
+    let rig = Rig::new();
+    let [coarse, fine] =
+        [300, 900].map(|resolution| after_drop(&rig, 1.0, ClickWaveParams { resolution, ..SMALL }, [0.5, 0.5], 1.0));
+    let sampled =
+        Field { width: 300, cells: (0..300 * 300).map(|i| fine.at(i % 300 * 3 + 1, i / 300 * 3 + 1)).collect() };
+    check!(coarse.gap(&sampled), < 0.2);
+}
+
+#[test]
+fn no_setting_is_unstable() {
+    let rig = Rig::new();
+    for (speed, resolution, edges) in
+        [(1.0, 96, Edges::Wrap), (1.0, 144, Edges::Reflect), (0.01, 16, Edges::Wrap), (1.0, 16, Edges::Absorb)]
+    {
+        let mut water =
+            rig.water(1.0, ClickWaveParams { speed, resolution, edges, fade: 60.0, drop_size: 0.002, ..SMALL });
+        water.drop([0.4, 0.5], secs(0.0)).unwrap();
+        let early = rig.heights_at(&mut water, 0.1).energy(|_| true);
+        check!(rig.heights_at(&mut water, 100.0).energy(|_| true), < early * 5.0, "{speed} at {resolution}");
+    }
+}
+
+/// Plays a straight drag as a host would: the events that have happened, then a frame.
+fn drag(rig: &Rig, water: &mut Simulation, fps: u32, events_a_second: u32) -> Field {
+    let mut events = (0..=events_a_second / 2).map(|i| f64::from(i) / f64::from(events_a_second)).peekable();
+    for frame in 1..=fps * 3 / 4 {
+        let now = f64::from(frame) / f64::from(fps);
+        while let Some(time) = events.next_if(|time| *time <= now) {
+            (0..2).for_each(|finger| {
+                water.stroke(finger, [0.1 + 1.5 * time as f32, 0.3 + 0.4 * finger as f32], secs(time)).unwrap()
+            });
+        }
+        rig.submit(|encoder| water.prepare(&rig.queue, encoder, secs(now))).unwrap();
+    }
+    rig.heights_at(water, 0.75)
+}
+
+#[test]
+fn wakes_and_rain_are_the_same_at_any_frame_rate_and_event_rate() {
+    let rig = Rig::new();
+    let play = |rain, fps, events| drag(&rig, &mut rig.water(1.0, ClickWaveParams { rain, ..SMALL }), fps, events);
+    let usual = play(9.0, 60, 60);
+    for fps in [24, 144] {
+        assert_eq!(usual.gap(&play(9.0, fps, 60)), 0.0);
+    }
+    let wake = play(0.0, 60, 1000);
+    check!(wake.gap(&play(0.0, 60, 30)), < 0.02);
+    for x in (25..80).map(|x| x as f32 / 100.0) {
+        for y in [0.3, 0.7] {
+            check!(wake.energy(|uv| (uv.x - x).abs() < 0.005 && (uv.y - y).abs() < 0.2), > 0.1, "a gap in the wake at {x}");
+        }
+    }
+}
+
+#[test]
+fn rain_comes_from_its_seed_at_its_rate() {
+    on_both(SMALL, |rig, params| {
+        let shower = |seed, rain| rig.heights_at(&mut rig.water(1.0, ClickWaveParams { seed, rain, ..params }), 1.0);
+        assert_eq!(shower(1, 30.0).gap(&shower(1, 30.0)), 0.0);
+        check!(shower(1, 30.0).gap(&shower(2, 30.0)), > 0.5);
+        let ratio = shower(1, 240.0).energy(|_| true) / shower(1, 60.0).energy(|_| true);
+        assert!((2.5..6.0).contains(&ratio), "{ratio}");
+    });
+}
+
+#[test]
+fn absorbing_edges_return_under_a_hundredth() {
+    on_both(ClickWaveParams { resolution: 256, drop_size: 0.03, speed: 0.4, fade: 60.0, ..SMALL }, |rig, params| {
+        let left = |edges| after_drop(rig, 1.0, ClickWaveParams { edges, ..params }, [0.5, 0.5], 2.5).energy(|_| true);
+        check!(left(Edges::Absorb) / left(Edges::Reflect), < 0.01);
+    });
+}
+
+#[test]
+fn wrapping_edges_tile_without_a_seam() {
+    on_both(ClickWaveParams { edges: Edges::Wrap, resolution: 150, ..SMALL }, |rig, params| {
+        let [middle, corner] = [[0.5, 0.5], [0.0, 0.0]].map(|at| after_drop(rig, 1.0, params, at, 1.2));
+        let shifted = Field {
+            width: 150,
+            cells: (0..150 * 150).map(|i| corner.at((i + 75) % 150, (i / 150 + 75) % 150)).collect(),
+        };
+        check!(middle.gap(&shifted), < 1e-4);
+    });
+}
+
+#[test]
+fn waves_never_cross_a_wall_but_bend_round_its_end() {
+    on_both(SMALL, |rig, params| {
+        let beyond = |uv: Vec2| uv.x - uv.y > 0.02;
+        let mut water = rig.water(1.0, params);
+        water.set_obstacles(Some(Stencil::from_fn(160, 160, |uv| (uv.x - uv.y).abs() < 0.001).unwrap()));
+        water.drop([0.48, 0.51], secs(0.0)).unwrap();
+        let walled = rig.heights_at(&mut water, 1.0);
+        assert!(walled.energy(beyond) == 0.0 && walled.energy(|uv| !beyond(uv)) > 1.0);
+
+        water.set_obstacles(Some(Stencil::from_fn(160, 160, |uv| (uv.x - uv.y).abs() < 0.001 && uv.x < 0.7).unwrap()));
+        check!(rig.heights_at(&mut water, 2.2).energy(|uv| beyond(uv) && uv.x < 0.68), > 0.01);
+    });
+}
+
+#[test]
+fn probes_tell_height_and_slope_without_blocking() {
+    on_both(SMALL, |rig, params| {
+        let mut water = rig.water(1.0, params);
+        water.set_probes(&[Vec2::new(100.5, 80.5) / 160.0, Vec2::splat(0.02)]).unwrap();
+        water.drop([0.5, 0.5], secs(0.0)).unwrap();
+        let field = [(); 2].map(|()| rig.heights_at(&mut water, 0.6)).into_iter().last().unwrap();
+        let (sample, slope) = (water.samples()[0], (field.at(101, 80) - field.at(99, 80)) / 2.0 * 1.6);
+        assert!(
+            field.at(100, 80).abs() > 0.02
+                && (sample.height - field.at(100, 80)).abs() < 0.005
+                && (sample.slope.x - slope).abs() < 0.005
+        );
+        check!(water.samples()[1].height.abs(), < 1e-4);
+    });
+}
+
+#[test]
+fn calm_water_sleeps_and_wakes_clean() {
+    on_both(ClickWaveParams { fade: 0.3, ..SMALL }, |rig, params| {
+        let mut water = rig.water(1.0, params);
+        assert!(water.is_calm());
+        water.drop([0.2, 0.2], secs(0.0)).unwrap();
+        assert!(rig.heights_at(&mut water, 0.4).energy(|_| true) > 0.0 && !water.is_calm());
+        assert!(rig.heights_at(&mut water, 3.0).energy(|_| true) == 0.0 && water.is_calm());
+        assert!(
+            rig.shot(water.field(), minamo_core::Encoding::Linear)
+                .pixels
+                .iter()
+                .all(|texel| *texel == glam::Vec4::ZERO)
+        );
+
+        // An encoder that is never submitted shows that sleeping water needs no GPU work.
+        water.prepare(&rig.queue, &mut rig.device.create_command_encoder(&Default::default()), secs(4.0)).unwrap();
+        water.drop([0.6, 0.6], secs(4.0)).unwrap();
+        assert_eq!(rig.heights_at(&mut water, 4.4).gap(&after_drop(rig, 1.0, params, [0.6, 0.6], 0.4)), 0.0);
+    });
+}

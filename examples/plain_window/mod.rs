@@ -1,0 +1,97 @@
+//! An ordinary winit and wgpu window, with nothing of Minamo in it. It stands for a user's own program.
+
+use std::sync::Arc;
+
+use anyhow::{Context, Result};
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+pub struct Host {
+    pub window: Arc<Window>,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub config: wgpu::SurfaceConfiguration,
+    surface: wgpu::Surface<'static>,
+}
+
+pub trait Program: Sized {
+    fn new(host: &Host) -> Result<Self>;
+    fn event(&mut self, host: &Host, event: &WindowEvent) -> Result<()>;
+    fn frame(&mut self, host: &Host, encoder: &mut wgpu::CommandEncoder, screen: &wgpu::TextureView) -> Result<()>;
+}
+
+pub fn run<P: Program>() -> Result<()> {
+    let mut app = App::<P> { open: None, outcome: Ok(()) };
+    EventLoop::new()?.run_app(&mut app)?;
+    app.outcome
+}
+
+struct App<P> {
+    open: Option<(P, Host)>,
+    outcome: Result<()>,
+}
+
+impl<P: Program> App<P> {
+    fn open(event_loop: &ActiveEventLoop) -> Result<(P, Host)> {
+        let window = Arc::new(event_loop.create_window(Window::default_attributes().with_title("A host of Minamo"))?);
+        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
+            event_loop.owned_display_handle(),
+        )));
+        let surface = instance.create_surface(window.clone())?;
+        let adapter = pollster::block_on(instance.request_adapter(&wgpu::RequestAdapterOptions {
+            compatible_surface: Some(&surface),
+            ..Default::default()
+        }))?;
+        let (device, queue) = pollster::block_on(adapter.request_device(&Default::default()))?;
+        let size = window.inner_size();
+        let mut config =
+            surface.get_default_config(&adapter, size.width.max(1), size.height.max(1)).context("no surface format")?;
+        config.format = config.format.remove_srgb_suffix();
+        surface.configure(&device, &config);
+        let host = Host { window, device, queue, config, surface };
+        Ok((P::new(&host)?, host))
+    }
+
+    fn handle(&mut self, event: &WindowEvent) -> Result<()> {
+        let Some((program, host)) = &mut self.open else { return Ok(()) };
+        if let WindowEvent::Resized(size) = event {
+            (host.config.width, host.config.height) = (size.width.max(1), size.height.max(1));
+            host.surface.configure(&host.device, &host.config);
+        }
+        if *event != WindowEvent::RedrawRequested {
+            return program.event(host, event);
+        }
+        host.window.request_redraw();
+        use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
+        let (Success(screen) | Suboptimal(screen)) = host.surface.get_current_texture() else {
+            host.surface.configure(&host.device, &host.config);
+            return Ok(());
+        };
+        let mut encoder = host.device.create_command_encoder(&Default::default());
+        program.frame(host, &mut encoder, &screen.texture.create_view(&Default::default()))?;
+        host.queue.submit([encoder.finish()]);
+        host.queue.present(screen);
+        Ok(())
+    }
+}
+
+impl<P: Program> ApplicationHandler for App<P> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        self.outcome = Self::open(event_loop).map(|open| self.open = Some(open));
+        if self.outcome.is_err() {
+            event_loop.exit();
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        if let Err(error) = self.handle(&event) {
+            self.outcome = Err(error);
+        }
+        if self.outcome.is_err() || event == WindowEvent::CloseRequested {
+            self.open = None;
+            event_loop.exit();
+        }
+    }
+}

@@ -1,1 +1,0 @@
-//! Tests that drive Minamo as its users do.
