@@ -5,7 +5,7 @@ use minamo_core::StepClock;
 
 use crate::{ClickWaveParams, Edges, Model};
 
-/// The fewest cells along a side. A wrapping grid must be wider than a tile's halo.
+/// The fewest cells along a side. A wrapping grid must be no narrower than a tile's halo.
 const MIN_CELLS: u32 = 16;
 
 /// A smaller drop would be mostly grid noise.

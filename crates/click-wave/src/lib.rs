@@ -12,8 +12,8 @@ mod stencil;
 mod terrain;
 
 pub use effect::ClickWave;
-pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Result, Target, Viewport};
-pub use minamo_renderer::{Backdrop, Geometry, Grab, Image, Picture, Sky};
+pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
+pub use minamo_renderer::{Backdrop, Geometry, Grab, Hit, Image, Picture, Pixels, Sky};
 pub use params::{ClickWaveParams, Edges, Model, Solver};
 pub use simulation::Simulation;
 pub use solver::{Heights, Sample};

@@ -8,8 +8,14 @@ use minamo_core::{Error, Result};
 use crate::grid::{Area, Grid};
 use crate::sources::Impulse;
 
-/// The most steps in a batch, which is also the widest halo.
-pub const MAX_FUSED: u64 = 8;
+/// How a solver divides its work.
+#[derive(Clone, Copy)]
+pub struct Tiling {
+    /// The cells that it steps together, halo included.
+    pub size: IVec2,
+    /// The most steps in a batch, which is also the widest halo.
+    pub most_steps: u64,
+}
 
 /// As many as fit the 128 MiB that a storage binding may have by default.
 pub const MAX_STAMPS: usize = 1 << 22;
@@ -56,20 +62,20 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Plans `steps`, which `impulses` fall within, on tiles of `tile` cells, halo included.
+    /// Plans `steps`, which `impulses` fall within.
     /// `active` grows to hold every cell that the waves can reach, and no other cell is worked on.
     pub fn plan(
         &mut self,
         grid: &Grid,
-        tile: IVec2,
+        tiling: Tiling,
         active: &mut Area,
         steps: Range<u64>,
         mut impulses: &[Impulse],
     ) -> Result<()> {
         self.batches.clear();
         self.stamps.clear();
-        for first in steps.clone().step_by(MAX_FUSED as usize) {
-            let count = (steps.end - first).min(MAX_FUSED);
+        for first in steps.clone().step_by(tiling.most_steps as usize) {
+            let count = (steps.end - first).min(tiling.most_steps);
             let due;
             (due, impulses) = impulses.split_at(impulses.partition_point(|impulse| impulse.step < first + count));
             let touched =
@@ -80,7 +86,7 @@ impl Schedule {
                 halo,
                 held: *active,
                 stored: touched.spread(count as i32, grid),
-                core: tile - 2 * halo,
+                core: tiling.size - 2 * halo,
                 stamps: self.stamps.len()..0,
             };
             for impulse in due {

@@ -235,7 +235,7 @@ impl Simulation {
         let Some((first_step, first_impulse)) = self.last_waking(from, to) else { return Ok(()) };
         let impulses = &self.impulses[first_impulse..];
         let planned =
-            self.schedule.plan(&self.grid, self.backend.tile(), &mut self.active, first_step..to + 1, impulses);
+            self.schedule.plan(&self.grid, self.backend.tiling(), &mut self.active, first_step..to + 1, impulses);
         if self.schedule.batches.is_empty() {
             return planned;
         }

@@ -172,7 +172,10 @@ impl GrabRipple {
         if self.ripples.iter().any(|ripple| !matches!(ripple.placement, Placement::Screen { .. })) {
             self.target.check_camera(&self.camera)?;
         }
-        self.ripples.iter().try_for_each(Ripple::validate)
+        let check = |(index, ripple): (usize, &Ripple)| {
+            ripple.validate().map_err(|error| Error::Value(format!("in `ripples[{index}]`, {error}")))
+        };
+        self.ripples.iter().enumerate().try_for_each(check)
     }
 }
 

@@ -6,8 +6,8 @@ mod ripple;
 mod screen;
 
 pub use effect::{GrabRipple, MAX_RIPPLES};
-pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Result, Target, Viewport};
-pub use minamo_renderer::Backdrop;
+pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
+pub use minamo_renderer::{Backdrop, Image, Pixels};
 pub use params::{GrabRippleParams, Model};
 pub use ripple::{Placement, Ripple};
 pub use {glam, wgpu};

@@ -7,7 +7,7 @@ mod sprite;
 
 pub use effect::TouchRipple;
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
-pub use minamo_renderer::{Backdrop, Grab, Image, Picture};
+pub use minamo_renderer::{Backdrop, Grab, Image, Picture, Pixels};
 pub use params::TouchRippleParams;
 pub use rings::MAX_RINGS;
 pub use sprite::Sprite;

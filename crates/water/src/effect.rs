@@ -253,7 +253,7 @@ impl Water {
             _ if self.has_own_mesh() => Shape::Own,
             _ if params.is_endless() => Shape::Endless,
             Model::Classic => Shape::Square(128),
-            // The shortest moving wave, a third of `wave_length`, needs about eight cells.
+            // The shortest moving wave, under half of `wave_length`, needs about ten cells.
             Model::Natural => {
                 Shape::Square(((24.0 * params.size / params.wave_length) as u32).clamp(64, 512).next_multiple_of(64))
             }

@@ -5,10 +5,10 @@ use minamo_core::Result;
 use minamo_renderer::{Mesh, Vertex};
 
 /// Cells from a ring's centre to its outer edge. `surface.wgsl` divides by half of this.
-const REACH: i32 = 48;
+const REACH: i32 = 64;
 
-/// Enough for the edge to lie 8,192 wave lengths away.
-const LEVELS: i32 = 14;
+/// Enough for the edge to lie 4,096 wave lengths away.
+const LEVELS: i32 = 13;
 
 /// The side of the innermost cells.
 pub fn finest_cell(wave_length: f32) -> f32 {

@@ -8,10 +8,10 @@ mod waves;
 
 pub use effect::{Patch, Water};
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
-pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Sky, Sun};
+pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use params::{Model, WaterParams};
 pub use waves::Waves;
 pub use {glam, wgpu};
 
 #[doc(hidden)]
-pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[uniform::WaterUniform::LAYOUT];
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[uniform::WaterUniform::LAYOUT, waves::FourWaves::LAYOUT];

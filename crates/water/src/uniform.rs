@@ -7,7 +7,7 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::{PictureUniform, gpu_struct};
 
-use crate::waves::ALL_WAVES;
+use crate::waves::FourWaves;
 use crate::{Model, Patch, Water, WaterParams, horizon_mesh};
 
 gpu_struct! {
@@ -15,7 +15,7 @@ gpu_struct! {
         world_from_mesh: Mat4,
         clip_from_world: Mat4,
         world_from_clip: Mat4,
-        waves: [Vec4; ALL_WAVES],
+        waves: [FourWaves; 3],
         scroll: [Vec4; 2],
         disturbance_area: Vec4,
         flow_area: Vec4,
@@ -40,7 +40,7 @@ gpu_struct! {
         wave_height: f32,
         wave_frequency: f32,
         classic_phase: f32,
-        choppiness: f32,
+        unused: f32,
         normal_tiles: f32,
         normal_strength: f32,
         disturbance_height: f32,
@@ -77,7 +77,7 @@ impl WaterUniform {
                 * Mat4::from_scale(Vec3::splat(if water.has_own_mesh() { 1.0 } else { params.size })),
             clip_from_world,
             world_from_clip: camera.view.inverse() * camera.projection.inverse(),
-            waves: waves.components,
+            waves: waves.in_fours(),
             scroll: drift.scroll,
             disturbance_area: area(&water.disturbance),
             flow_area: area(&water.flow),
@@ -102,7 +102,7 @@ impl WaterUniform {
             wave_height: params.wave_height,
             wave_frequency: params.wave_frequency,
             classic_phase: waves.classic_phase,
-            choppiness: waves.choppiness,
+            unused: 0.0,
             normal_tiles: if params.model == Model::Classic { params.size } else { 1.0 } / params.normal_size,
             normal_strength: params.normal_strength,
             disturbance_height: water

@@ -7,19 +7,32 @@ use minamo_core::{Phases, Random};
 use crate::{Model, WaterParams};
 
 /// The first waves move the mesh, and the rest only turn its normals.
-const MOVING_WAVES: usize = 8;
-pub const ALL_WAVES: usize = 16;
+const MOVING_WAVES: usize = 6;
+const ALL_WAVES: usize = 12;
 
 const GRAVITY: f32 = 9.81;
+
+minamo_renderer::gpu_struct! {
+    /// Four waves as the shader takes them, one in each lane.
+    pub struct FourWaves as "FourWaves" {
+        x: Vec4,
+        z: Vec4,
+        number: Vec4,
+        phase: Vec4,
+        amplitude: Vec4,
+        lift: Vec4,
+        sway: Vec4,
+    }
+}
 
 /// The shape of the water at one moment, on the CPU: the twin of `surface.wgsl`. It needs no device, so a game's
 /// server can use it too.
 #[derive(Debug, Clone)]
 pub struct Waves {
     /// The wave vector (x, z), amplitude and phase of each Gerstner wave.
-    pub(crate) components: [Vec4; ALL_WAVES],
+    components: [Vec4; ALL_WAVES],
     /// How far water moves sideways for each unit that it rises.
-    pub(crate) choppiness: f32,
+    choppiness: f32,
     pub(crate) classic_phase: f32,
     params: WaterParams,
     transform: Mat4,
@@ -31,7 +44,7 @@ impl Waves {
         let phases = Phases::new(time, loop_period);
         let mut components: [Vec4; ALL_WAVES] = std::array::from_fn(|index| {
             let mut random = Random::new(7, index as u64);
-            let length = params.wave_length * 1.55 * 0.79_f32.powi(index as i32) * random.range(0.95, 1.05);
+            let length = params.wave_length * 1.55 * 0.78_f32.powi(index as i32) * random.range(0.95, 1.05);
             // Multiples of the golden ratio spread evenly, and short waves stray further from the wind.
             let stray = ((index as f32 * 0.618_034 + 0.38).fract() * 2.0 - 1.0) * (0.7 + 0.05 * index as f32);
             let direction = Vec2::from_angle((params.wind_angle + params.wind_spread * stray).to_radians());
@@ -47,7 +60,7 @@ impl Waves {
         components.iter_mut().for_each(|wave| wave.z *= params.wave_height / (4.0 * deviation));
         // Past a total steepness of 1, crests would curl through themselves.
         let steepness: f32 = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.xy().length()).sum();
-        let choppiness = params.choppiness * (0.92 / steepness).min(1.8);
+        let choppiness = params.choppiness * (0.92 / steepness).min(2.4);
         Self {
             components,
             choppiness,
@@ -66,6 +79,16 @@ impl Waves {
     pub fn normal_at(&self, at: impl Into<Vec2>) -> Vec3 {
         let slope = self.height_and_slope(at.into()).1;
         Vec3::new(-slope.x, 1.0, -slope.y).normalize()
+    }
+
+    pub(crate) fn in_fours(&self) -> [FourWaves; ALL_WAVES / 4] {
+        std::array::from_fn(|group| {
+            let [x, z, amplitude, phase] = [0, 1, 2, 3]
+                .map(|part| Vec4::from_array(std::array::from_fn(|lane| self.components[group * 4 + lane][part])));
+            let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
+            let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
+            FourWaves { x, z, number, phase, amplitude, lift, sway: lift * self.choppiness / number }
+        })
     }
 
     fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {

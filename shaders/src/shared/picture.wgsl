@@ -16,10 +16,10 @@ const PICTURE_STRAIGHT_ALPHA = 2u;
 // The mip level for a pixel across which the picture's UV changes by `dx` and `dy`.
 fn picture_level(picture: Picture, dx: vec2f, dy: vec2f) -> f32 {
     let scale = picture.rect.zw * picture.texels;
-    let a = length(dx * scale);
-    let b = length(dy * scale);
+    let a = dot(dx * scale, dx * scale);
+    let b = dot(dy * scale, dy * scale);
     // Halving the longer axis keeps a slanted picture sharp; the bias offsets the blur of trilinear filtering.
-    return clamp(log2(max(max(min(a, b), max(a, b) * 0.5), 1e-6)) - 0.35, 0.0, picture.max_level);
+    return clamp(0.5 * log2(max(max(min(a, b), max(a, b) * 0.25), 1e-12)) - 0.35, 0.0, picture.max_level);
 }
 
 fn decode_texel(picture: Picture, texel: vec4f) -> vec4f {

@@ -14,16 +14,24 @@ override CAUSTICS: bool = false;
 override MIRROR: bool = false;
 override ACCENTS: bool = false;
 
-// The first waves move the mesh, and the rest only turn its normals.
-const MOVING_WAVES = 8;
-const ALL_WAVES = 16;
+// Four Gerstner waves, one in each lane. The longest move the mesh, and the rest only turn its normals.
+struct FourWaves {
+    // The wave vector and its length.
+    x: vec4f,
+    z: vec4f,
+    number: vec4f,
+    phase: vec4f,
+    amplitude: vec4f,
+    // How far the mesh rises, and how far it moves sideways for each unit of the wave vector.
+    lift: vec4f,
+    sway: vec4f,
+}
 
 struct Water {
     world_from_mesh: mat4x4f,
     clip_from_world: mat4x4f,
     world_from_clip: mat4x4f,
-    // The wave vector (x, z), amplitude and phase of each Gerstner wave.
-    waves: array<vec4f, ALL_WAVES>,
+    waves: array<FourWaves, 3>,
     // For each of two phases, the UV offsets of the two normal layers.
     scroll: array<vec4f, 2>,
     // From world x and z to UV: a scale and an offset.
@@ -55,7 +63,7 @@ struct Water {
     wave_height: f32,
     wave_frequency: f32,
     classic_phase: f32,
-    choppiness: f32,
+    unused: f32,
     // Normal map tiles in a unit of length, or in classic across the mesh.
     normal_tiles: f32,
     normal_strength: f32,

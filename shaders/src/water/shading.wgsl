@@ -144,7 +144,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
 
     var body: vec4f;
     var edge = 1.0;
-    var foam = water.foam * ease(0.16, 0.62, surface.squeeze + 0.25 * (crest - 0.6));
+    var foam = water.foam * ease(0.2, 0.66, surface.squeeze + 0.25 * (crest - 0.6));
     if BACKDROP {
         let uv = screen_uv(in.world);
         let thickness = distance(scene_at(uv), in.world);

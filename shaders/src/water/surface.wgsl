@@ -5,16 +5,11 @@ fn classic_angle(uv: vec2f) -> vec2f {
 }
 
 // Waves that cells this large cannot carry are left out, so the far mesh does not swim.
-fn gerstner_offset(at: vec2f, cell: f32) -> vec3f {
-    var sum = vec3f(0.0);
-    for (var i = 0; i < MOVING_WAVES; i++) {
-        let wave = water.waves[i];
-        let number = length(wave.xy);
-        let angle = dot(wave.xy, at) - wave.w;
-        let sideways = wave.xy / number * water.choppiness * cos(angle);
-        sum += vec3f(sideways.x, sin(angle), sideways.y) * wave.z * ease(2.6, 1.5, number * cell);
-    }
-    return sum;
+fn gerstner_offset(waves: FourWaves, at: vec2f, cell: f32) -> vec3f {
+    let angle = waves.x * at.x + waves.z * at.y - waves.phase;
+    let carried = saturate(2.4 - 0.9 * waves.number * cell);
+    let sideways = waves.sway * carried * cos(angle);
+    return vec3f(dot(sideways, waves.x), dot(waves.lift * carried, sin(angle)), dot(sideways, waves.z));
 }
 
 // Height and slopes, fading to nothing at the edge of the texture.
@@ -35,7 +30,7 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Varyings {
         let at = (floor(water.focus / size) + position.xz) * size;
         rest = vec3f(at.x, water.world_from_mesh[3].y, at.y);
         // The largest cell at this distance. Unlike `size`, it does not jump.
-        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / 24.0;
+        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / 32.0;
     }
 
     var world = rest;
@@ -43,7 +38,7 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Varyings {
         let w = sin(classic_angle(uv));
         world.y += water.wave_height * (w.x + w.y) / 2.0;
     } else if WAVES {
-        world += gerstner_offset(rest.xz, cell);
+        world += gerstner_offset(water.waves[0], rest.xz, cell) + gerstner_offset(water.waves[1], rest.xz, cell);
     }
     if DISTURBED {
         world.y += disturbance_at(world.xz).x * water.disturbance_height;
@@ -66,30 +61,31 @@ struct Surface {
     squeeze: f32,
 }
 
-// The exact slope of the Gerstner waves. `dx` and `dy` are how `at` changes across the pixel.
-fn gerstner_surface(at: vec2f, dx: vec2f, dy: vec2f) -> Surface {
-    var rise = vec2f(0.0);
-    // The derivatives xx, xz and zz of the sideways motion.
-    var stretch = vec3f(1.0, 0.0, 1.0);
-    var variance = 0.0;
-    let longest = max(length(dx), length(dy));
-    for (var i = 0; i < ALL_WAVES; i++) {
-        let wave = water.waves[i];
-        // A wave that runs across the view would show alone to the horizon, as a fan of lines, so it fades too.
-        let turn = max(max(abs(dot(wave.xy, dx)), abs(dot(wave.xy, dy))), length(wave.xy) * longest * 0.45);
-        let shown = saturate(1.6 - 0.8 * turn);
-        let angle = dot(wave.xy, at) - wave.w;
-        let steepness = wave.xy * wave.z;
-        rise += steepness * shown * cos(angle);
-        variance += 0.5 * dot(steepness, steepness) * (1.0 - shown * shown);
-        if i < MOVING_WAVES {
-            let along = wave.xy * inverseSqrt(dot(wave.xy, wave.xy));
-            stretch -= along.xxy * steepness.xyy * (water.choppiness * shown * sin(angle));
-        }
+// The first column is the rise along x and z and the variance left out. The second is the derivatives xx, xz and zz
+// of the sideways motion.
+fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, moving: bool) -> mat2x3f {
+    let angle = waves.x * at.x + waves.z * at.y - waves.phase;
+    // By the pixel's longer side: a wave that runs across the view would else show alone to the horizon, as a fan.
+    let shown = saturate(1.6 - 0.45 * waves.number * pixel);
+    let rise = waves.amplitude * shown * cos(angle);
+    let steepness = waves.amplitude * waves.number;
+    let slopes = vec3f(dot(rise, waves.x), dot(rise, waves.z), 0.5 * dot(steepness * steepness, 1.0 - shown * shown));
+    if !moving {
+        return mat2x3f(slopes, vec3f(0.0));
     }
+    let pull = -waves.sway * shown * sin(angle);
+    return mat2x3f(slopes, vec3f(dot(pull * waves.x, waves.x), dot(pull * waves.x, waves.z), dot(pull * waves.z, waves.z)));
+}
+
+// The exact slope of the Gerstner waves, where a pixel is `pixel` long.
+fn gerstner_surface(at: vec2f, pixel: f32) -> Surface {
+    let sum = gerstner_terms(water.waves[0], at, pixel, true) + gerstner_terms(water.waves[1], at, pixel, true)
+        + gerstner_terms(water.waves[2], at, pixel, false);
+    let rise = sum[0].xy;
+    let stretch = sum[1] + vec3f(1.0, 0.0, 1.0);
     let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);
     let slope = vec2f(stretch.z * rise.x - stretch.y * rise.y, stretch.x * rise.y - stretch.y * rise.x) / area;
-    return Surface(slope, variance, 1.0 - area);
+    return Surface(slope, sum[0].z, 1.0 - area);
 }
 
 // Turns and enlarges the second layer, so that the two never repeat together.
@@ -136,7 +132,7 @@ fn detail_slope(at: vec2f, dx: vec2f, dy: vec2f, flow: vec2f) -> vec2f {
 fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
     var surface = Surface(vec2f(0.0), 0.0, 0.0);
     if WAVES {
-        surface = gerstner_surface(in.rest.xz, dx, dy);
+        surface = gerstner_surface(in.rest.xz, max(length(dx), length(dy)));
     }
     let footprint = sqrt(length(dx) * length(dy));
     if NORMALS {

@@ -15,7 +15,7 @@ use wgpu::{CommandEncoder, Device, Queue, TextureView};
 use super::{Backend, HeightSource, Heights, Sample};
 use crate::Model;
 use crate::grid::{Area, Grid, Physics};
-use crate::schedule::{Batch, Schedule, Stamp};
+use crate::schedule::{Batch, Schedule, Stamp, Tiling};
 use crate::terrain::Terrain;
 
 /// Three f32 planes of this size fit a core's second-level cache.
@@ -245,8 +245,8 @@ impl Tile {
 }
 
 impl Backend for CpuSolver {
-    fn tile(&self) -> IVec2 {
-        TILE
+    fn tiling(&self) -> Tiling {
+        Tiling { size: TILE, most_steps: 8 }
     }
 
     fn set_terrain(&mut self, _: &Queue, terrain: &Terrain) {

@@ -11,7 +11,7 @@ use super::gpu_probes::Probes;
 use super::{Backend, HeightSource, Heights, Sample};
 use crate::Model;
 use crate::grid::{Area, Grid, Physics};
-use crate::schedule::{Schedule, Stamp};
+use crate::schedule::{Schedule, Stamp, Tiling};
 use crate::terrain::Terrain;
 
 gpu_struct! {
@@ -54,7 +54,8 @@ pub struct GpuSolver {
     damping: TextureView,
     field: TextureView,
     step_layout: Layout,
-    step_pipeline: wgpu::ComputePipeline,
+    /// For batches without stamps, and with.
+    step_pipelines: [wgpu::ComputePipeline; 2],
     plan: Option<Plan>,
     batch_bytes: Vec<u8>,
     resolve_uniform: Uniform<ResolveUniform>,
@@ -92,8 +93,10 @@ impl GpuSolver {
         let batch = slot::buffer(wgpu::BufferBindingType::Uniform, true);
         let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
         let next = storage(TextureFormat::Rgba32Float);
-        let step_layout = layout(&[batch, stamps, slot::FLOATS, slot::FLOATS, slot::FLOATS, next, next]);
-        let switches = [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into())];
+        let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
+        let switches = |stamps: f64| {
+            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("STAMPS", stamps)]
+        };
         let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
@@ -105,8 +108,8 @@ impl GpuSolver {
             device: device.clone(),
             grid: *grid,
             current: 0,
-            damping: create(TextureFormat::Rgba8Unorm, TextureUsages::COPY_DST)?,
-            step_pipeline: step_layout.compute(&step_module, "advance", &switches),
+            damping: create(TextureFormat::R32Uint, TextureUsages::COPY_DST)?,
+            step_pipelines: [0.0, 1.0].map(|stamps| step_layout.compute(&step_module, "advance", &switches(stamps))),
             step_layout,
             plan: None,
             batch_bytes: vec![],
@@ -148,8 +151,9 @@ impl GpuSolver {
 }
 
 impl Backend for GpuSolver {
-    fn tile(&self) -> IVec2 {
-        IVec2::new(128, 64)
+    fn tiling(&self) -> Tiling {
+        // A small grid leaves most of a GPU idle, so it is worth a wider halo to save a dispatch.
+        Tiling { size: IVec2::splat(64), most_steps: if self.grid.cells.element_product() <= 100_000 { 16 } else { 8 } }
     }
 
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
@@ -190,8 +194,8 @@ impl Backend for GpuSolver {
         }
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.step_pipeline);
         for (index, batch) in schedule.batches.iter().enumerate() {
+            pass.set_pipeline(&self.step_pipelines[usize::from(!batch.stamps.is_empty())]);
             pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
             pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
             self.current = 1 - self.current;

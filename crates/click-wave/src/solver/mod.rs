@@ -4,7 +4,7 @@ mod cpu;
 mod gpu;
 mod gpu_probes;
 
-use glam::{IVec2, Vec2};
+use glam::Vec2;
 pub use gpu::{BatchUniform, ResolveUniform};
 use minamo_core::{Error, Result};
 use minamo_renderer::Readback;
@@ -12,7 +12,7 @@ use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use crate::Solver;
 use crate::grid::{Area, Grid, Physics};
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, Tiling};
 use crate::terrain::Terrain;
 
 /// The water at a point. Lengths and heights are in hundredths of the picture's longer side.
@@ -25,8 +25,7 @@ pub struct Sample {
 }
 
 pub trait Backend: wgpu::WasmNotSendSync {
-    /// The cells that it steps together, halo included.
-    fn tile(&self) -> IVec2;
+    fn tiling(&self) -> Tiling;
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain);
     fn run(
         &mut self,

@@ -48,6 +48,9 @@ pub struct SceneOptions {
     /// A drag through two or more points. Repeatable
     #[arg(long, value_name = "U,V@T:U,V@T", allow_hyphen_values = true, value_parser = scene::parse_drag)]
     drag: Vec<Gesture>,
+    /// No input at all, not even the built-in script
+    #[arg(long, conflicts_with_all = ["touch", "drag"])]
+    no_touches: bool,
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = scene::parse_time)]
     pub time: Option<Duration>,
@@ -70,6 +73,15 @@ fn parse_view(text: &str) -> Result<Inspect> {
 impl SceneOptions {
     /// Lays the options over what the targets gave.
     pub fn apply(&self, mut scene: Scene) -> Result<Scene> {
+        let for_panes = !self.set.is_empty()
+            || self.camera.is_some()
+            || self.view.is_some()
+            || self.obstacles.is_some()
+            || self.mask.is_some();
+        ensure!(
+            !(for_panes && scene.panes.is_empty()),
+            "this example sets up its effect in code; use `minamo show` for --set, --camera, --view, --obstacles and --mask"
+        );
         for (role, path) in
             Role::ALL.into_iter().zip([&self.image, &self.sky, &self.normal_map, &self.obstacles, &self.mask])
         {
@@ -78,7 +90,7 @@ impl SceneOptions {
         scene.files.green = self.normal_green.unwrap_or(scene.files.green);
         scene.size = self.size.or(scene.size);
         self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
-        if !(self.touch.is_empty() && self.drag.is_empty()) {
+        if self.no_touches || !(self.touch.is_empty() && self.drag.is_empty()) {
             scene.track = Some(Track::from_gestures(self.touch.iter().chain(&self.drag).cloned()));
         }
         scene.panes.iter_mut().for_each(|pane| pane.camera = self.camera.or(pane.camera));

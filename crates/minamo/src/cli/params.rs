@@ -4,6 +4,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use minamo_core::{Kind, Schema, Settings, Spec, Value};
+use minamo_renderer::Green;
 use minamo_stage::{Effect, PaneSpec};
 use serde_json::json;
 
@@ -88,6 +89,7 @@ pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
     for role in Role::ALL {
         words.extend(files[role].as_ref().map(|path| format!("--{}={}", role.key().replace('_', "-"), path.display())));
     }
+    words.extend((files.green != Green::Detect).then(|| format!("--normal-green={:?}", files.green).to_lowercase()));
     for (spec, value) in pane.settings.changes() {
         words.extend(["--set".into(), format!("{}={}", spec.name, spec.text(value))]);
     }

@@ -14,7 +14,8 @@ use crate::ffmpeg::{self, Process, words};
 use crate::movie::Movie;
 
 /// Left alone, ffmpeg converts by BT.601 and says nothing, and players then read HD as BT.709.
-const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp";
+const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,\
+                        setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
 const TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
 pub struct Video(Mutex<Process>);
@@ -32,7 +33,9 @@ impl Video {
                 "-pix_fmt yuva420p -c:v libvpx-vp9 -crf 26 -b:v 0 -row-mt 1 -deadline good -cpu-used 5 -f webm",
                 "libopus",
             ),
-            Format::Mov => ("", "-pix_fmt yuva444p10le -c:v prores_ks -profile:v 4444 -f mov", "pcm_s16le"),
+            Format::Mov => {
+                ("", "-pix_fmt yuva444p10le -c:v prores_ks -profile:v 4444 -movflags +write_colr -f mov", "pcm_s16le")
+            }
             _ => (
                 if (width | height) % 2 == 1 { even.as_str() } else { "" },
                 "-pix_fmt yuv420p -c:v libx264 -crf 17 -preset fast -movflags +faststart -f mp4",

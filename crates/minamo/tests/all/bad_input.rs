@@ -1,1 +1,198 @@
+//! Nonsense gets an error, never a panic, and leaves the effect working.
 
+use std::time::Duration;
+
+use glam::{Mat4, Vec2, Vec3};
+use minamo_click_wave::ClickWaveParams;
+use minamo_core::{Camera, Params, Settings, Value};
+use minamo_grab_ripple::Ripple;
+use minamo_renderer::{Geometry, Image};
+use minamo_stage::Effect;
+use minamo_touch_ripple::Sprite;
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+
+use crate::check;
+use crate::hosts::Guest;
+use crate::rig::{Rig, assert_fails, secs};
+
+fn seeded(cases: u32) -> TestRunner {
+    TestRunner::new(Config {
+        cases,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        max_shrink_iters: 30,
+        ..Default::default()
+    })
+}
+
+fn number() -> impl Strategy<Value = f32> {
+    prop_oneof![5 => -0.5_f32..1.5, 2 => prop::sample::select(vec![0.0, f32::NAN, f32::INFINITY, f32::NEG_INFINITY, f32::MAX, -1e20, 1e-30])]
+}
+
+/// Sets one field to a place in its range, or far outside it, as Rust code can.
+fn tamper<P: Params>(params: &mut P, index: usize, share: f32) {
+    let mut values: Vec<Value> = Settings::from_params(params).iter().map(|(_, value)| value).collect();
+    let (index, specs) = (index % values.len(), P::SCHEMA.specs);
+    let (least, most) = if specs[index].name == "resolution" { (16.0, 100.0) } else { specs[index].range };
+    if let Value::Number(number) = &mut values[index] {
+        *number = least + (most - least) * share;
+    }
+    *params = P::from_values(&values);
+}
+
+fn call(guest: &mut Guest, (verb, index, [a, b, c], time): (u8, usize, [f32; 3], Duration)) -> minamo_core::Result<()> {
+    let (transform, camera) =
+        (Mat4::from_scale(Vec3::new(a, b, 1.0)), Camera::perspective([a, b, c * 5.0], Vec3::ZERO, 50.0, 1.0));
+    match (guest, verb) {
+        (Guest::Wave(wave), 0) => tamper(&mut wave.params, index, a),
+        (Guest::Wave(wave), 1) => wave.drop_scaled([a, b], time, c * 10.0, c)?,
+        (Guest::Wave(wave), 2) => {
+            wave.press(index as u64 % 3, [a, b], time).and_then(|()| wave.stroke(0, [b, c], time))?
+        }
+        (Guest::Wave(wave), 3) => wave.set_probes(&[Vec2::new(a, b)]).map(|()| wave.aspect = c + 0.5)?,
+        (Guest::Wave(wave), _) => (wave.transform, wave.camera) = (transform, camera),
+        (Guest::Touch(ripple), 0) => tamper(&mut ripple.params, index, a),
+        (Guest::Touch(ripple), 1 | 2) => ripple.touch_scaled([a, b], time, c)?,
+        (Guest::Touch(ripple), _) => {
+            (ripple.sprite, ripple.camera) =
+                (Some(Sprite { scale: Vec2::new(a, b), rotation: c, ..Default::default() }), camera)
+        }
+        (Guest::Grab(ripple), 0) => tamper(&mut ripple.params, index, a),
+        (Guest::Grab(ripple), 1) => {
+            ripple.ripples = vec![Ripple::on_screen([a, b], c).burst(time, secs(index as f64 % 3.0))]
+        }
+        (Guest::Grab(ripple), 2 | 3) => {
+            ripple.ripples = vec![Ripple::facing([a, b, c], b), Ripple::in_world([c, a, b], [a, b, c], a)]
+        }
+        (Guest::Grab(ripple), _) => ripple.camera = camera,
+        (Guest::Water(water), 0..=2) => tamper(&mut water.params, index, a),
+        (Guest::Water(water), 3) => water.sun.direction = Vec3::new(a, b, c),
+        (Guest::Water(water), _) => (water.transform, water.camera) = (transform, camera),
+    }
+    Ok(())
+}
+
+#[test]
+fn no_sequence_of_calls_panics_trips_validation_or_draws_nan() {
+    let rig = Rig::new();
+    let (canvas, picture) = (rig.canvas([24, 16]), rig.pattern([24, 16]));
+    let time = prop_oneof![6 => (0.0..3.0).prop_map(secs), 1 => Just(Duration::MAX), 1 => Just(secs(1e9))];
+    let calls = prop::collection::vec((0..5_u8, 0..64_usize, [number(), number(), number()], time), 1..8);
+    for (kind, cases) in [(0, 40), (1, 40), (2, 40), (3, 12)] {
+        let outcome = seeded(cases).run(&calls, |calls| {
+            let camera = (calls.len() % 2 == 0).then(|| Camera::perspective([0.0, 1.0, 2.0], Vec3::ZERO, 50.0, 1.5));
+            let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), camera, 1.0).unwrap();
+            for step in calls {
+                let _ = call(&mut guest, step);
+                let shot = rig.frame(&canvas, |encoder| {
+                    rig.paint(encoder, &canvas, &picture)?;
+                    let _ = guest.prepare(&rig, encoder, canvas.backdrop(), step.3.as_secs_f64().min(1e19));
+                    guest.draw(&mut canvas.resume(encoder));
+                    Ok(())
+                });
+                prop_assert!(shot.is_finite());
+            }
+            Ok(())
+        });
+        outcome.unwrap_or_else(|failure| panic!("effect {kind}: {failure}"));
+    }
+}
+
+#[test]
+fn no_text_panics_a_preset_or_leaves_it_out_of_range() {
+    let line = "(rain|edges|seed|deep_color|Foam|x) = (-?[0-9e.]{1,6}|nan|\"[#a-f0-9é,]{0,9}\"|\\[[0-9., ]{0,12}\\]|\\PC{0,6})";
+    let outcome = seeded(600).run(&(0..5_usize, line), |(effect, line)| {
+        if let Ok(settings) = Settings::from_toml(
+            &format!("effect = '{}'\n[params]\n{line}", Effect::SCHEMAS[effect].effect),
+            &Effect::SCHEMAS,
+        ) {
+            prop_assert!(settings.iter().all(|(spec, value)| spec.check(value).is_ok()));
+        }
+        Ok(())
+    });
+    outcome.unwrap();
+}
+
+#[test]
+fn a_refused_call_says_why_and_does_not_poison_the_water() {
+    let rig = Rig::new();
+    let [mut abused, mut clean] = [(); 2].map(|()| rig.water(1.0, ClickWaveParams::CLASSIC_STRONG));
+    assert_fails(abused.drop([f32::NAN, 0.5], secs(0.0)), "finite");
+    assert_fails(abused.drop_scaled([0.5, 0.5], secs(0.0), 1.0, f32::INFINITY), "strength");
+    abused.drop([1e30, -7.0], secs(0.0)).unwrap();
+    abused.params.loss = -1.0;
+    assert_fails(
+        rig.submit(|encoder| abused.prepare(&rig.queue, encoder, secs(0.1))),
+        "`loss` must be a number from 0 to 0.5",
+    );
+    abused.params = clean.params;
+    [&mut abused, &mut clean].into_iter().for_each(|water| water.drop([0.5, 0.5], secs(0.0)).unwrap());
+    let before = rig.heights_at(&mut abused, 0.5);
+    assert_eq!(before.gap(&rig.heights_at(&mut clean, 0.5)), 0.0);
+    assert_eq!(
+        before.gap(&rig.heights_at(&mut abused, 0.1)),
+        0.0,
+        "time that runs backwards leaves the water as it is"
+    );
+
+    assert_fails(Image::from_fn(0, 4, |_, _| [0; 4]), "1 pixel");
+    assert_fails(Image::from_fn(100_000, 100_000, |_, _| [0; 4]), "268 megapixels");
+    assert_fails(Geometry::new(&[[0.0; 3]], &[[0.0; 2]], &[0, 0, 5]), "index 5");
+}
+
+#[test]
+#[ignore = "a long run: scripts/soak"]
+fn an_hour_of_heavy_rain_with_five_fingers_stays_bounded_and_level() {
+    let rig = Rig::new();
+    for base in [
+        ClickWaveParams::DEFAULT,
+        ClickWaveParams { edges: minamo_click_wave::Edges::Wrap, fade: 60.0, ..ClickWaveParams::DEFAULT },
+        ClickWaveParams::CLASSIC,
+    ] {
+        let mut water = rig.water(1.5, ClickWaveParams { rain: 200.0, resolution: 256, ..base });
+        (0..5).for_each(|finger| water.press(finger, [0.15 + 0.17 * finger as f32, 0.5], secs(0.0)).unwrap());
+        let measure = |ten_seconds: u32| {
+            let field = rig.heights_at(&mut water, f64::from(ten_seconds * 10));
+            let count = field.cells.len() as f32;
+            ((field.energy(|_| true) / count).sqrt(), field.cells.iter().sum::<f32>() / count)
+        };
+        let history: Vec<(f32, f32)> = (1..=360).map(measure).collect();
+        let mean = |part: &[(f32, f32)]| {
+            part.iter().fold((0.0, 0.0), |sum, (rms, level)| (sum.0 + rms / 60.0, sum.1 + level / 60.0))
+        };
+        let (early, late) = (mean(&history[30..90]), mean(&history[300..]));
+        println!("{:?}, {:?}: RMS and level {early:?} early, {late:?} late", base.model, base.edges);
+        check!((late.0 / early.0 - 1.0).abs(), < 0.1);
+        check!((late.1 - early.1).abs(), < 0.05 * early.0);
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "a long run, which needs the process to itself: scripts/soak"]
+fn a_thousand_effects_leak_no_memory_and_no_thread() {
+    let status = |key: &str| -> i64 {
+        let text = std::fs::read_to_string("/proc/self/status").unwrap();
+        text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok()).unwrap()
+    };
+    let rig = Rig::new();
+    let (canvas, picture) = (rig.canvas([256; 2]), rig.pattern([256; 2]));
+    for kind in 0..4 {
+        let cycle = |count: u32| {
+            for _ in 0..count {
+                let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), None, 1.0).unwrap();
+                rig.submit(|encoder| guest.prepare(&rig, encoder, canvas.backdrop(), 0.1)).unwrap();
+                rig.wait().unwrap();
+            }
+            (
+                status("VmRSS:"),
+                status("Threads:"),
+                rig.device.generate_allocator_report().map(|report| report.total_allocated_bytes),
+            )
+        };
+        let (before, after) = (cycle(50), cycle(1000));
+        println!("effect {kind}: kB, threads and GPU bytes {before:?}, then {after:?}");
+        assert!(after.0 - before.0 < 16_000 && (after.1, after.2) == (before.1, before.2));
+    }
+}

@@ -1,1 +1,342 @@
+//! The `minamo` command, run as a user runs it.
 
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::time::{Duration, Instant};
+
+use image::{AnimationDecoder, Rgba, RgbaImage};
+
+use crate::check;
+
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        let folder = Self(tempfile::tempdir().unwrap());
+        let pattern = crate::rig::pattern(97, 61);
+        RgbaImage::from_raw(97, 61, pattern.to_srgb().as_flattened().into())
+            .unwrap()
+            .save(folder.path("in.png"))
+            .unwrap();
+        folder
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    /// `line` is split at spaces, and `~` stands for a space within a word.
+    pub fn command(&self, program: impl AsRef<Path>, line: &str) -> Command {
+        let mut command = Command::new(program.as_ref());
+        command
+            .args(line.split_whitespace().map(|word| word.replace('~', " ")))
+            .current_dir(self.0.path())
+            .env("XDG_RUNTIME_DIR", self.0.path());
+        command
+    }
+
+    pub fn minamo(&self, line: &str) -> Command {
+        self.command(env!("CARGO_BIN_EXE_minamo"), line)
+    }
+
+    pub fn run(&self, line: &str) -> String {
+        succeed(&mut self.minamo(line))
+    }
+
+    #[track_caller]
+    fn refuses(&self, line: &str, status: i32, words: &str) {
+        assert_refused(self.minamo(line).output().unwrap(), status, words);
+    }
+
+    pub fn open(&self, name: &str) -> RgbaImage {
+        image::open(self.path(name)).unwrap().into_rgba8()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let mut names: Vec<String> = std::fs::read_dir(self.0.path())
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+            .collect();
+        names.sort();
+        names
+    }
+}
+
+pub fn succeed(command: &mut Command) -> String {
+    let output = command.output().unwrap_or_else(|error| panic!("{command:?}: {error}"));
+    assert!(output.status.success(), "{command:?}: {}", String::from_utf8_lossy(&output.stderr));
+    String::from_utf8(output.stdout).unwrap()
+}
+
+#[track_caller]
+fn assert_refused(output: Output, status: i32, words: &str) {
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(status) && message.contains(words), "{}: {message}", output.status);
+}
+
+pub fn mean_gap(a: &RgbaImage, b: &RgbaImage) -> f32 {
+    assert_eq!(a.dimensions(), b.dimensions());
+    a.iter().zip(b.iter()).map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / a.len() as f32
+}
+
+pub fn example(name: &str) -> PathBuf {
+    let path = Path::new(env!("CARGO_BIN_EXE_minamo"))
+        .with_file_name("examples")
+        .join(name)
+        .with_extension(std::env::consts::EXE_EXTENSION);
+    assert!(path.exists(), "the example {name} is not built; run the tests with --workspace");
+    path
+}
+
+#[test]
+fn a_calm_render_is_the_picture_whatever_its_name_and_size() {
+    let folder = Folder::new();
+    let cut_out = RgbaImage::from_fn(33, 7, |x, y| Rgba([x as u8 * 7, 200, y as u8 * 30, 40 + x as u8 * 6]));
+    for (picture, name) in [(cut_out, "水面 é.JPG"), (RgbaImage::from_pixel(1, 1, Rgba([9, 99, 199, 255])), "dot.dat")]
+    {
+        picture.save_with_format(folder.path(name), image::ImageFormat::Png).unwrap();
+        for target in ["click-wave", "touch-ripple", "grab-ripple:shockwave"] {
+            folder.run(&format!("render {target} --image {} --time 0 --out out.png", name.replace(' ', "~")));
+            assert!(
+                folder.open("out.png").iter().zip(picture.iter()).all(|(a, b)| a.abs_diff(*b) <= 1),
+                "{target} on {name}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_range_of_frames_equals_those_of_the_whole_clip_and_of_an_animation() {
+    let folder = Folder::new();
+    let clip = "render click-wave:rain --image in.png --duration 1 --fps 12";
+    for rest in ["--out all/%04d.png", "--frames 7-8 --out part/%04d.png", "--out a.apng", "--out a.gif"] {
+        folder.run(&format!("{clip} {rest}"));
+    }
+    folder.run("render click-wave:rain --image in.png --time 0.75 --out still.png");
+    assert_eq!(std::fs::read_dir(folder.path("part")).unwrap().count(), 2);
+    assert!(
+        folder.open("part/0008.png") == folder.open("all/0008.png")
+            && folder.open("still.png") == folder.open("all/0009.png")
+    );
+
+    let file = |name| std::io::BufReader::new(std::fs::File::open(folder.path(name)).unwrap());
+    let apng = image::codecs::png::PngDecoder::new(file("a.apng"))
+        .unwrap()
+        .apng()
+        .unwrap()
+        .into_frames()
+        .collect_frames()
+        .unwrap();
+    let gif = image::codecs::gif::GifDecoder::new(file("a.gif")).unwrap().into_frames().collect_frames().unwrap();
+    for (frames, allowed) in [(apng, 0.0), (gif, 3.0)] {
+        assert!(
+            frames.len() == 12
+                && (frames.iter().map(|frame| Duration::from(frame.delay()).as_secs_f32()).sum::<f32>() - 1.0).abs()
+                    < 0.005
+        );
+        // Dithering trades the error of single pixels for a true colour over a few.
+        let [written, drawn] =
+            [frames[11].buffer(), &folder.open("all/0011.png")].map(|frame| image::imageops::blur(frame, 1.5));
+        check!(mean_gap(&written, &drawn), <= allowed);
+    }
+}
+
+#[test]
+fn a_loops_last_step_is_like_any_other_and_the_look_keeps_with_size() {
+    let folder = Folder::new();
+    folder.run("render click-wave:rain --image in.png --duration 1 --fps 60 --loop --out %d.png");
+    let step = |frame: u32| {
+        mean_gap(&folder.open(&format!("{frame}.png")), &folder.open(&format!("{}.png", (frame + 1) % 60)))
+    };
+    assert!(
+        (0.8..1.25).contains(&(step(59) / step(58))) && (0.8..1.25).contains(&(step(59) / step(0))),
+        "{} {} {}",
+        step(58),
+        step(59),
+        step(0)
+    );
+
+    [(400, 1.5), (800, 1.5), (800, 1.4)].into_iter().for_each(|(width, time)| {
+        _ = folder
+            .run(&format!("render click-wave --size {width}x{} --time {time} --out {width}-{time}.png", width / 2))
+    });
+    let shrunk = |name| image::imageops::thumbnail(&folder.open(name), 100, 50);
+    check!(mean_gap(&shrunk("400-1.5.png"), &shrunk("800-1.5.png")), < mean_gap(&shrunk("800-1.4.png"), &shrunk("800-1.5.png")));
+}
+
+#[test]
+fn heights_and_normals_are_written_for_other_engines() {
+    let folder = Folder::new();
+    let red = |name: &str| image::open(folder.path(name)).unwrap().into_rgb32f();
+    folder.run("render click-wave:classic --size 64x64 --touch 0.5,0.5@0 --time 1 --out a.exr --height-out h.exr");
+    assert!(
+        red("h.exr").dimensions() == (256, 256)
+            && (red("h.exr").get_pixel(140, 128)[0] - 0.14581).abs() < 1e-4
+            && red("a.exr").width() == 64
+    );
+
+    folder.run(
+        "render water:classic --size 20x10 --time 2 --duration 1 --fps 2 --height-out h%d.exr --normal-out n%d.png",
+    );
+    let w = |x: f32| ((2.0 * x - 1.0).abs() * 12.0 + 2.5).sin();
+    assert!(
+        red("h1.exr")
+            .enumerate_pixels()
+            .all(|(x, y, height)| (height[0] - 0.05 * (w((x as f32 + 0.5) / 20.0) + w((y as f32 + 0.5) / 10.0))).abs()
+                < 1e-5)
+    );
+    assert!(
+        folder.open("n1.png").pixels().all(|normal| normal[2] > 240) && folder.open("n1.png") != folder.open("n0.png")
+    );
+}
+
+#[test]
+fn video_keeps_colour_alpha_timing_and_sound() {
+    let folder = Folder::new();
+    let probe = |name: &str| {
+        succeed(&mut folder.command("ffprobe", &format!("-v error -count_frames -show_streams file:{name}")))
+    };
+    RgbaImage::from_fn(65, 37, |x, _| Rgba([220, 40, 90, if x < 40 { 255 } else { 0 }]))
+        .save(folder.path("flat.png"))
+        .unwrap();
+    for name in ["-a.mp4", "http:b.webm", "c.mov"] {
+        folder.run(&format!(
+            "render touch-ripple --image flat.png --no-touches --duration 0.5 --fps 23.976 --out={name}"
+        ));
+        assert!(
+            ["color_space=bt709", "nb_read_frames=12", "r_frame_rate=24000/1001"]
+                .iter()
+                .all(|fact| probe(name).contains(fact)),
+            "{}",
+            probe(name)
+        );
+        folder.run(&format!("render touch-ripple --image={name} --time 0 --out back.png"));
+        let (inside, outside) = (folder.open("back.png")[(10, 10)], folder.open("back.png")[(60, 10)]);
+        assert!(
+            inside.0.iter().zip([220, 40, 90, 255]).all(|(a, b)| a.abs_diff(b) <= 3)
+                && (outside[3] == 0) != name.ends_with("mp4"),
+            "{name}: {inside:?}"
+        );
+    }
+
+    succeed(&mut folder.command("ffmpeg", "-v error -f lavfi -i testsrc=size=64x48:rate=25:duration=14 -f lavfi -i sine=duration=14 -pix_fmt yuv420p talk.mp4"));
+    folder.run("render touch-ripple --image talk.mp4 --out out.mp4");
+    assert!(probe("out.mp4").contains("nb_read_frames=350") && probe("out.mp4").contains("codec_name=aac"));
+    folder.run("render touch-ripple --image talk.mp4 --out all/%d.png");
+    folder.run("render touch-ripple --image talk.mp4 --frames 331 --out part/%d.png");
+    assert!(folder.open("part/331.png") == folder.open("all/331.png"));
+
+    let frame = |(level, delay)| {
+        image::Frame::from_parts(
+            RgbaImage::from_pixel(8, 8, Rgba([level, 0, 0, 255])),
+            0,
+            0,
+            image::Delay::from_numer_denom_ms(delay, 1),
+        )
+    };
+    image::codecs::gif::GifEncoder::new(std::fs::File::create(folder.path("blink.gif")).unwrap())
+        .encode_frames([(50, 100), (150, 300), (250, 200)].map(frame))
+        .unwrap();
+    for (time, level) in [(0.05, 50), (0.15, 150), (0.35, 150), (0.45, 250), (0.65, 50)] {
+        folder.run(&format!("render touch-ripple --image blink.gif --no-touches --time {time} --out f.png"));
+        check!(folder.open("f.png")[(4, 4)][0].abs_diff(level), <= 1, "at {time}");
+    }
+    assert_refused(
+        folder.minamo("render touch-ripple --size 8x8 --out x.mp4").env("PATH", "").output().unwrap(),
+        1,
+        "install ffmpeg",
+    );
+}
+
+#[test]
+fn a_scene_file_and_a_preset_file_render_as_their_options_do() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("scenes")).unwrap();
+    let scene = "\u{feff}image = '../in.png'\r\nsize = [200, 80]\r\ntime = 1\r\ntouches = ['0.3,0.5@0.2']\r\n[[pane]]\r\neffect = 'click-wave'\r\n[[pane]]\r\neffect = 'Touch-Ripple'\r\nparams.grey = true\r\n";
+    std::fs::write(folder.path("scenes/s.toml"), scene).unwrap();
+    std::fs::write(folder.path("p.toml"), "effect = 'touch-ripple'\n[params]\ngrey = true").unwrap();
+    folder.run("render scenes/s.toml --out a.png");
+    for rest in ["touch-ripple --set grey=true", "touch-ripple:p.toml"] {
+        folder.run(&format!(
+            "render click-wave {rest} --image in.png --size 200x80 --time 1 --touch 0.3,0.5@0.2 --out b.png"
+        ));
+        assert!(folder.open("a.png") == folder.open("b.png"));
+    }
+    std::fs::write(folder.path("bad.toml"), "[[pane]]\neffect = 'water'\nscenry = 'lake'").unwrap();
+    folder.refuses(
+        "render bad.toml --out a.png",
+        1,
+        "bad.toml: line 3: there is no key `scenry`; did you mean `scenery`?",
+    );
+}
+
+#[test]
+fn mistakes_get_one_plain_sentence_at_once() {
+    let folder = Folder::new();
+    std::fs::write(folder.path("empty.png"), "").unwrap();
+    let cases = [
+        ("watr", 1, "did you mean `water`?"),
+        ("water:ocaen", 1, "did you mean `ocean`?"),
+        ("water --set fom=1", 1, "did you mean `foam`?"),
+        ("water --set foam=inf", 1, "from 0 to 2"),
+        ("click-wave --set resolution=99999", 1, "16 to 8192"),
+        ("click-wave --image gone.png", 1, "cannot read gone.png"),
+        ("click-wave --image empty.png", 1, "empty"),
+        ("click-wave --duration 1", 1, "number the name"),
+        ("click-wave --duration 99999 --fps 1000", 1, "past the limit"),
+        ("touch-ripple --height-out h.exr", 1, "has heights"),
+        ("water --size 0x5", 2, "from 1 to 16384"),
+        ("water --size 99999x99999", 2, "from 1 to 16384"),
+        ("water --time -1", 2, "seconds"),
+        ("water --touch nan,0@0", 2, "U,V@T"),
+        ("water --drag 0,0@2:1,1@1", 2, "ends before it starts"),
+    ];
+    cases
+        .into_iter()
+        .for_each(|(line, status, words)| folder.refuses(&format!("render {line} --out out.png"), status, words));
+    assert_refused(folder.minamo("render all --out a.png").env("WGPU_BACKEND", "noop").output().unwrap(), 1, "install");
+    assert_eq!(folder.names(), ["empty.png", "in.png"]);
+    let params: serde_json::Value = serde_json::from_str(&folder.run("params touch-ripple --json")).unwrap();
+    assert!(params[0]["name"] == "duration" && params[0]["unit"] == "s" && params[0]["range"][1] == 30);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_failed_export_leaves_what_was_there() {
+    let folder = Folder::new();
+    std::os::unix::fs::symlink("in.png", folder.path("1.png")).unwrap();
+    for out in ["./in.png", "1.png", "%d.png"] {
+        folder.refuses(&format!("render touch-ripple --image in.png --out {out}"), 1, "is also an input");
+    }
+    ["old.gif", "old.mp4"].into_iter().for_each(|name| std::fs::write(folder.path(name), "precious").unwrap());
+    let (before, long) = (folder.names(), "render click-wave:rain --image in.png --duration 3000 --out");
+
+    for (out, victim, words) in
+        [("old.gif", "kill -INT", "interrupted"), ("old.mp4", "pkill -KILL -P", "ffmpeg failed")]
+    {
+        let child = folder.minamo(&format!("{long} {out}")).stderr(std::process::Stdio::piped()).spawn().unwrap();
+        let (start, is_writing) =
+            (Instant::now(), || folder.names().iter().any(|name| folder.path(name).join(out).exists()));
+        while !is_writing() && start.elapsed() < Duration::from_secs(60) {
+            std::thread::sleep(Duration::from_millis(20));
+        }
+        succeed(Command::new("sh").arg("-c").arg(format!("{victim} {}", child.id())));
+        assert_refused(child.wait_with_output().unwrap(), 1, words);
+    }
+    // A limit on file size fails a write as a full disk does.
+    let mut full = folder.command("sh", "-c");
+    full.arg(format!("trap '' XFSZ; ulimit -f 200; exec \"$0\" {long} old.gif")).arg(env!("CARGO_BIN_EXE_minamo"));
+    assert_refused(full.output().unwrap(), 1, "cannot write");
+
+    assert_eq!(folder.names(), before);
+    assert!(["old.gif", "old.mp4"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == b"precious"));
+}
+
+#[test]
+fn every_example_moves() {
+    let folder = Folder::new();
+    for name in ["click_wave", "click_wave_3d", "grab_ripple", "touch_ripple", "water", "compare"] {
+        succeed(&mut folder.command(example(name), "--size 160x90 --duration 2 --fps 1 --out %d.png"));
+        check!(mean_gap(&folder.open("0.png"), &folder.open("1.png")), > 0.1, "{name}");
+    }
+}

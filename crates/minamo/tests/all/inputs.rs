@@ -1,1 +1,233 @@
+//! Pictures, skies and normal maps as people have them.
 
+use std::f32::consts::{PI, TAU};
+
+use glam::{Vec2, Vec3};
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, imageops};
+use minamo_renderer::{Green, Image, Sky};
+use minamo_water::{Camera, Inspect, Water, WaterParams};
+
+use crate::check;
+use crate::rig::{Rig, Shot, assert_fails, secs};
+use crate::water::{bumpy_normals, direction_sky};
+
+fn encode(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = std::io::Cursor::new(vec![]);
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn png_with(image: &RgbImage, add: impl FnOnce(&mut PngEncoder<&mut Vec<u8>>)) -> Image {
+    let mut bytes = vec![];
+    let mut encoder = PngEncoder::new(&mut bytes);
+    add(&mut encoder);
+    encoder.write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgb8).unwrap();
+    Image::decode(&bytes).unwrap()
+}
+
+#[test]
+fn all_eight_orientations_come_out_upright() {
+    let upright = RgbImage::from_fn(3, 2, |x, y| Rgb([x as u8 * 100, y as u8 * 200, 7]));
+    let (mirrored, quarter) = (imageops::flip_horizontal(&upright), imageops::rotate270(&upright));
+    let stored = [
+        upright.clone(),
+        mirrored.clone(),
+        imageops::rotate180(&upright),
+        imageops::flip_vertical(&upright),
+        imageops::rotate270(&mirrored),
+        quarter,
+        imageops::rotate90(&mirrored),
+        imageops::rotate90(&upright),
+    ];
+    for (orientation, stored) in (1..).zip(stored) {
+        let exif =
+            [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]].concat();
+        assert_eq!(
+            png_with(&stored, |encoder| encoder.set_exif_metadata(exif).unwrap()),
+            png_with(&upright, |_| ()),
+            "{orientation}"
+        );
+    }
+}
+
+#[test]
+fn colour_profiles_are_converted() {
+    // sRGB's red, as each space has it.
+    for (profile, red) in
+        [(moxcms::ColorProfile::new_display_p3(), [234, 51, 35]), (moxcms::ColorProfile::new_adobe_rgb(), [219, 0, 0])]
+    {
+        let image = png_with(&RgbImage::from_pixel(1, 1, Rgb(red)), |encoder| {
+            encoder.set_icc_profile(profile.encode().unwrap()).unwrap()
+        });
+        let [r, g, b, _] = image.to_srgb()[0];
+        assert!(r > 252 && g < 6 && b < 6, "{r} {g} {b}");
+    }
+}
+
+#[test]
+fn every_depth_and_format_opens_and_a_damaged_one_says_so() {
+    let grey = DynamicImage::from(RgbImage::from_fn(17, 9, |x, _| Rgb([x as u8 * 8 + 40; 3])));
+    let forms = [
+        (grey.to_luma8().into(), ImageFormat::Png),
+        (grey.to_luma_alpha16().into(), ImageFormat::Png),
+        (grey.to_rgb16().into(), ImageFormat::Png),
+        (grey.to_luma8().into(), ImageFormat::Jpeg),
+        (grey.clone(), ImageFormat::WebP),
+        (grey.clone(), ImageFormat::Gif),
+    ];
+    for (image, format) in forms {
+        let bytes = encode(&image, format);
+        check!(Image::decode(&bytes).unwrap().to_srgb()[10][1].abs_diff(120), <= 2, "{format:?}");
+        assert_fails(Image::decode(&bytes[..bytes.len() - 20]), "damaged or cut short");
+    }
+    assert_fails(Image::decode(&[]), "empty");
+    assert_fails(Image::decode(b"<svg></svg>"), "no PNG");
+    assert_fails(Image::decode(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 90000\n"), "268 megapixels");
+}
+
+#[test]
+fn a_huge_picture_is_scaled_to_fit_and_does_not_alias() {
+    let rig = Rig::with_limits(wgpu::Limits::downlevel_webgl2_defaults());
+    let stripes = Image::from_fn(5001, 1999, |x, _| if x % 3 == 0 { [255; 4] } else { [0, 0, 0, 255] })
+        .unwrap()
+        .upload(&rig.device, &rig.queue)
+        .unwrap();
+    assert_eq!([stripes.texture().width(), stripes.texture().height()], [2048, 819]);
+    let canvas = rig.canvas([130, 52]);
+    assert!(
+        rig.frame(&canvas, |encoder| rig.paint(encoder, &canvas, &stripes))
+            .pixels
+            .iter()
+            .all(|color| (color.x - 1.0 / 3.0).abs() < 0.02)
+    );
+}
+
+/// What a mirror-flat water shows, from six sides, above and below.
+fn look_around(rig: &Rig, sky: &Sky) -> Shot {
+    let canvas = rig.canvas([32; 2]);
+    let mut water = Water::new(&rig.device, &canvas.target, &sky.view, &bumpy_normals(rig)).unwrap();
+    water.params = WaterParams {
+        wave_height: 0.0,
+        normal_strength: 0.0,
+        specular_gain: 0.0,
+        rim: 4.0,
+        size: 900.0,
+        ..WaterParams::CLASSIC
+    };
+    let views = [1.0, -1.0]
+        .into_iter()
+        .flat_map(|y| [[1.0, 0.2], [-1.0, 0.2], [0.2, 1.0], [0.2, -1.0]].map(|[x, z]| [x, y, z]));
+    let pixels = views.flat_map(|eye| {
+        water.camera = Camera::perspective(eye, Vec3::ZERO, 70.0, 1.0);
+        rig.frame(&canvas, |encoder| {
+            water
+                .prepare(&rig.queue, encoder, secs(0.0))
+                .map(|()| water.draw(&mut canvas.clear(encoder, wgpu::Color::TRANSPARENT)))
+        })
+        .pixels
+    });
+    Shot { size: [32, 256], pixels: pixels.collect() }
+}
+
+#[test]
+fn every_layout_of_one_sky_gives_the_same_cubemap() {
+    let color = |direction: Vec3| {
+        Rgb((direction.normalize() * 0.5 + 0.5)
+            .map(minamo_core::linear_to_srgb)
+            .to_array()
+            .map(|c| (c * 255.0).round() as u8))
+    };
+    // Each face as a camera sees it that turns from the front, -z: right, left, up, down, front, back.
+    let views = [
+        (Vec3::X, Vec3::Y),
+        (Vec3::NEG_X, Vec3::Y),
+        (Vec3::Y, Vec3::Z),
+        (Vec3::NEG_Y, Vec3::NEG_Z),
+        (Vec3::NEG_Z, Vec3::Y),
+        (Vec3::Z, Vec3::Y),
+    ];
+    let faces = views.map(|(ahead, up)| {
+        RgbImage::from_fn(64, 64, |x, y| {
+            color(ahead + ahead.cross(up) * (x as f32 - 31.5) / 32.0 - up * (y as f32 - 31.5) / 32.0)
+        })
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let mut paths = vec![];
+    let layouts = [
+        ([4, 3], [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [3, 1]]),
+        ([3, 4], [[2, 1], [0, 1], [1, 0], [1, 2], [1, 1], [1, 3]]),
+        ([6, 1], [0, 1, 2, 3, 4, 5].map(|i| [i, 0])),
+        ([1, 6], [0, 1, 2, 3, 4, 5].map(|i| [0, i])),
+    ];
+    for ([columns, rows], cells) in layouts {
+        let mut sheet = RgbImage::new(columns * 64, rows * 64);
+        for (face, [x, y]) in faces.iter().zip(cells) {
+            imageops::replace(
+                &mut sheet,
+                &if rows == 4 && y == 3 { imageops::rotate180(face) } else { face.clone() },
+                x * 64,
+                y * 64,
+            );
+        }
+        paths.push(folder.path().join(format!("{columns}x{rows}.png")));
+        sheet.save(paths.last().unwrap()).unwrap();
+    }
+    for names in [
+        "posx negx posy negy posz negz",
+        "px nx py ny pz nz",
+        "Sky_Right Sky_Left Sky_Top Sky_Bottom Sky_Front Sky_Back",
+    ] {
+        paths.push(folder.path().join(names));
+        std::fs::create_dir(paths.last().unwrap()).unwrap();
+        names
+            .split(' ')
+            .zip(&faces)
+            .for_each(|(name, face)| face.save(paths.last().unwrap().join(format!("{name}.PNG"))).unwrap());
+    }
+    let panorama = image::Rgb32FImage::from_fn(256, 128, |x, y| {
+        let (turn, drop) = ((x as f32 - 127.5) / 256.0 * TAU, (y as f32 + 0.5) / 128.0 * PI);
+        Rgb((Vec3::new(turn.sin() * drop.sin(), drop.cos(), -turn.cos() * drop.sin()) * 0.5 + 0.5).into())
+    });
+    for name in ["sky.hdr", "sky.exr"] {
+        paths.push(folder.path().join(name));
+        panorama.save(paths.last().unwrap()).unwrap();
+    }
+
+    let rig = Rig::new();
+    let expected = look_around(&rig, &direction_sky(&rig));
+    for path in &paths {
+        check!(look_around(&rig, &Sky::open(&rig.device, &rig.queue, path).unwrap()).largest_gap(&expected), < 8.0, "{path:?}");
+    }
+    let open = |image: Image| Sky::from_image(&rig.device, &rig.queue, &image);
+    assert_fails(open(crate::rig::pattern(160, 90)), "no known layout");
+    assert_fails(open(crate::rig::pattern(160, 120)), "corners are not blank");
+    faces[0].save(paths[4].join("right.png")).unwrap();
+    assert_fails(Sky::open(&rig.device, &rig.queue, &paths[4]), "name the same face");
+}
+
+#[test]
+fn a_normal_map_may_have_either_green_and_any_blue() {
+    let rig = Rig::new();
+    let canvas = rig.canvas([48; 2]);
+    let normals = |green: f32, blue: u8, way: Green| {
+        let image = Image::from_fn(64, 64, |x, y| {
+            let slope = Vec2::new(0.3, 0.15) * ((2 * x + y) as f32 * TAU / 32.0).cos();
+            [(127.5 - slope.x * 127.0).round() as u8, (127.5 + green * slope.y * 127.0).round() as u8, blue, 255]
+        });
+        let map = image.unwrap().upload_normal_map(&rig.device, &rig.queue, way).unwrap();
+        let mut water = Water::new(&rig.device, &canvas.target, &direction_sky(&rig).view, &map).unwrap();
+        (water.params, water.inspect, water.camera) =
+            (WaterParams::CLASSIC, Inspect::Normal, Camera::perspective([0.0, 4.0, 0.1], Vec3::ZERO, 50.0, 1.0));
+        rig.frame(&canvas, |encoder| {
+            water
+                .prepare(&rig.queue, encoder, secs(0.0))
+                .map(|()| water.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK)))
+        })
+    };
+    let usual = normals(1.0, 250, Green::Up);
+    for (green, blue, way) in [(1.0, 0, Green::Detect), (-1.0, 250, Green::Detect), (-1.0, 90, Green::Down)] {
+        check!(normals(green, blue, way).largest_gap(&usual), < 1.5);
+    }
+    check!(normals(-1.0, 250, Green::Up).largest_gap(&usual), > 10.0);
+}

@@ -212,8 +212,11 @@ fn waves_never_cross_a_wall_but_bend_round_its_end() {
         let walled = rig.heights_at(&mut water, 1.0);
         assert!(walled.energy(beyond) == 0.0 && walled.energy(|uv| !beyond(uv)) > 1.0);
 
-        water.set_obstacles(Some(Stencil::from_fn(160, 160, |uv| (uv.x - uv.y).abs() < 0.001 && uv.x < 0.7).unwrap()));
-        check!(rig.heights_at(&mut water, 2.2).energy(|uv| beyond(uv) && uv.x < 0.68), > 0.01);
+        water.set_obstacles(Some(Stencil::from_fn(160, 160, |uv| (uv.x - uv.y).abs() < 0.001 && uv.x < 0.55).unwrap()));
+        water.reset();
+        water.drop([0.45, 0.65], secs(0.0)).unwrap();
+        let in_shadow = |uv: Vec2| beyond(uv) && uv.x + uv.y < 1.03;
+        check!(rig.heights_at(&mut water, 1.3).energy(in_shadow), > 0.1);
     });
 }
 

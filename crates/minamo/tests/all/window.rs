@@ -1,1 +1,181 @@
+//! The studio: its files, and a real window under Xvfb.
 
+use std::time::Duration;
+
+use minamo::scene::{Role, Saved, Scene};
+use minamo::studio::Studio;
+use minamo::{Output, Player};
+
+use crate::command::Folder;
+use crate::rig::Rig;
+
+fn studio(rig: &Rig) -> Studio {
+    let (scene, mut player) =
+        (Scene::from_targets(&["touch-ripple".into()]).unwrap(), Player::new(rig, Output::Screen));
+    player.load(&scene).unwrap();
+    Studio::new(player, scene, vec![], None)
+}
+
+#[test]
+fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
+    let (folder, mut studio) = (Folder::new(), studio(&Rig::new()));
+    let write = |name: &str, text: &str| std::fs::write(folder.path(name), text).map(|()| folder.path(name)).unwrap();
+    studio.open_dropped(&folder.path("in.png"));
+    studio.open_dropped(&write("p.toml", "effect = 'click-wave'\nparams.rain = 3"));
+    assert!(
+        studio.scene().files[Role::Image].is_some()
+            && studio.scene().panes[0].label() == "click-wave"
+            && studio.error().is_none()
+    );
+
+    let before = studio.scene().clone();
+    for (name, text) in
+        [("cut.png", "\u{89}PNG"), ("sky.hdr", ""), ("s.toml", "image = 'gone.png'\n[[pane]]\neffect = 'water'")]
+    {
+        studio.open_dropped(&write(name, text));
+        assert!(
+            studio.error().is_some_and(|error| error.contains("cannot read")) && *studio.scene() == before,
+            "{name}"
+        );
+    }
+    std::thread::sleep(Duration::from_millis(250));
+    write("p.toml", "effect = 'click-wave'\nparams.rain = 7");
+    assert!(studio.reload_changed_files());
+    assert_eq!(studio.scene().panes[0].settings.to_params::<minamo_click_wave::ClickWaveParams>().rain, 7.0);
+}
+
+#[test]
+fn a_lost_device_ends_in_a_message_and_the_scene_is_kept() {
+    let (rig, folder) = (Rig::new(), Folder::new());
+    let mut studio = studio(&rig);
+    std::fs::write(folder.path("s.toml"), "[[pane]]\neffect = 'touch-ripple'").unwrap();
+    ["s.toml", "in.png"].into_iter().for_each(|name| studio.open_dropped(&folder.path(name)));
+    rig.device.destroy();
+    let message = studio.rescue(rig.wait().unwrap_err()).to_string();
+    assert!(message.contains("the GPU was lost") && message.contains("rescued-scene.toml"), "{message}");
+    assert!(
+        matches!(minamo::scene::open(&folder.path("rescued-scene.toml")).unwrap(), Saved::Scene(scene) if scene.files[Role::Image].is_some())
+    );
+}
+
+#[cfg(target_os = "linux")]
+mod under_xvfb {
+    use std::io::BufRead;
+    use std::process::{Child, Command, Stdio};
+    use std::time::{Duration, Instant};
+
+    use image::{RgbaImage, imageops};
+
+    use crate::check;
+    use crate::command::{Folder, example, mean_gap, succeed};
+
+    struct Desktop {
+        folder: Folder,
+        display: String,
+        /// The X server, and then the program.
+        children: Vec<Child>,
+    }
+
+    impl Desktop {
+        fn start(command: impl FnOnce(&Folder) -> Command) -> Self {
+            let folder = Folder::new();
+            let mut server = folder
+                .command("Xvfb", "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp")
+                .stdout(Stdio::piped())
+                .spawn()
+                .expect("Xvfb");
+            let display =
+                format!(":{}", std::io::BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap());
+            let mut desktop = Self { folder, display, children: vec![server] };
+            let program = command(&desktop.folder)
+                .env("DISPLAY", &desktop.display)
+                .env_remove("WAYLAND_DISPLAY")
+                .env("WINIT_X11_SCALE_FACTOR", "1")
+                .spawn();
+            desktop.children.push(program.unwrap());
+            desktop.until("a frame is drawn", |desktop| {
+                desktop.screen([0, 0, 400, 400]).pixels().any(|pixel| pixel[0] > 100)
+            });
+            desktop.xdotool("search --name Minamo windowfocus");
+            desktop
+        }
+
+        fn xdotool(&self, line: &str) {
+            succeed(self.folder.command("xdotool", line).env("DISPLAY", &self.display));
+        }
+
+        fn screen(&self, [x, y, width, height]: [u32; 4]) -> RgbaImage {
+            succeed(&mut self.folder.command(
+                "ffmpeg",
+                &format!("-v error -y -f x11grab -draw_mouse 0 -i {} -frames:v 1 screen.png", self.display),
+            ));
+            imageops::crop_imm(&self.folder.open("screen.png"), x, y, width, height).to_image()
+        }
+
+        fn until(&self, what: &str, mut holds: impl FnMut(&Self) -> bool) {
+            let start = Instant::now();
+            while !holds(self) {
+                assert!(start.elapsed() < Duration::from_secs(90), "waited in vain until {what}");
+                std::thread::sleep(Duration::from_millis(100));
+            }
+        }
+
+        fn until_idle(&self) {
+            let ticks = || -> u64 {
+                let stat = std::fs::read_to_string(format!("/proc/{}/stat", self.children[1].id())).unwrap();
+                stat.split(' ').skip(13).take(2).map(|ticks| ticks.parse::<u64>().unwrap()).sum()
+            };
+            self.until("the window stops redrawing", |_| {
+                let before = ticks();
+                std::thread::sleep(Duration::from_millis(700));
+                ticks() - before <= 1
+            });
+        }
+    }
+
+    impl Drop for Desktop {
+        fn drop(&mut self) {
+            for child in self.children.iter_mut().rev() {
+                // Asked politely, the server removes its socket.
+                let _ = Command::new("kill").arg(child.id().to_string()).status();
+                let _ = child.wait();
+            }
+        }
+    }
+
+    #[test]
+    fn what_is_done_in_the_window_is_saved_and_renders_the_same() {
+        const STAGE: [u32; 4] = [0, 0, 960, 560];
+        let mut desktop =
+            Desktop::start(|folder| folder.minamo("show click-wave --image in.png --no-touches --no-vsync"));
+        desktop.xdotool("search --name Minamo windowsize 5 3 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 1280 720 sleep 0.3 windowfocus");
+        desktop.until_idle();
+        let calm = desktop.screen(STAGE);
+
+        desktop.xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2 mouseup 1 sleep 0.2 key space");
+        desktop.xdotool("mousemove 1165 204 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 mousemove 1270 5");
+        desktop.until_idle();
+        let shown = desktop.screen(STAGE);
+        check!(mean_gap(&shown, &calm), > 0.1);
+
+        desktop.xdotool("key ctrl+s");
+        desktop.until("the scene is saved", |desktop| desktop.folder.path("scene.toml").exists());
+        let saved = std::fs::read_to_string(desktop.folder.path("scene.toml")).unwrap();
+        assert!(saved.contains("\"move\"") && !saved.contains("speed = 0.2\n"), "{saved}");
+        desktop.folder.run("render scene.toml --out again.png");
+        assert!(imageops::crop_imm(&desktop.folder.open("again.png"), 0, 0, STAGE[2], STAGE[3]).to_image() == shown);
+
+        desktop.xdotool("key ctrl+q");
+        assert!(desktop.children.pop().unwrap().wait().unwrap().success());
+    }
+
+    #[test]
+    fn the_examples_with_a_window_of_their_own_draw_and_move() {
+        for name in ["embed", "egui"] {
+            let desktop = Desktop::start(|folder| folder.command(example(name), ""));
+            let before = desktop.screen([100, 100, 500, 400]);
+            desktop.xdotool("mousemove 350 300 mousedown 1 sleep 0.3 mouseup 1");
+            desktop.until("it moves", |desktop| mean_gap(&desktop.screen([100, 100, 500, 400]), &before) > 0.3);
+        }
+    }
+}

@@ -20,7 +20,12 @@ impl Image {
 
     /// Opens a file of numbers, such as a normal map. Its colour profile is ignored.
     pub fn open_data(path: impl AsRef<Path>) -> Result<Self> {
-        open_with(path.as_ref(), |bytes| decode(bytes, false))
+        open_with(path.as_ref(), Self::decode_data)
+    }
+
+    /// As [`open_data`](Self::open_data), from the bytes of a file.
+    pub fn decode_data(bytes: &[u8]) -> Result<Self> {
+        decode(bytes, false)
     }
 
     /// As [`open`](Self::open), from the bytes of a file.
