@@ -4,7 +4,7 @@
 
 macro_rules! shaders {
     ($($(#[$doc:meta])* $name:ident = $($file:literal)+;)+) => {
-        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!($file, ".wgsl")),)+);)+
+        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!(env!("WGSL_FOLDER"), "/", $file, ".wgsl")),)+);)+
 
         /// The name and source of every shader.
         pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $name),)+];

@@ -82,8 +82,8 @@ minamo_core::params! {
         CLASSIC_STRONG "classic-strong" { resolution: 128, loss: 0.025, strength: 0.25, ..CLASSIC }
         /// A steady shower on open water.
         RAIN "rain" {
-            resolution: 768, speed: 0.11, fade: 1.6, drop_size: 0.018, edges: Edges::Absorb, rain: 14.0,
-            strength: 0.03, caustics: 0.3, reflection: 1.1, ..DEFAULT
+            resolution: 768, speed: 0.12, fade: 2.2, drop_size: 0.022, edges: Edges::Absorb, rain: 16.0,
+            strength: 0.03, caustics: 0.6, reflection: 1.3, ..DEFAULT
         }
         /// Broad, lasting waves that throw bright caustics.
         POOL "pool" {

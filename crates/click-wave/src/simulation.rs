@@ -223,7 +223,13 @@ impl Simulation {
         let loop_seconds = self.loop_period.map(|period| period.as_secs_f64()).filter(|seconds| *seconds >= 1e-3);
         let (params, grid) = (self.params, self.grid);
         let setting = Setting { params: &params, grid: &grid, terrain: &terrain, clock, loop_seconds };
-        let most_steps = MAX_CATCH_UP_STEPS.min((MAX_CATCH_UP_DROPS / f64::from(params.rain) * clock.rate) as u64);
+        let mut most_steps = MAX_CATCH_UP_STEPS;
+        if params.rain > 0.0 {
+            // Rain never lets the water sleep, but what fell long ago has shrunk to a hundred-thousandth.
+            let remembered = 1e-5_f64.ln() / self.physics.decay.min(-1e-12) + 2.0 * clock.rate;
+            most_steps =
+                most_steps.min(remembered.min(MAX_CATCH_UP_DROPS / f64::from(params.rain) * clock.rate) as u64);
+        }
         if to - from > most_steps {
             from = to - most_steps;
             self.calm();

@@ -62,6 +62,8 @@ pub struct Player {
     pub inspect: Inspect,
     /// Makes everything repeat after this long.
     pub loop_period: Option<Duration>,
+    /// How long a loop runs unseen, so that its end is already in its start. A video starts after it.
+    pub lead_in: Duration,
     /// How much of the past is replayed step by step after a jump. A pane always replays what it remembers.
     pub replay: Duration,
     gpu: Gpu,
@@ -81,6 +83,7 @@ impl Player {
         Self {
             inspect: Inspect::Off,
             loop_period: None,
+            lead_in: Duration::ZERO,
             replay: Duration::from_secs(600),
             gpu: gpu.clone(),
             output,
@@ -173,6 +176,11 @@ impl Player {
         self.slots.iter_mut().for_each(Slot::rewind);
     }
 
+    /// As [`rewind`](Self::rewind), for the panes that have already passed `time`.
+    pub fn rewind_past(&mut self, time: Duration) {
+        self.slots.iter_mut().filter(|slot| slot.time > Some(time)).for_each(Slot::rewind);
+    }
+
     /// Draws the frame at `time`, which may lie before or after the last one, and returns its texture.
     pub fn render(
         &mut self,
@@ -187,10 +195,9 @@ impl Player {
         };
         let view = self.frame.insert(frame).color.clone();
         if let (Some(movie), Some(picture)) = (&mut self.movie, &self.inputs.image) {
-            let within_loop = self
-                .loop_period
-                .map_or(time.as_secs_f64(), |period| (time.as_secs_f64() + 1e-6) % period.as_secs_f64());
-            movie.show(within_loop, |image| Ok(image.upload_into(&self.gpu.queue, picture)?))?;
+            movie.show(time.saturating_sub(self.lead_in).as_secs_f64(), |image| {
+                Ok(image.upload_into(&self.gpu.queue, picture)?)
+            })?;
         }
 
         let cells = self.cells(scene, size);
@@ -207,7 +214,8 @@ impl Player {
 
     fn draw_pane(&mut self, cell: &Cell, track: &Track, time: Duration) -> Result<()> {
         let (slot, size) = (&mut self.slots[cell.pane], [cell.rect.width, cell.rect.height]);
-        if slot.time > Some(time) {
+        // A new shape means a new grid, so the waves have to be worked out again on it.
+        if slot.time > Some(time) || slot.canvas.as_ref().is_some_and(|canvas| canvas.size() != size) {
             slot.rewind();
         }
         let canvas = match slot.canvas.take() {

@@ -14,6 +14,7 @@ pub struct Grab {
     color: Grabbed,
     depth: Grabbed,
     no_depth: TextureView,
+    is_gl: bool,
 }
 
 /// One grabbed texture, and the pipeline that fills it where a plain copy cannot.
@@ -41,7 +42,14 @@ impl Grab {
     /// A grab of frames like `target`.
     pub fn new(device: &wgpu::Device, target: &Target) -> Self {
         let no_depth = gpu::placeholder(device, TextureFormat::R32Uint);
-        Self { device: device.clone(), target: *target, color: Grabbed::default(), depth: Grabbed::default(), no_depth }
+        Self {
+            device: device.clone(),
+            target: *target,
+            color: Grabbed::default(),
+            depth: Grabbed::default(),
+            no_depth,
+            is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
+        }
     }
 
     /// Records a copy of the backdrop's colour, and returns it as a picture of the viewport.
@@ -106,6 +114,8 @@ impl Grab {
             Some("is no depth texture; pass the pass's depth attachment")
         } else if !source.usage().contains(TextureUsages::TEXTURE_BINDING) {
             Some("lacks a usage; add TextureUsages::TEXTURE_BINDING")
+        } else if multisampled && self.is_gl {
+            Some("is multisampled, which OpenGL cannot read; use one sample there")
         } else if source.size() != backdrop.color.texture().size() {
             Some("differs in size from its colour; resize them together")
         } else {

@@ -52,6 +52,13 @@ pub struct Frame<'a> {
     pub inspect: Inspect,
 }
 
+impl Frame<'_> {
+    /// Whether an event may move the camera. In a loop only the first round does, or the moves would add up.
+    pub fn steers(&self, pointer: &Pointer) -> bool {
+        self.loop_period.is_none_or(|period| pointer.time < period)
+    }
+}
+
 /// Heights over a pane's UV.
 pub enum HeightMap {
     /// A simulated grid, on its way from the solver.
@@ -75,6 +82,9 @@ pub trait Pane {
 
     /// Takes new parameters.
     fn set_params(&mut self, _settings: &Settings) {}
+
+    /// Replaces the picture of a pane that one fills.
+    fn set_picture(&mut self, _picture: minamo_renderer::Picture) {}
 
     /// Returns to time 0.
     fn rewind(&mut self) {}

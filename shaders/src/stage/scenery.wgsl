@@ -28,6 +28,8 @@ struct World {
     ripple_height: f32,
     // The colour in which things fade for an eye under water, and how fast.
     murk: vec4f,
+    // x is 1 where the bed is the user's picture, which no sand or silt should hide.
+    own_bed: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> world: World;
@@ -106,7 +108,7 @@ fn fog_color(direction: vec3f) -> vec3f {
 }
 
 fn sunlit(at: vec3f, normal: vec3f) -> f32 {
-    let clip = (world.shadow_from_world * vec4f(at + (normal * 2.5 + world.sun) * world.shadow_texel, 1.0)).xyz;
+    let clip = (world.shadow_from_world * vec4f(at + (normal * 4.0 + world.sun * 4.0) * world.shadow_texel, 1.0)).xyz;
     let texel = 1.0 / f32(textureDimensions(shadow_map).x);
     var lit = 0.0;
     for (var i = 0; i < 4; i++) {
@@ -142,6 +144,7 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32) -> vec3f {
     // The vertex colour holds how sandy, how green and how rocky the ground is.
     // Silt dulls the pebbles, which lets the light on them show.
     var color = mix(mix(pebbles, vec3f(0.42, 0.37, 0.26) * (0.35 + 2.4 * dot(pebbles, LUMA)), 0.5), sand, ease(0.35, 0.65, in.color.r + patches * 0.35 + grain * 0.4 - (dot(pebbles, LUMA) - 0.2) * 0.3));
+    color = mix(color, pebbles, world.own_bed.x * ease(0.05, -0.1, in.world.y));
     color *= mix(1.0, 0.7, ease(0.12, 0.03, in.world.y) * ease(-0.25, 0.0, in.world.y));
     let grass = mix(vec3f(0.07, 0.17, 0.025), vec3f(0.22, 0.31, 0.05), saturate(0.5 + patches + mottle(p, 0.08, blur))) * (1.0 + 1.6 * grain);
     color = mix(color, grass, ease(0.4, 0.6, in.color.g + patches * 0.25 + grain * 0.5));

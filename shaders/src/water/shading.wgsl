@@ -112,7 +112,12 @@ fn color_from_below(in: Varyings, view: vec3f, surface: Surface) -> vec4f {
         let is_object = ease(60.0, 30.0, distance(scene_at(uv), in.world));
         above = mix(above, look_up(grab, clamped, water.picture, uv, 0.0).rgb, is_object);
     }
-    let mirrored = scattered(1e3, 0.12 + 0.5 * saturate(reflect(-view, down).y + 0.45));
+    let ray = reflect(-view, down);
+    var mirrored = scattered(1e3, 0.05 + 0.75 * saturate(1.0 + ray.y * 1.6) * saturate(-ray.y * 5.0));
+    if BACKDROP && MIRROR {
+        let scene = mirrored_scene(in.world, ray);
+        mirrored = mix(mirrored, scene.rgb, scene.a);
+    }
     let color = mix(above, mirrored, fresnel(sqrt(saturate(-dot(out, down))) * 0.8));
     let path = distance(water.eye.xyz, in.world) * water.eye.w * 0.5;
     return vec4f(color * transmittance(path) + scattered(path, 0.15), 1.0);
@@ -140,7 +145,10 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let reflectance = 1.0 - pow(max(1.0 - fresnel(dot(facing, view)), 1e-6), water.reflection);
     // Thin crests glow with the light behind them.
     let crest = saturate(0.25 + (in.world.y - in.rest.y) / max(water.wave_height, 0.25));
-    let glow = crest * crest * saturate(water.wave_height) * (0.12 + 0.5 * saturate(-dot(view.xz, water.sun.xz))) * saturate(1.2 - view.y);
+    let glow = crest * crest * saturate(water.wave_height) * (0.12 + 0.5 * saturate(-dot(view.xz, water.sun.xz))) * saturate(1.35 - view.y);
+
+    // Slopes that face the sun take in more of its light, which gives deep water its shape from above.
+    let sunward = clamp(1.0 - 1.3 * dot(surface.slope, water.sun.xz) + 0.5 * (crest - 0.25) * saturate(water.wave_height), 0.45, 1.8);
 
     var body: vec4f;
     var edge = 1.0;
@@ -157,7 +165,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         if CAUSTICS && path < water.clarity * 3.0 {
             color *= max(mix(1.0, caustics_at(bed, depth, footprint, flow), water.caustics * 0.5 * saturate(water.sun.y * 4.0)), 0.0);
         }
-        body = vec4f(color * transmittance(path) + scattered(path, glow), 1.0);
+        body = vec4f(color * transmittance(path) + scattered(path, glow) * sunward, 1.0);
 
         let gap = thickness * max(view.y, 0.2);
         edge = ease(0.0, water.shore, gap);
@@ -168,7 +176,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         }
     } else {
         let path = water.depth * (1.5 - 0.4 * view.y);
-        body = vec4f(scattered(path, glow), 1.0 - dot(transmittance(path), LUMA));
+        body = vec4f(scattered(path, glow) * sunward, 1.0 - dot(transmittance(path), LUMA));
     }
 
     var color = mix(body, vec4f(mirrored, 1.0), reflectance);

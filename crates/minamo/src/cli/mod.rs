@@ -8,7 +8,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use minamo_stage::{Defaults, Effect, Inputs, Pane};
-use options::{RenderOptions, SceneOptions, WindowOptions};
+pub use options::SceneOptions;
+use options::{RenderOptions, WindowOptions};
 pub use params::{as_command, as_rust, markdown_table};
 
 use crate::export::Export;
@@ -145,9 +146,9 @@ fn player_for(
 
 fn show(targets: &[String], options: &SceneOptions, window: &WindowOptions, own: Option<OwnPane>) -> Result<()> {
     let scene = scene_for(targets, options, own.is_some())?;
-    window::run(options.size, !window.no_vsync, |gpu| {
+    window::run(scene.size, !window.no_vsync, |gpu| {
         let player = player_for(gpu, Output::Screen, &scene, options, own)?;
-        Ok(Studio::new(player, scene, options.set.clone(), options.time))
+        Ok(Studio::new(player, scene, options.clone()))
     })
 }
 

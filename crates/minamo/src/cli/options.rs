@@ -16,7 +16,9 @@ use crate::scene::{self, Role, Scene, Track};
 /// One touch or drag. Without this name, clap would take the `Vec` for several values.
 type Gesture = Vec<Pointer>;
 
-#[derive(Args, Default)]
+// What the command line lays over its targets. A doc comment here would replace the commands' own help.
+#[derive(Args, Default, Clone)]
+#[allow(missing_docs)]
 pub struct SceneOptions {
     /// The picture, video or animated GIF. With one flat effect it fills the frame
     #[arg(long, value_name = "FILE")]

@@ -96,10 +96,12 @@ impl Export {
         let (out, maps) = (out?, [height_out?, normal_out?]);
         let moves = out.iter().chain(maps.iter().flatten()).any(Names::moves);
         let clip = self.clip(player, scene, moves, out.as_ref().map(|names| names.format))?;
-        let mut inputs = scene.files_read();
+        let (inputs, mut taken) = (scene.files_read(), vec![]);
         for names in out.iter().chain(maps.iter().flatten()) {
             names.check(&clip.frames, &inputs)?;
-            inputs.push(names.of(clip.frames.start));
+            let first = std::path::absolute(names.of(clip.frames.start))?;
+            ensure!(!taken.contains(&first), "two outputs are both named {}", names.pattern().display());
+            taken.push(first);
         }
         let maps = MapWriter::new(scene, maps)?;
 
@@ -147,8 +149,9 @@ impl Export {
         player.loop_period = self.looping.then(|| rate.time_of(count));
         if let Some(period) = player.loop_period {
             track = track.looped(period);
-            lead_in = period * player.memory().div_duration_f64(period).ceil() as u32;
+            lead_in = period * player.memory().div_duration_f64(period).ceil().max(1.0) as u32;
         }
+        player.lead_in = lead_in;
         Ok(Clip { size: player.natural_size(scene), rate, frames, start, lead_in, track })
     }
 

@@ -105,6 +105,17 @@ impl Scene {
         Ok(())
     }
 
+    /// The preset file of a pane, or with `None` the scene file.
+    pub fn source_of(&self, pane: Option<usize>) -> Option<&PathBuf> {
+        self.sources.iter().find(|(_, of)| *of == pane).map(|(path, _)| path)
+    }
+
+    /// Notes where a pane's preset, or with `None` the scene, was read or saved.
+    pub fn set_source(&mut self, pane: Option<usize>, path: &Path) {
+        self.sources.retain(|(_, of)| *of != pane);
+        self.sources.push((path.into(), pane));
+    }
+
     /// Removes a pane, and forgets its preset file.
     pub fn remove_pane(&mut self, index: usize) {
         self.panes.remove(index);

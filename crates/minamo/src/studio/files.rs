@@ -10,6 +10,7 @@ use std::time::{Duration, Instant, SystemTime};
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::{Clock, Studio};
+use crate::cli::SceneOptions;
 use crate::export::Export;
 use crate::scene::{self, Role, Saved, Scene};
 use crate::{Gpu, Player, staging};
@@ -23,7 +24,7 @@ pub struct Files {
     /// What a dropped picture becomes; `None` goes by its name and kind.
     pub drop_as: Option<Role>,
     pub unsaved: bool,
-    overrides: Vec<String>,
+    options: SceneOptions,
     /// When each file that was read or written here had last changed.
     seen: HashMap<PathBuf, Option<SystemTime>>,
     checked: Instant,
@@ -46,9 +47,9 @@ fn unused_name(folder: &Path, stem: &str, extension: &str) -> PathBuf {
 }
 
 impl Files {
-    pub fn new(scene: &Scene, overrides: Vec<String>) -> Self {
+    pub fn new(scene: &Scene, options: SceneOptions) -> Self {
         let name = |stem: &str, extension: &str| unused_name(Path::new(""), stem, extension).display().to_string();
-        let opened = scene.sources.iter().find(|(_, pane)| pane.is_none()).map(|(path, _)| path.display().to_string());
+        let opened = scene.source_of(None).map(|path| path.display().to_string());
         Self {
             scene_name: opened.unwrap_or_else(|| name("scene", "toml")),
             preset_name: name("preset", "toml"),
@@ -57,7 +58,7 @@ impl Files {
             clip_loops: false,
             drop_as: None,
             unsaved: false,
-            overrides,
+            options,
             seen: scene.files_read().into_iter().map(|path| (path.clone(), modified(&path))).collect(),
             checked: Instant::now(),
             to_replace: None,
@@ -65,16 +66,14 @@ impl Files {
         }
     }
 
-    /// Asks once before replacing a file that was neither read nor written here.
-    fn confirm(&mut self, name: &str) -> Result<PathBuf> {
+    /// Asks once before replacing any file but `own`, which is where the same thing was read or last saved.
+    fn confirm(&mut self, name: &str, own: Option<&PathBuf>) -> Result<PathBuf> {
         let path = PathBuf::from(name.trim());
         ensure!(path.file_name().is_some(), "type a file name first");
-        if path.exists()
-            && !self.seen.contains_key(&path)
-            && self.to_replace.replace(path.clone()).as_ref() != Some(&path)
-        {
+        if path.exists() && own != Some(&path) && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
             bail!("{} exists; do that again to replace it", path.display());
         }
+        self.to_replace = None;
         Ok(path)
     }
 
@@ -110,7 +109,7 @@ impl Studio {
         let opened = if self.scene.panes.is_empty() {
             Err(anyhow!("this example takes its files as options; see --help"))
         } else if path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml")) {
-            self.open_toml(path, self.selected, &[]).inspect(|_| {
+            self.open_toml(path, self.selected, &SceneOptions::default()).inspect(|_| {
                 if self.scene.sources.contains(&(path.into(), None)) {
                     (self.clock, self.files.scene_name) = (Clock::new(Duration::ZERO), path.display().to_string());
                 }
@@ -135,22 +134,21 @@ impl Studio {
     }
 
     /// A preset goes to `pane`.
-    fn open_toml(&mut self, path: &Path, pane: usize, overrides: &[String]) -> Result<String> {
+    fn open_toml(&mut self, path: &Path, pane: usize, options: &SceneOptions) -> Result<String> {
         let saved = scene::open(path)?;
         self.demonstrating &= matches!(saved, Saved::Preset(_));
         self.edit(|scene| {
             match saved {
-                Saved::Scene(opened) => *scene = *opened,
+                Saved::Scene(opened) => *scene = options.apply(*opened)?,
                 Saved::Preset(settings) => {
                     if scene.panes[pane].settings.schema() != settings.schema() {
                         scene.panes[pane] = settings.clone().into();
                     }
                     scene.panes[pane].settings = settings;
-                    scene.sources.retain(|(_, of)| *of != Some(pane));
-                    scene.sources.push((path.into(), Some(pane)));
+                    scene.set_source(Some(pane), path);
                 }
             }
-            overrides.iter().try_for_each(|assignment| scene.set(assignment))
+            options.set.iter().try_for_each(|assignment| scene.set(assignment))
         })?;
         Ok(format!("Opened {}.", path.display()))
     }
@@ -169,12 +167,10 @@ impl Studio {
         };
         let changed: Vec<PathBuf> = self.scene.files_read().into_iter().filter(|path| has_changed(path)).collect();
         for path in &changed {
-            let (overrides, sources) = (self.files.overrides.clone(), self.scene.sources.clone());
+            let (options, sources) = (self.files.options.clone(), self.scene.sources.clone());
             let mut uses = sources.iter().filter(|(source, _)| source == path).peekable();
             let outcome = match uses.peek() {
-                Some(_) => {
-                    uses.try_for_each(|(_, pane)| self.open_toml(path, pane.unwrap_or(0), &overrides).map(|_| ()))
-                }
+                Some(_) => uses.try_for_each(|(_, pane)| self.open_toml(path, pane.unwrap_or(0), &options).map(|_| ())),
                 None => self.open_input(|_| {}),
             };
             self.tell(outcome.map(|()| format!("Reloaded {}.", path.display())));
@@ -187,13 +183,12 @@ impl Studio {
     }
 
     pub(super) fn save_scene(&mut self) {
-        let saved = self.files.confirm(&self.files.scene_name.clone()).and_then(|path| {
+        let saved = self.files.confirm(&self.files.scene_name.clone(), self.scene.source_of(None)).and_then(|path| {
             let presets: Vec<PathBuf> =
                 self.scene.sources.iter().filter(|(_, pane)| pane.is_some()).map(|(path, _)| path.clone()).collect();
             staging::check_destination(&path, &presets)?;
             self.snapshot().save(&path)?;
-            self.scene.sources.retain(|(_, pane)| pane.is_some());
-            self.scene.sources.push((path.clone(), None));
+            self.scene.set_source(None, &path);
             self.files.note(&path);
             self.files.unsaved = false;
             Ok(format!("Saved {}.", path.display()))
@@ -202,20 +197,24 @@ impl Studio {
     }
 
     pub(super) fn save_preset(&mut self) {
-        let saved = self.files.confirm(&self.files.preset_name.clone()).and_then(|path| {
-            let mut others = self.scene.clone();
-            others.sources.retain(|(_, pane)| pane.is_none());
-            staging::check_destination(&path, &others.files_read())?;
-            staging::write_text(&path, &self.scene.panes[self.selected].settings.to_toml())?;
-            self.files.note(&path);
-            Ok(format!("Saved {}.", path.display()))
-        });
+        let saved = self
+            .files
+            .confirm(&self.files.preset_name.clone(), self.scene.source_of(Some(self.selected)))
+            .and_then(|path| {
+                let mut others = self.scene.clone();
+                others.sources.retain(|(_, pane)| pane.is_none());
+                staging::check_destination(&path, &others.files_read())?;
+                staging::write_text(&path, &self.scene.panes[self.selected].settings.to_toml())?;
+                self.scene.set_source(Some(self.selected), &path);
+                self.files.note(&path);
+                Ok(format!("Saved {}.", path.display()))
+            });
         self.tell(saved);
     }
 
     /// Renders on a thread and a device of its own, so the window stays live.
     pub(super) fn export_clip(&mut self) {
-        let started = self.files.confirm(&self.files.clip_name.clone()).and_then(|path| {
+        let started = self.files.confirm(&self.files.clip_name.clone(), None).and_then(|path| {
             ensure!(self.files.export.is_none(), "an export is already under way");
             let (duration, looping) = (Some(Duration::from_secs_f64(self.files.clip_seconds)), self.files.clip_loops);
             let export = Export { out: Some(path.clone()), duration, looping, ..Default::default() };
@@ -238,7 +237,9 @@ impl Studio {
         if let Some((thread, _)) = self.files.export.take_if(|(thread, _)| thread.is_finished()) {
             self.tell(thread.join().unwrap_or_else(|_| Err(anyhow!("the export crashed"))));
         } else if let Some((_, done)) = &self.files.export {
-            self.tell(Ok(format!("Exporting: {}%", done.load(Ordering::Relaxed) / 10)));
+            if self.error().is_none() {
+                self.tell(Ok(format!("Exporting: {}%", done.load(Ordering::Relaxed) / 10)));
+            }
             ui.ctx().request_repaint_after(Duration::from_millis(200));
         }
     }

@@ -17,6 +17,7 @@ use clock::Clock;
 use files::Files;
 
 use crate::Player;
+use crate::cli::SceneOptions;
 use crate::scene::{Scene, Track};
 use crate::ui_renderer::UiRenderer;
 
@@ -47,13 +48,13 @@ pub struct Studio {
 }
 
 impl Studio {
-    /// `player` has loaded `scene`. `overrides` are laid again over a preset or scene that changes on disk.
-    pub fn new(mut player: Player, mut scene: Scene, overrides: Vec<String>, start: Option<Duration>) -> Self {
+    /// `player` has loaded `scene`. `options` are laid again over a preset or scene that changes on disk.
+    pub fn new(mut player: Player, mut scene: Scene, options: SceneOptions) -> Self {
         player.replay = Duration::ZERO;
-        let (demonstrating, start) = (scene.track.is_none(), start.unwrap_or_default());
+        let (demonstrating, start) = (scene.track.is_none(), options.time.unwrap_or_default());
         scene.track.get_or_insert_with(|| Track::built_in().until(start + DEMONSTRATION));
         Self {
-            files: Files::new(&scene, overrides),
+            files: Files::new(&scene, options),
             // An example's own pane has no parameters to edit.
             shows_controls: !scene.panes.is_empty(),
             clock: Clock::new(start),
@@ -117,7 +118,8 @@ impl Studio {
         let mut scene = self.scene.clone();
         change(&mut scene)?;
         self.player.load(&scene)?;
-        scene.track.get_or_insert_default();
+        self.demonstrating |= scene.track.is_none();
+        scene.track.get_or_insert_with(|| Track::built_in().until(DEMONSTRATION));
         self.selected = self.selected.min(scene.panes.len().saturating_sub(1));
         (self.scene, self.outdated, self.files.unsaved) = (scene, true, true);
         Ok(())

@@ -94,6 +94,8 @@ impl Studio {
         for (index, (action, finger, at)) in (1..).zip(events) {
             track.insert(Pointer { time: before + gap * index, action, finger, at });
         }
+        // After scrubbing back, a pane that is out of sight may be ahead of these events.
+        self.player.rewind_past(before);
         self.files.unsaved = true;
     }
 

@@ -284,6 +284,7 @@ fn mistakes_get_one_plain_sentence_at_once() {
         ("click-wave --image empty.png", 1, "empty"),
         ("click-wave --duration 1", 1, "number the name"),
         ("click-wave --duration 99999 --fps 1000", 1, "past the limit"),
+        ("click-wave --normal-out ./out.png", 1, "both named"),
         ("touch-ripple --height-out h.exr", 1, "has heights"),
         ("water --size 0x5", 2, "from 1 to 16384"),
         ("water --size 99999x99999", 2, "from 1 to 16384"),

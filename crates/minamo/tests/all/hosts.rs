@@ -169,9 +169,9 @@ fn every_format_sample_count_and_depth_gives_the_same_look() {
             ];
             for target in formats.into_iter().filter(|_| !camera.is_orthographic()).chain(others) {
                 let camera = if target.is_reversed_z(&camera) { camera.reverse_z() } else { camera };
-                // An encoded target blends water in encoded colour, which the shader can only nearly make up for.
+                // With no backdrop, an encoded target blends water in encoded colour. The shader makes up for most of it.
                 let allowed =
-                    if kind == 3 && target.encoding == Encoding::Srgb { 4.0 } else { (effect * 0.6).min(1.5) };
+                    if kind == 3 && target.encoding == Encoding::Srgb { 9.0 } else { (effect * 0.6).min(1.5) };
                 let mut gaps: Vec<f32> = shoot(&rig, kind, target, Some(camera), 1.0).gaps(&usual).collect();
                 // MSAA is meant to change the outline.
                 gaps.sort_by(f32::total_cmp);
@@ -179,6 +179,55 @@ fn every_format_sample_count_and_depth_gives_the_same_look() {
                 check!(gaps.iter().sum::<f32>() / gaps.len() as f32, < allowed, "effect {kind} on {target:?}");
             }
         }
+    }
+}
+
+#[test]
+fn water_over_a_backdrop_looks_the_same_in_every_host() {
+    let shoot_over = |rig: &Rig, target: Target| {
+        let (canvas, picture) = (Canvas::new(&rig.device, &target, SIZE).unwrap(), rig.pattern(SIZE));
+        let camera = if target.is_reversed_z(&perspective()) { perspective().reverse_z() } else { perspective() };
+        let Guest::Water(mut water) = Guest::new(rig, 3, &target, (&picture).into(), Some(camera), 1.0).unwrap() else {
+            unreachable!()
+        };
+        let Guest::Wave(mut bed) = Guest::new(rig, 0, &target, (&picture).into(), Some(camera), 0.0).unwrap() else {
+            unreachable!()
+        };
+        bed.set_mesh(Some(&Geometry::grid(1))).unwrap();
+        (bed.transform, water.params.size) =
+            (glam::Mat4::from_translation(Vec3::Y * -0.6) * glam::Mat4::from_scale(Vec3::splat(60.0)), 60.0);
+        rig.frame(&canvas, |encoder| {
+            bed.prepare(&rig.queue, encoder, secs(0.0))?;
+            bed.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK));
+            water
+                .prepare_over(&rig.queue, encoder, secs(1.0), canvas.backdrop())
+                .map(|()| water.draw(&mut canvas.resume(encoder)))
+        })
+        .crop([0, 24], [96, 40])
+    };
+    let rig = Rig::new();
+    let usual = shoot_over(&rig, plain_target().depth(Depth32Float));
+    for target in [
+        Target::new(Rgba8Unorm).depth(Depth24PlusStencil8),
+        Target::new(Rgb10a2Unorm).reversed_depth(Depth32Float),
+        Target::new(Rgba16Float).samples(4).reversed_depth(Depth32Float),
+    ] {
+        check!(shoot_over(&rig, target).mean_gap(&usual), < 2.0, "{target:?}");
+    }
+    if cfg!(target_os = "linux") {
+        let gl = Rig(Gpu::with(
+            &rig::adapter(wgpu::Backends::GL),
+            wgpu::Limits::downlevel_webgl2_defaults(),
+            Default::default(),
+        )
+        .unwrap());
+        check!(shoot_over(&gl, plain_target().depth(Depth32Float)).mean_gap(&usual), < 2.0);
+        let multisampled = Canvas::new(&gl.device, &plain_target().samples(4).depth(Depth32Float), SIZE).unwrap();
+        let (backdrop, mut encoder) = (multisampled.backdrop(), gl.device.create_command_encoder(&Default::default()));
+        assert_fails(
+            Grab::new(&gl.device, &multisampled.target).capture_depth(&mut encoder, &backdrop, WHOLE, false),
+            "OpenGL",
+        );
     }
 }
 

@@ -108,6 +108,16 @@ fn a_frame_is_the_same_at_any_frame_rate_and_after_scrubbing_back() {
 }
 
 #[test]
+fn a_new_layout_keeps_the_waves() {
+    let mut show = Show::new("click-wave", Output::Screen);
+    let alone = show.at(0.8);
+    show.scene.panes.push(show.scene.panes[0].clone());
+    show.afresh(0.8);
+    show.scene.layout = minamo::Layout::Single(0);
+    assert!(show.at(0.8) == alone);
+}
+
+#[test]
 fn motion_is_as_smooth_after_thirty_days() {
     const MONTH: f64 = 30.0 * 86_400.0;
     for target in ["click-wave:rain", "touch-ripple", "grab-ripple", "water:ocean", "water:classic"] {
@@ -140,7 +150,7 @@ fn a_loop_ends_where_it_began() {
     ] {
         let mut show = Show::new(target, Output::Screen);
         (show.player.loop_period, show.track) =
-            (Some(secs(1.5)), Track::from_gestures([parse_touch("0.5,0.5@1.2").unwrap()]).looped(secs(1.5)));
+            (Some(secs(1.5)), Track::from_gestures([parse_drag("0.5,0.5@1.1:0.6,0.5@1.2").unwrap()]).looped(secs(1.5)));
         let [first, middle, again] = [12.0, 12.7, 13.5].map(|time| show.at(time));
         check!(first.mean_gap(&again), < 0.05 * first.mean_gap(&middle), "{target}");
     }

@@ -13,7 +13,7 @@ fn studio(rig: &Rig) -> Studio {
     let (scene, mut player) =
         (Scene::from_targets(&["touch-ripple".into()]).unwrap(), Player::new(rig, Output::Screen));
     player.load(&scene).unwrap();
-    Studio::new(player, scene, vec![], None)
+    Studio::new(player, scene, Default::default())
 }
 
 #[test]
@@ -80,7 +80,7 @@ mod under_xvfb {
         fn start(command: impl FnOnce(&Folder) -> Command) -> Self {
             let folder = Folder::new();
             let mut server = folder
-                .command("Xvfb", "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp")
+                .command("Xvfb", "-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset")
                 .stdout(Stdio::piped())
                 .spawn()
                 .expect("Xvfb");
@@ -152,7 +152,10 @@ mod under_xvfb {
         desktop.until_idle();
         let calm = desktop.screen(STAGE);
 
-        desktop.xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2 mouseup 1 sleep 0.2 key space");
+        desktop
+            .xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2");
+        desktop.until("it ripples", |desktop| mean_gap(&desktop.screen(STAGE), &calm) > 0.5);
+        desktop.xdotool("mouseup 1 key space");
         desktop.xdotool("mousemove 1165 204 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 mousemove 1270 5");
         desktop.until_idle();
         let shown = desktop.screen(STAGE);

@@ -48,7 +48,7 @@ impl Ripples {
 /// grab-ripple, flat on a picture that fills the pane.
 pub struct BendPane {
     /// The picture before it is cropped to the pane.
-    pub picture: Picture,
+    picture: Picture,
     target: Target,
     present: Present,
     ripples: Ripples,
@@ -96,6 +96,10 @@ impl Pane for BendPane {
         self.ripples.set_params(settings);
     }
 
+    fn set_picture(&mut self, picture: Picture) {
+        self.picture = picture;
+    }
+
     fn rewind(&mut self) {
         self.ripples.bursts.clear();
     }
@@ -136,7 +140,9 @@ impl Pane for SceneBendPane {
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         for pointer in frame.pointers {
-            self.scenery.orbit.follow(pointer);
+            if frame.steers(pointer) {
+                self.scenery.orbit.follow(pointer);
+            }
             if pointer.action == Action::Press {
                 let ray = self.scenery.orbit.camera(frame.canvas.aspect()).ray(pointer.at);
                 let floor = ray.hit_plane(Vec3::Y * 0.8, Vec3::Y).map_or(f32::MAX, |hit| hit.distance(ray.origin));

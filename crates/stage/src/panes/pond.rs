@@ -77,7 +77,9 @@ impl PondPane {
         self.ripples.loop_period = frame.loop_period;
         for pointer in frame.pointers {
             let orbit = &mut self.scene.scenery.orbit;
-            orbit.follow_secondary(pointer);
+            if frame.steers(pointer) {
+                orbit.follow_secondary(pointer);
+            }
             let hit = orbit.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
             feed(&mut self.ripples, pointer, hit.map(|hit| to_uv(hit.xz())))?;
         }
@@ -137,7 +139,7 @@ impl Pane for PondPane {
             normal_strength: breeze,
             normal_size: 2.4,
             disturbance: strength,
-            reflection: 4.5,
+            reflection: 3.5,
             roughness: 0.012,
             shallow_color: Color::hex(0x6fe0e0),
             deep_color: Color::hex(0x0b4f58),

@@ -15,7 +15,7 @@ pub struct TouchPane {
     /// The effect.
     pub ripple: TouchRipple,
     /// The picture before it is cropped to the pane.
-    pub picture: Picture,
+    picture: Picture,
     target: Target,
     is_sprite: bool,
     /// Each finger that is down, and where it last started a ring.
@@ -92,6 +92,10 @@ impl Pane for TouchPane {
 
     fn set_params(&mut self, settings: &Settings) {
         self.ripple.params = settings.to_params();
+    }
+
+    fn set_picture(&mut self, picture: Picture) {
+        self.picture = picture;
     }
 
     fn rewind(&mut self) {

@@ -49,7 +49,11 @@ impl Pane for WaterPane {
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        frame.pointers.iter().for_each(|pointer| self.scenery.orbit.follow(pointer));
+        frame
+            .pointers
+            .iter()
+            .filter(|pointer| frame.steers(pointer))
+            .for_each(|pointer| self.scenery.orbit.follow(pointer));
         Ok(())
     }
 

@@ -12,7 +12,7 @@ pub struct WavePane {
     /// The effect.
     pub wave: ClickWave,
     /// The picture before it is cropped to the pane.
-    pub picture: Picture,
+    picture: Picture,
     target: Target,
     inputs: Inputs,
     /// The shape that the picture and the stencils were last cropped to.
@@ -88,6 +88,10 @@ impl Pane for WavePane {
         self.wave.params = settings.to_params();
     }
 
+    fn set_picture(&mut self, picture: Picture) {
+        self.picture = picture;
+    }
+
     fn rewind(&mut self) {
         self.wave.reset();
     }
@@ -133,7 +137,9 @@ impl MeshWavePane {
     fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
         self.flat.fit(frame, 1.0)?;
         for pointer in frame.pointers {
-            self.scenery.orbit.follow_secondary(pointer);
+            if frame.steers(pointer) {
+                self.scenery.orbit.follow_secondary(pointer);
+            }
             self.pose(frame, pointer.time);
             let uv = self.flat.wave.pick(pointer.at);
             // Crossing to another face jumps across the picture, which must leave no wake.

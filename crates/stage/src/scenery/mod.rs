@@ -50,6 +50,7 @@ gpu_struct! {
         sun_color: Vec3,
         ripple_height: f32,
         murk: Vec4,
+        own_bed: Vec4,
     }
 }
 
@@ -65,6 +66,7 @@ pub struct Scenery {
     sky: Sky,
     /// The picture on the bed, and the width and depth that one copy of it covers.
     bed: (TextureView, Vec2),
+    has_own_bed: bool,
     /// The fixed parts, and then each prop.
     meshes: Vec<Mesh>,
     poses: wgpu::Buffer,
@@ -116,6 +118,7 @@ impl Scenery {
             target: *target,
             sky: sky.clone(),
             bed: (pebbles.clone(), Vec2::splat(plan.pebble_size)),
+            has_own_bed: false,
             poses: gpu::buffer(device, "poses", meshes.len() * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
             uniform: Uniform::new(device),
             shadow_map: gpu::texture(
@@ -142,6 +145,7 @@ impl Scenery {
     pub fn set_floor(&mut self, picture: &TextureView) {
         let size = Vec2::new(picture.texture().width() as f32, picture.texture().height() as f32);
         self.bed = (picture.clone(), size / size.min_element() * 8.0);
+        self.has_own_bed = true;
     }
 
     /// Moves the camera, and the view that [`rewind`](Self::rewind) returns to.
@@ -219,6 +223,7 @@ impl Scenery {
                 * camera.projection.inverse(),
             shadow_from_world: directx::orthographic(-reach, reach, -reach, reach, 0.0, reach * 5.0) * from_sun,
             bed_area: (1.0 / self.bed.1, Vec2::splat(0.5)).into(),
+            own_bed: Vec4::X * f32::from(self.has_own_bed),
             eye: camera.eye(),
             fog: self.plan.haze + self.extra_fog,
             sun: sun.direction,

@@ -196,7 +196,7 @@ fn basin(model: &mut Model, half: Vec2, depth: f32, floor: Material) -> Plan {
 
 fn pool(model: &mut Model) -> Plan {
     let mut plan = Plan {
-        orbit: Orbit::new(118.0, 27.0, 6.6).at_height(-0.3),
+        orbit: Orbit::new(118.0, 26.0, 7.0).at_height(0.1),
         ..basin(model, Vec2::new(4.1, 2.7), 1.3, Material::Tiles)
     };
     let steel = rgb(0xc9ced4);

@@ -64,12 +64,12 @@ pub fn build(model: &mut Model) -> Plan {
         let tall = if seed < ROCKS.len() as u64 { 1.0 } else { 0.66 };
         nature::rock(model, lift(at, ground(at).max(-0.3 * radius)), Vec3::new(radius, radius * tall, radius), seed);
     }
-    let lawn = |at: Vec2| (1.1..2.3).contains(&outwardness(at)).then(|| (ground(at), 0.17 + 0.07 * bumps(at)));
-    nature::plant(model, &nature::tuft(7, 0.085, 0.8), 9000, 6.5, lawn);
+    let lawn = |at: Vec2| (1.13..3.4).contains(&outwardness(at)).then(|| (ground(at), 0.17 + 0.07 * bumps(at)));
+    nature::plant(model, &nature::tuft(7, 0.085, 0.8), 20_000, 9.0, lawn);
     let reeds = |at: Vec2| {
-        ((0.97..1.3).contains(&outwardness(at)) && at.y < -0.4 && bumps(at * 0.7) > 0.15).then(|| (ground(at), 0.95))
+        ((1.2..1.45).contains(&outwardness(at)) && at.y < -0.4 && bumps(at * 0.7) > 0.15).then(|| (ground(at), 0.95))
     };
-    nature::plant(model, &nature::tuft(16, 0.028, 0.42), 700, 4.5, reeds);
+    nature::plant(model, &nature::tuft(16, 0.028, 0.42), 800, 4.8, reeds);
     nature::plant(model, &nature::fir(130), 420, 40.0, |at| (at.length() > 14.0).then(|| (ground(at), 6.5)));
 
     let mut props = vec![];
@@ -120,11 +120,5 @@ pub fn build(model: &mut Model) -> Plan {
             )
         }));
     }
-    Plan {
-        props,
-        orbit: Orbit::new(28.0, 31.0, 4.9).at_height(-0.25),
-        shadow_reach: 6.5,
-        pebble_size: 2.1,
-        haze: 0.003,
-    }
+    Plan { props, orbit: Orbit::new(28.0, 36.0, 4.6).at_height(-0.2), shadow_reach: 6.5, pebble_size: 2.1, haze: 0.003 }
 }

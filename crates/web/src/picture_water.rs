@@ -1,0 +1,79 @@
+//! water seen from straight above, with the picture as its bed. Touches ripple it.
+
+use glam::camera::rh::{proj::directx, view::look_at_mat4};
+use glam::{Mat4, Vec2, Vec3};
+use minamo_click_wave::{ClickWaveParams, Edges, Simulation};
+use minamo_core::{Camera, Result, Settings, Target};
+use minamo_renderer::{Geometry, Picture, Sky};
+use minamo_stage::{Finish, Frame, Pane, Present, panes};
+use minamo_water::{Patch, Water, WaterParams};
+
+/// The picture's longer side, in wave lengths, so that every preset shows a few waves.
+const SPAN: f32 = 2.0;
+
+/// The bed is no deeper than this share of `clarity`, so that the picture shows.
+const DEEPEST: f32 = 0.2;
+
+pub struct PictureWater {
+    picture: Picture,
+    target: Target,
+    present: Present,
+    water: Water,
+    ripples: Simulation,
+}
+
+impl PictureWater {
+    pub fn new(device: &wgpu::Device, picture: Picture, sky: &Sky, normal_map: &wgpu::TextureView) -> Result<Self> {
+        let target = Target::new(wgpu::TextureFormat::Rgba8UnormSrgb).depth(wgpu::TextureFormat::Depth32Float);
+        let mut water = Water::new(device, &target, &sky.view, normal_map)?;
+        water.set_mesh(Some(&Geometry::grid(64)))?;
+        water.sun.direction = Vec3::new(-0.4, 1.0, -0.55);
+        let ripples = Simulation::new(
+            device,
+            1.0,
+            ClickWaveParams { resolution: 384, edges: Edges::Absorb, ..Default::default() },
+        )?;
+        Ok(Self { picture, target, present: Present::new(device, &target)?, water, ripples })
+    }
+}
+
+impl Pane for PictureWater {
+    fn target(&self) -> Target {
+        self.target
+    }
+
+    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.ripples.aspect = frame.canvas.aspect();
+        frame.pointers.iter().try_for_each(|pointer| panes::feed(&mut self.ripples, pointer, Some(pointer.at)))?;
+        self.ripples.prepare(frame.queue, frame.encoder, frame.time)?;
+
+        // The far plane is the bed, so the cleared depth is already the scene's.
+        let (params, aspect) = (self.water.params, frame.canvas.aspect());
+        let size = Vec2::new(aspect, 1.0) / aspect.max(1.0) * SPAN * params.wave_length.max(params.normal_size);
+        let (above, bed) =
+            (1.0 + 2.0 * params.wave_height, params.depth.min(params.clarity * DEEPEST) + params.wave_height + 0.01);
+        let projection =
+            directx::orthographic(-size.x / 2.0, size.x / 2.0, -size.y / 2.0, size.y / 2.0, 0.0, above + bed);
+        self.water.camera = Camera { view: look_at_mat4(Vec3::Y * above, Vec3::ZERO, Vec3::NEG_Z), projection };
+        self.water.transform = Mat4::from_scale(Vec3::new(size.x, 1.0, size.y) * 1.5);
+        self.water.disturbance = Some(Patch::new(self.ripples.field(), Vec2::ZERO, size));
+
+        self.present.draw(
+            frame.queue,
+            &mut frame.canvas.clear(frame.encoder, wgpu::Color::TRANSPARENT),
+            &self.picture,
+            Finish::default(),
+        )?;
+        self.water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
+        self.water.draw(&mut frame.canvas.resume(frame.encoder));
+        Ok(())
+    }
+
+    fn set_params(&mut self, settings: &Settings) {
+        self.water.params = WaterParams { mirror_scene: false, ..settings.to_params() };
+    }
+
+    fn set_picture(&mut self, picture: Picture) {
+        self.picture = picture;
+    }
+}
