@@ -96,8 +96,8 @@ minamo_core::params! {
         }
         /// Light rain on a lake seen from its shore. Use it with a wet mask.
         LAKE "lake" {
-            resolution: 1280, speed: 0.09, fade: 3.0, drop_size: 0.018, edges: Edges::Absorb, rain: 12.0, tilt: 66.0,
-            strength: 0.04, fringe: 0.0, caustics: 0.0, reflection: 0.55, highlight: 0.15, ..DEFAULT
+            resolution: 1280, speed: 0.1, fade: 2.6, drop_size: 0.024, edges: Edges::Absorb, rain: 40.0, tilt: 66.0,
+            strength: 0.06, fringe: 0.0, caustics: 0.35, reflection: 0.9, highlight: 0.15, ..DEFAULT
         }
     }
 }

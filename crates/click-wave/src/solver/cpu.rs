@@ -1,7 +1,6 @@
-//! The CPU solver, twin of `step.wgsl` and `field.wgsl`. Threads step tiles that stay in their caches.
+//! The CPU solver, whose threads step tiles that stay in their caches. `resolve_run` is the twin of `field.wgsl`.
 
 use std::cell::RefCell;
-use std::f32::consts::PI;
 use std::ops::Range;
 
 use glam::{IVec2, Vec2};
@@ -9,20 +8,13 @@ use half::f16;
 use half::slice::HalfFloatSliceExt;
 use minamo_core::Result;
 use minamo_renderer::{gpu, parallel};
-use multiversion::multiversion;
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
+use super::cpu_tile::{TILE, Tile};
 use super::{Backend, HeightSource, Heights, Sample};
-use crate::Model;
 use crate::grid::{Area, Grid, Physics};
 use crate::schedule::{Batch, Schedule, Stamp, Tiling};
 use crate::terrain::Terrain;
-
-/// Three f32 planes of this size fit a core's second-level cache.
-const TILE: IVec2 = IVec2::new(272, 144);
-
-/// Adding this and taking it away turns tiny values into 0 before they become denormal, which is 100 times slower.
-const FLUSH: f32 = 1e-15;
 
 /// A cell's height now and one step ago, in two planes that are interleaved by rows.
 type State = Vec<f32>;
@@ -42,16 +34,6 @@ struct Water {
     stride: usize,
     /// The cells that `state` holds. All others count as 0.
     held: Area,
-}
-
-/// One tile with its halo, as flat planes with rows of `size.x` cells.
-#[derive(Default)]
-struct Tile {
-    corner: IVec2,
-    size: IVec2,
-    h: Vec<f32>,
-    p: Vec<f32>,
-    open: Vec<f32>,
 }
 
 thread_local! {
@@ -99,19 +81,18 @@ impl Water {
     }
 
     fn load(&self, tile: &mut Tile, core: Area, halo: i32) {
-        (tile.corner, tile.size) = (core.min - halo, core.size() + 2 * halo);
+        tile.cover(core, halo);
         let width = tile.size.x as usize;
-        for plane in [&mut tile.h, &mut tile.p, &mut tile.open] {
-            plane.resize(TILE.element_product() as usize, 0.0);
-        }
-        let rows = tile.h.chunks_mut(width).zip(tile.p.chunks_mut(width)).zip(tile.open.chunks_mut(width));
-        for (y, ((h, p), open)) in (tile.corner.y..tile.corner.y + tile.size.y).zip(rows) {
+        let rows = tile.h.chunks_mut(width).zip(tile.p.chunks_mut(width)).zip(tile.levels.chunks_mut(width));
+        for (y, ((h, p), levels)) in (tile.corner.y..tile.corner.y + tile.size.y).zip(rows) {
             self.read_row(IVec2::new(tile.corner.x, y), 0, h);
             self.read_row(IVec2::new(tile.corner.x, y), 1, p);
-            self.read_runs(IVec2::new(tile.corner.x, y), self.grid.area(), open, |y, columns, open| {
-                open_from_levels(&self.levels[y * self.stride..][columns], open);
+            // Beyond a grid that does not wrap, cells need no walls: its own rim keeps them 0.
+            self.read_runs(IVec2::new(tile.corner.x, y), self.grid.area(), levels, |y, columns, levels| {
+                levels.copy_from_slice(&self.levels[y * self.stride..][columns]);
             });
         }
+        tile.find_damped();
     }
 
     /// Reads a row of plane 0, `h`, or plane 1, `p`.
@@ -125,7 +106,13 @@ impl Water {
     /// Has `read` fill each run of the cells from `start` on that lies in `area`, wrapping if the grid does.
     /// The rest become 0.
     #[inline]
-    fn read_runs(&self, start: IVec2, area: Area, out: &mut [f32], read: impl Fn(usize, Range<usize>, &mut [f32])) {
+    fn read_runs<T: Copy + Default>(
+        &self,
+        start: IVec2,
+        area: Area,
+        out: &mut [T],
+        read: impl Fn(usize, Range<usize>, &mut [T]),
+    ) {
         let (cells, wraps) = (self.grid.cells.as_ivec2(), self.grid.wraps());
         let y = if wraps { start.y.rem_euclid(cells.y) } else { start.y };
         let mut filled = 0;
@@ -134,13 +121,13 @@ impl Water {
                 let x = start.x - turn * cells.x;
                 let (first, end) = (area.min.x.max(x), area.max.x.min(x + out.len() as i32));
                 if first < end {
-                    out[filled..(first - x) as usize].fill(0.0);
+                    out[filled..(first - x) as usize].fill(T::default());
                     filled = (end - x) as usize;
                     read(y as usize, first as usize..end as usize, &mut out[(first - x) as usize..filled]);
                 }
             }
         }
-        out[filled..].fill(0.0);
+        out[filled..].fill(T::default());
     }
 
     /// Height, slope and curvature of up to `RUN` cells of a row.
@@ -169,84 +156,9 @@ impl Water {
 /// Cells that are resolved at a time, on the stack.
 const RUN: usize = 256;
 
-#[multiversion(targets("x86_64+avx2"))]
-fn open_from_levels(levels: &[u8], open: &mut [f32]) {
-    for (open, &level) in open.iter_mut().zip(levels) {
-        *open = (65025 - i32::from(level) * i32::from(level)) as f32 / 65025.0;
-    }
-}
-
-/// Writes the next heights over `p`. `h` has a row and a cell more at each end. One flat loop, which vectorises.
-#[multiversion(targets("x86_64+avx512f", "x86_64+avx2"))]
-fn step_cells(physics: &Physics, width: usize, h: &[f32], p: &mut [f32], open: &[f32]) {
-    let (count, Physics { edge, corner, center, back, limit, .. }) = (p.len(), *physics);
-    let shifted = |row: usize, column: usize| &h[row * width + column..][..count];
-    let (north_west, north, north_east) = (shifted(0, 0), shifted(0, 1), shifted(0, 2));
-    let (west, here, east) = (shifted(1, 0), shifted(1, 1), shifted(1, 2));
-    let (south_west, south, south_east) = (shifted(2, 0), shifted(2, 1), shifted(2, 2));
-    let open = &open[..count];
-    for i in 0..count {
-        let edges = (north[i] + south[i]) + (west[i] + east[i]);
-        let corners = (north_west[i] + north_east[i]) + (south_west[i] + south_east[i]);
-        let next = (edge * edges + corner * corners) + (center * here[i] - back * (open[i] * p[i]));
-        // Unlike `clamp`, these comparisons are one instruction each.
-        let next = if next < limit { next } else { limit };
-        let next = if next > -limit { next } else { -limit };
-        p[i] = (open[i] * next + FLUSH) - FLUSH;
-    }
-}
-
-impl Tile {
-    /// Steps all but the outer `margin` rows. Row ends see the next row's start, which is wrong only in the halo.
-    fn step(&mut self, physics: &Physics, margin: usize) {
-        let width = self.size.x as usize;
-        let cells = margin * width + 1..(self.size.y as usize - margin) * width - 1;
-        step_cells(physics, width, &self.h[cells.start - width - 1..], &mut self.p[cells.clone()], &self.open[cells]);
-        std::mem::swap(&mut self.h, &mut self.p);
-    }
-
-    fn stamp(&mut self, stamp: &Stamp, model: Model) {
-        let area = Area::around(stamp.center, stamp.radius)
-            .intersection(Area { min: self.corner, max: self.corner + self.size });
-        if area.is_empty() {
-            return;
-        }
-        let radius2 = stamp.radius * stamp.radius;
-        for y in area.min.y..area.max.y {
-            let first = ((y - self.corner.y) * self.size.x + area.min.x - self.corner.x) as usize;
-            let run = first..first + area.size().x as usize;
-            let (h, p, open) = (&mut self.h[run.clone()], &mut self.p[run.clone()], &self.open[run]);
-            let distance2 =
-                |i: usize| Vec2::new((area.min.x + i as i32) as f32, y as f32).distance_squared(stamp.center);
-            if model == Model::Classic {
-                for i in (0..h.len()).filter(|&i| distance2(i) < radius2 && open[i] > 0.0) {
-                    h[i] = stamp.height * (PI * distance2(i).sqrt() / stamp.radius).cos();
-                }
-                continue;
-            }
-            for (i, ((h, p), open)) in h.iter_mut().zip(p).zip(open).enumerate() {
-                let s = (distance2(i) * (1.0 / radius2)).min(1.0);
-                let fall = (1.0 - s) * (1.0 - s);
-                let bump = stamp.height * fall * fall * (1.0 - 6.0 * s) * open;
-                (*h, *p) = (*h + bump, *p + bump);
-            }
-        }
-    }
-
-    /// Writes `core` into `band`, the state's rows from the top of `core` on.
-    fn store(&self, core: Area, band: &mut [f32], grid_width: usize) {
-        let (inset, width) = (core.min - self.corner, core.size().x as usize);
-        for (y, row) in (inset.y..).zip(band.chunks_mut(grid_width * 2)) {
-            let first = (y * self.size.x + inset.x) as usize;
-            row[core.min.x as usize..][..width].copy_from_slice(&self.h[first..][..width]);
-            row[grid_width + core.min.x as usize..][..width].copy_from_slice(&self.p[first..][..width]);
-        }
-    }
-}
-
 impl Backend for CpuSolver {
     fn tiling(&self) -> Tiling {
-        Tiling { size: TILE, most_steps: 8 }
+        Tiling { size: TILE, most_steps: 16 }
     }
 
     fn set_terrain(&mut self, _: &Queue, terrain: &Terrain) {

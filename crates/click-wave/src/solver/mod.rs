@@ -1,6 +1,7 @@
 //! The two solvers, behind one interface.
 
 mod cpu;
+mod cpu_tile;
 mod gpu;
 mod gpu_probes;
 

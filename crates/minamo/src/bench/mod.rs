@@ -81,6 +81,7 @@ pub fn run(options: &Options) -> Result<()> {
         CASES.into_iter().enumerate().filter(|(index, _)| chosen.is_empty() || chosen.contains(index))
     {
         bench.case = name;
+        solver::wake(&mut bench)?;
         case(&mut bench).with_context(|| format!("the case {name} failed"))?;
     }
     if options.json {

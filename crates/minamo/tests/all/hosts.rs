@@ -206,13 +206,14 @@ fn water_over_a_backdrop_looks_the_same_in_every_host() {
         .crop([0, 24], [96, 40])
     };
     let rig = Rig::new();
+    // Multisampled depth is not taken at the pixel's centre, which in so small a frame shifts the caustics.
     let usual = shoot_over(&rig, plain_target().depth(Depth32Float));
     for target in [
         Target::new(Rgba8Unorm).depth(Depth24PlusStencil8),
         Target::new(Rgb10a2Unorm).reversed_depth(Depth32Float),
         Target::new(Rgba16Float).samples(4).reversed_depth(Depth32Float),
     ] {
-        check!(shoot_over(&rig, target).mean_gap(&usual), < 2.0, "{target:?}");
+        check!(shoot_over(&rig, target).mean_gap(&usual), < if target.samples > 1 { 3.5 } else { 2.0 }, "{target:?}");
     }
     if cfg!(target_os = "linux") {
         let gl = Rig(Gpu::with(
