@@ -81,7 +81,6 @@ pub fn run(options: &Options) -> Result<()> {
         CASES.into_iter().enumerate().filter(|(index, _)| chosen.is_empty() || chosen.contains(index))
     {
         bench.case = name;
-        solver::wake(&mut bench)?;
         case(&mut bench).with_context(|| format!("the case {name} failed"))?;
     }
     if options.json {
@@ -113,6 +112,10 @@ impl Bench {
         mut record: impl FnMut(&mut S, &mut wgpu::CommandEncoder, u32) -> Result<()>,
         state: &mut S,
     ) -> Result<f64> {
+        let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
+        if !is_software && !self.quick {
+            solver::wake(&self.gpu)?;
+        }
         let ((warm_up, counted), mut times) = (self.runs(), vec![]);
         for run in 1..=warm_up + counted {
             before(state)?;
@@ -127,9 +130,7 @@ impl Bench {
             self.gpu.wait()?;
             let (wall, stamped) = (microseconds(start), self.timer.as_mut().map(GpuTimer::take).transpose()?.flatten());
             // A software adapter's timestamps do not wait for its drawing.
-            times.push(
-                stamped.filter(|_| self.gpu.adapter.get_info().device_type != wgpu::DeviceType::Cpu).unwrap_or(wall),
-            );
+            times.push(stamped.filter(|_| !is_software).unwrap_or(wall));
         }
         Ok(median(times.split_off(warm_up as usize)))
     }

@@ -84,6 +84,8 @@ fn measure<E>(
     let gpu = bench.gpu.clone();
     let allocated =
         || gpu.wait().map(|()| gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes));
+    // Uploads hold memory until a submit has carried them.
+    gpu.queue.submit([]);
     let (before, start) = (allocated()?, Instant::now());
     let (mut effect, mut first_frame, mut times) = (create()?, None, vec![]);
     for frame in 1..=bench.either(120, 5) {

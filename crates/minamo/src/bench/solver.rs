@@ -75,16 +75,13 @@ fn time_steps(bench: &mut Bench, water: &mut Simulation) -> Result<f64> {
     bench.time(|encoder, run| Ok(water.advance(&queue, encoder, time_of(SETTLED + run * STEPS))?))
 }
 
-/// An idle GPU slows its clock several times over, and a short case would end before it is back to speed.
-pub fn wake(bench: &mut Bench) -> Result<()> {
-    let (gpu, start) = (&bench.gpu, Instant::now());
-    if bench.quick || gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu {
-        return Ok(());
-    }
-    let mut water = calm_water(gpu, [2048; 2], classic(Solver::Auto, 0.0))?;
-    stir(gpu, &mut water, [2048; 2])?;
-    for run in (1..).take_while(|_| start.elapsed() < Duration::from_secs(1)) {
-        gpu.submit(|encoder| water.advance(&gpu.queue, encoder, time_of(SETTLED + run * 50 * STEPS)))?;
+/// Keeps a GPU busy for a moment. An idle one slows its clock several times over, and a short case would end before
+/// it is back to speed.
+pub fn wake(gpu: &Gpu) -> Result<()> {
+    let (mut water, start) = (calm_water(gpu, [2048; 2], classic(Solver::Auto, 0.0))?, Instant::now());
+    water.drop(Vec2::splat(0.5), Duration::ZERO)?;
+    for run in (1..).take_while(|_| start.elapsed() < Duration::from_millis(500)) {
+        gpu.submit(|encoder| water.advance(&gpu.queue, encoder, time_of(run * 50 * STEPS)))?;
         gpu.wait()?;
     }
     Ok(())
