@@ -20,8 +20,16 @@ impl<'a> Document<'a> {
         let table = DeTable::parse(text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
             let line = text.lines().nth(line_number(text, at) - 1).unwrap_or_default().trim();
-            // An unquoted `#rrggbb` starts a comment, and TOML's own message does not say so.
-            let hint = if line.replace(' ', "").contains("=#") { "; put a colour in quotes" } else { "" };
+            // TOML's own message does not name these causes.
+            let hint = match line {
+                _ if line.replace(' ', "").contains("=#") => "; put a colour in quotes",
+                _ if line.contains(['\u{a0}', '“', '”', '‘', '’']) => {
+                    "; retype its no-break space or curly quotes as plain ones"
+                }
+                _ if line.contains('\r') => "; save the file with LF or CRLF line endings",
+                _ => "",
+            };
+            let line = line.replace('\r', " ");
             located(text, at, &format!("{}, in `{line:.80}`{hint}", error.message().trim().replace('\n', ", ")))
         })?;
         let document = Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) };

@@ -74,6 +74,7 @@ fn presets_are_read_as_people_type_them() {
         "line 3: there is no water parameter `wave_hieght`; did you mean `wave_height`?",
     );
     assert_fails(with("foam = 7"), "line 3: `foam` must be a number from 0 to 2");
+    assert_fails(with("foam =\u{a0}1"), "no-break space");
     assert_fails(with("foam = nan"), "from 0 to 2");
     assert_fails(with("deep_color = #123456"), "put a colour in quotes");
     assert_fails(with("foam = 1\nFoam = 0"), "twice");
