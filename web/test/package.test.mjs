@@ -166,6 +166,18 @@ for (const backend of ["webgpu", "webgl"]) {
   });
 }
 
+test("water is as deep on WebGL2 as on WebGPU", async (t) => {
+  const page = await visit(t);
+  const shots = [await shot(page)];
+  for (const backend of ["webgpu", "webgl"]) {
+    await mount(page, { effect: "water", backend, wave_speed: 0, normal_speed: 0 });
+    await until("water shows", async () => gap(await shot(page), shots[0]) > 1);
+    shots.push(await shot(page));
+    await page.evaluate(() => fx.destroy());
+  }
+  assert.ok(gap(shots[1], shots[0]) > 10 && gap(shots[1], shots[2]) < 1.5, `${gap(shots[1], shots[2])} apart`);
+});
+
 test("two fingers ripple, and the page still scrolls", async (t) => {
   const page = await visit(t, { hasTouch: true, isMobile: true });
   const halves = [0, 120].map((x) => ({ x, y: 0, width: 120, height: 160 }));

@@ -34,6 +34,8 @@ struct Blit {
     kind: BlitKind,
     layout: Layout,
     pipeline: wgpu::RenderPipeline,
+    /// Only depth with one sample is read through a sampler.
+    sampler: Option<wgpu::Sampler>,
     /// The latest sources, as a swap chain has a few that take turns.
     sources: Vec<(TextureView, wgpu::BindGroup)>,
 }
@@ -171,14 +173,20 @@ impl Blit {
                 let sample_type = wgpu::TextureSampleType::Float { filterable: false };
                 let view_dimension = wgpu::TextureViewDimension::D2;
                 let source = wgpu::BindingType::Texture { sample_type, view_dimension, multisampled };
-                layout = Layout::with(device, wgpu::ShaderStages::FRAGMENT, multisampled.into(), &[source]);
+                let (first, slots) = match multisampled {
+                    true => (2, &[source][..]),
+                    false => (0, &[wgpu::BindingType::Sampler(wgpu::SamplerBindingType::NonFiltering), source][..]),
+                };
+                layout = Layout::with(device, wgpu::ShaderStages::FRAGMENT, first, slots);
                 let fragment = Some(if multisampled { "from_multisampled" } else { "from_single" });
                 let recipe = Recipe { fragment, switches: &[("REVERSED_Z", reversed_z)], ..recipe };
                 let module = gpu::shader(device, "depth grab", minamo_shaders::GRAB_DEPTH);
                 pipeline = layout.render(&module, &Target::new(TextureFormat::R32Uint), &recipe)?;
             }
         }
-        Ok(Self { kind, layout, pipeline, sources: vec![] })
+        let is_sampled = matches!(kind, BlitKind::Depth { multisampled: false, .. });
+        let sampler = is_sampled.then(|| device.create_sampler(&Default::default()));
+        Ok(Self { kind, layout, pipeline, sampler, sources: vec![] })
     }
 
     fn record(
@@ -195,7 +203,8 @@ impl Blit {
                     wgpu::TextureViewDescriptor { aspect: wgpu::TextureAspect::DepthOnly, ..Default::default() };
                 let has_stencil = from.texture().format().has_stencil_aspect();
                 let readable = if has_stencil { from.texture().create_view(&depth_only) } else { from.clone() };
-                let group = self.layout.bind(&[View(&readable)])?;
+                let sampler = self.sampler.iter().map(wgpu::BindingResource::Sampler);
+                let group = self.layout.bind(&sampler.chain([View(&readable)]).collect::<Vec<_>>())?;
                 self.sources.truncate(3);
                 self.sources.insert(0, (from.clone(), group.clone()));
                 group

@@ -126,7 +126,9 @@ impl PaneSpec {
             (Effect::ClickWave, _) => {
                 let (geometry, spin) =
                     if self.scenery == Some("cube") { (Geometry::cube(), 0.35) } else { (Geometry::quad(), 0.0) };
-                let wave = WavePane::new(device, &Canvas::scene_target(device), (&picture()?).into(), inputs)?;
+                // The stamp has an up and a left, which shows how each face lies.
+                let picture = inputs.image.clone().map_or_else(|| defaults.sprite(), Ok)?;
+                let wave = WavePane::new(device, &Canvas::scene_target(device), (&picture).into(), inputs)?;
                 Box::new(MeshWavePane::new(wave, scenery(Place::Terrace)?, &geometry, spin)?)
             }
             (Effect::GrabRipple, Some(image)) => Box::new(BendPane::new(device, &flat, image.into())?),

@@ -3,8 +3,10 @@
 
 override REVERSED_Z: bool = false;
 
-@group(0) @binding(0) var single: texture_2d<f32>;
-@group(0) @binding(1) var multisampled: texture_multisampled_2d<f32>;
+// A plain load would do, but WebGL2 reads 0 from a depth texture unless its sampler says not to filter.
+@group(0) @binding(0) var unfiltered: sampler;
+@group(0) @binding(1) var single: texture_2d<f32>;
+@group(0) @binding(2) var multisampled: texture_multisampled_2d<f32>;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
@@ -13,7 +15,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
 
 @fragment
 fn from_single(@builtin(position) pixel: vec4f) -> @location(0) u32 {
-    return bitcast<u32>(textureLoad(single, vec2i(pixel.xy), 0).r);
+    return bitcast<u32>(textureSampleLevel(single, unfiltered, pixel.xy / vec2f(textureDimensions(single)), 0.0).r);
 }
 
 @fragment
