@@ -85,7 +85,7 @@ for (const backend of ["webgpu", "webgl"]) {
 
   test(`${backend}: it looks like the element at any ratio, fit and size`, async (t) => {
     const page = await visit(t, { deviceScaleFactor: 2.5 });
-    await mount(page, { backend });
+    await mount(page, { backend, preset: backend === "webgl" ? "classic" : "default" });
     const cases = [["cut-out.png", "contain", 200], ["cut-out.png", "cover", 130], ["huge.png", "fill", 220]];
     for (const [src, objectFit, width] of cases) {
       await page.evaluate(async ([src, style]) => {

@@ -102,6 +102,13 @@ impl Picture {
     }
 }
 
+impl PictureUniform {
+    /// Whether its texels can go to `target` as they are: one mip level, premultiplied, and of the same encoding.
+    pub fn suits(&self, target: &Target) -> bool {
+        self.max_level == 0.0 && self.flags == u32::from(target.encoding == Encoding::Srgb)
+    }
+}
+
 /// Refuses a view, which the message calls `what`, that a filtering sampler cannot read.
 pub fn check_sampled(device: &wgpu::Device, what: &str, view: &TextureView) -> Result<()> {
     let texture = view.texture();

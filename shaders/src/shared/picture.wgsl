@@ -30,10 +30,15 @@ fn decode_texel(picture: Picture, texel: vec4f) -> vec4f {
     return vec4f(texel.rgb * select(1.0, texel.a, straight), texel.a);
 }
 
+// From the picture's UV to its texture's, far enough inside the rectangle that filtering stays in it.
+fn texture_uv(picture: Picture, uv: vec2f, level: f32) -> vec2f {
+    let margin = min(0.5 * exp2(ceil(level)) / picture.texels, picture.rect.zw * 0.5);
+    return picture.rect.xy + clamp(uv * picture.rect.zw, margin, picture.rect.zw - margin);
+}
+
 // Linear, premultiplied colour at `uv`, which clamps at the picture's edge.
 fn look_up(image: texture_2d<f32>, bilinear: sampler, picture: Picture, uv: vec2f, level: f32) -> vec4f {
-    let margin = min(0.5 * exp2(ceil(level)) / picture.texels, picture.rect.zw * 0.5);
-    let at = picture.rect.xy + clamp(uv * picture.rect.zw, margin, picture.rect.zw - margin);
+    let at = texture_uv(picture, uv, level);
     let texel = textureSampleLevel(image, bilinear, at, level);
     if (picture.flags & PICTURE_STRAIGHT_ALPHA) == 0u || texel.a > 0.999 || texel.a <= 0.0 {
         return decode_texel(picture, texel);
