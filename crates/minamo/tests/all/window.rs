@@ -155,9 +155,11 @@ mod under_xvfb {
         desktop
             .xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2");
         desktop.until("it ripples", |desktop| mean_gap(&desktop.screen(STAGE), &calm) > 0.5);
-        desktop.xdotool("mouseup 1 key space");
-        desktop.xdotool("mousemove 1165 204 sleep 0.3 mousedown 1 sleep 0.3 mouseup 1 mousemove 1270 5");
-        desktop.until_idle();
+        // Pause, then move the speed's slider. A slow machine would see hurried steps all in one frame.
+        for step in ["mouseup 1 key space", "mousemove 1165 204", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
+            desktop.xdotool(step);
+            desktop.until_idle();
+        }
         let shown = desktop.screen(STAGE);
         check!(mean_gap(&shown, &calm), > 0.1);
 
