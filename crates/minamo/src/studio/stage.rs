@@ -70,7 +70,8 @@ impl Studio {
         let frame = self.player.render(&self.scene, track, size, self.clock.now)?;
         let is_busy =
             !self.player.is_calm(&self.scene) || track.events().last().is_some_and(|event| event.time > self.clock.now);
-        if self.clock.playing && is_busy || self.outdated {
+        // While a slider is held, letting it go will bring the next frame.
+        if self.clock.playing && is_busy || self.outdated && !ui.input(|input| input.pointer.any_down()) {
             ui.ctx().request_repaint();
         } else {
             self.clock.rest();
