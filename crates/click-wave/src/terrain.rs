@@ -6,11 +6,17 @@ use minamo_renderer::parallel;
 use crate::grid::{Grid, MIN_DROP_CELLS};
 use crate::{Edges, Stencil};
 
-/// The level of a cell that stays 0. A cell is open by `1 - (level / 255)^2`.
-const WALL: u8 = 255;
+/// The level of a cell that stays 0.
+pub const WALL: u8 = 255;
 
 /// Dry land takes 12% off a wave in each step, so that little crosses it or comes back.
 const DRY: u8 = 88;
+
+/// 1 in open water, 0 in a wall, and between them where waves are absorbed.
+#[inline(always)]
+pub fn openness(level: u8) -> f32 {
+    (65025.0 - f32::from(level) * f32::from(level)) * (1.0 / 65025.0)
+}
 
 pub struct Terrain {
     /// Rows are padded with wall to a multiple of four cells.

@@ -17,6 +17,14 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize
     items.chunks_mut(size).enumerate().for_each(|(index, chunk)| work(index, chunk));
 }
 
+/// How many threads share a loop.
+pub fn threads() -> usize {
+    #[cfg(not(target_family = "wasm"))]
+    return rayon::current_num_threads();
+    #[cfg(target_family = "wasm")]
+    1
+}
+
 /// Runs `work` so that the loops inside it start at once, without each waking the thread pool.
 pub fn together<R: Send>(work: impl FnOnce() -> R + Send) -> R {
     #[cfg(not(target_family = "wasm"))]

@@ -1,9 +1,7 @@
 //! The two solvers, behind one interface.
 
 mod cpu;
-mod cpu_tile;
 mod gpu;
-mod gpu_probes;
 
 use glam::Vec2;
 pub use gpu::{BatchUniform, ResolveUniform};

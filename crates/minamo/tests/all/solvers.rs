@@ -252,9 +252,33 @@ fn calm_water_sleeps_and_wakes_clean() {
                 .all(|texel| *texel == glam::Vec4::ZERO)
         );
 
-        // An encoder that is never submitted shows that sleeping water needs no GPU work.
-        water.prepare(&rig.queue, &mut rig.device.create_command_encoder(&Default::default()), secs(4.0)).unwrap();
+        assert!(!records_work(rig, &mut water, 4.0));
         water.drop([0.6, 0.6], secs(4.0)).unwrap();
         assert_eq!(rig.heights_at(&mut water, 4.4).gap(&after_drop(rig, 1.0, params, [0.6, 0.6], 0.4)), 0.0);
+        assert_eq!(records_work(rig, &mut water, 4.5), params.solver == Solver::Gpu);
     });
+}
+
+/// An open pass locks its encoder, so that recording anything else is an error.
+fn records_work(rig: &Rig, water: &mut Simulation, seconds: f64) -> bool {
+    let scope = rig.device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let mut encoder = rig.device.create_command_encoder(&Default::default());
+    let lock = encoder.begin_compute_pass(&Default::default()).forget_lifetime();
+    water.prepare(&rig.queue, &mut encoder, secs(seconds)).unwrap();
+    drop(lock);
+    encoder.finish();
+    pollster::block_on(scope.pop()).is_some()
+}
+
+#[test]
+fn the_cpu_solver_gives_the_same_bits_on_any_number_of_threads() {
+    let rig = Rig::new();
+    for (edges, aspect, rain) in [(Edges::Wrap, 1.3, 9.0), (Edges::Absorb, 0.6, 9.0), (Edges::Wrap, 1.0, 0.0)] {
+        let params = ClickWaveParams { solver: Solver::Cpu, resolution: 333, edges, rain, ..SMALL };
+        let [one, others @ ..] = [1, 2, 5, 16].map(|threads| {
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            pool.install(|| after_drop(&rig, aspect, params, [0.3, 0.6], 1.5))
+        });
+        assert!(one.energy(|_| true) > 1.0 && others.iter().all(|other| other.cells == one.cells), "{edges:?}");
+    }
 }

@@ -1,5 +1,7 @@
 //! The compute solver. State lives in textures, which have no binding size limit as buffers do.
 
+mod probes;
+
 use glam::{IVec2, IVec4, Vec2};
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, Layout, Uniform, slot};
@@ -7,7 +9,7 @@ use minamo_renderer::{Readback, gpu_struct};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
-use super::gpu_probes::Probes;
+use self::probes::Probes;
 use super::{Backend, HeightSource, Heights, Sample};
 use crate::Model;
 use crate::grid::{Area, Grid, Physics};

@@ -6,7 +6,7 @@ use minamo_renderer::Readback;
 use minamo_renderer::gpu::{self, Layout, slot};
 use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue, TextureView};
 
-use super::Sample;
+use crate::Sample;
 
 /// Enough requests in flight for a fresh answer in every frame.
 const IN_FLIGHT: usize = 3;
