@@ -111,7 +111,7 @@ fn keep_behind(uv: vec2f, offset: vec2f, depth: f32) -> vec2f {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let ndc = vec3f(in.clip.xy / in.clip.z, 1.0);
     let uv = ndc_to_uv(ndc.xy);
-    let pixel = 2.0 / (bend.picture.rect.zw * bend.picture.texels);
+    let pixel = 2.0 / bend.picture.size;
     let tile = min(vec2u(saturate(uv) * vec2f(TILES)), TILES - 1u);
     let tile_index = tile.y * TILES.x + tile.x;
     var scene_distance = 0.0;

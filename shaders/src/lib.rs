@@ -25,14 +25,14 @@ shaders! {
     /// touch-ripple.
     TOUCH_RIPPLE = "touch_ripple" "shared/inspect" "shared/picture" "shared/color" "shared/math";
     /// water.
-    WATER = "water/shading" "water/surface" "water/backdrop" "water/bindings" "shared/inspect"
+    WATER = "water/shading" "water/surface" "water/ripples" "water/backdrop" "water/bindings" "shared/inspect"
         "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// A grab of colour by drawing.
     GRAB_COLOR = "renderer/grab_color" "shared/math";
     /// A grab of depth.
     GRAB_DEPTH = "renderer/grab_depth" "shared/math";
     /// The sky, ground and props of the ready-made scenes.
-    SCENERY = "stage/scenery" "shared/color" "shared/math";
+    SCENERY = "stage/scenery" "stage/noise" "shared/color" "shared/math";
     /// The baselines of `minamo bench`.
     BASELINE = "bench/baseline" "shared/math";
     /// A picture or a finished pane, drawn into a frame.

@@ -3,6 +3,7 @@
 override ENCODE: bool = false;
 override SHAPED: bool = false;
 override SHADING: bool = false;
+override TINTED: bool = false;
 override CUT_OFF: bool = false;
 
 const TILES = 16u;
@@ -11,6 +12,8 @@ struct Sprite {
     clip_from_uv: mat4x4f,
     picture: Picture,
     tint: vec4f,
+    // The left, top, right and bottom of all the rings, in UV.
+    bounds: vec4f,
     size: vec2f,
     frequency: f32,
     chirp: f32,
@@ -87,8 +90,12 @@ fn rings_at(uv: vec2f) -> vec3f {
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let level = picture_level(sprite.picture, dpdx(in.uv), dpdy(in.uv));
-    let wave = rings_at(in.uv);
-    let offset = wave.xy * sprite.amplitude / sprite.size;
+    var wave = vec3f(0.0);
+    var offset = vec2f(0.0);
+    if all(in.uv >= sprite.bounds.xy) & all(in.uv <= sprite.bounds.zw) {
+        wave = rings_at(in.uv);
+        offset = wave.xy * sprite.amplitude / sprite.size;
+    }
     if INSPECT != 0u {
         return to_target(inspect(wave.z, wave.xy, offset), ENCODE);
     }
@@ -96,7 +103,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if SHADING {
         color = shade_slope(color, wave.xy * sprite.shading);
     }
-    color = vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), sprite.grey), color.a) * sprite.tint;
+    if TINTED {
+        color = vec4f(mix(color.rgb, vec3f(dot(color.rgb, LUMA)), sprite.grey), color.a) * sprite.tint;
+    }
     if CUT_OFF && color.a < sprite.cutoff {
         discard;
     }

@@ -33,7 +33,7 @@ pub struct ClickWave {
     uniform: Uniform<Look>,
     samplers: [wgpu::Sampler; 2],
     layout: Layout,
-    variants: Variants<6>,
+    variants: Variants<5>,
     /// The bind group, and the views in it.
     bound: Option<(wgpu::BindGroup, [TextureView; 4])>,
     pipeline: Option<wgpu::RenderPipeline>,
@@ -116,18 +116,17 @@ impl ClickWave {
         self.bind()?;
 
         let (params, clip_from_mesh) = (&self.water.params, self.camera.view_projection() * self.transform);
-        let (picture, is_lit) =
-            (self.picture.uniform(&self.target), params.caustics + params.reflection + params.highlight > 0.0);
-        let look = Look::new(params, self.water.grid(), self.water.aspect, picture, clip_from_mesh);
+        let is_lit = params.caustics + params.reflection + params.highlight > 0.0;
+        let look = Look::new(params, self.water.grid(), self.water.aspect, self.picture.uniform(), clip_from_mesh);
         self.uniform.write(queue, &look);
         let switches = [
             ("CLASSIC", params.model == Model::Classic),
             ("MASK", self.mask.1.is_some()),
             ("FRINGE", params.fringe > 0.0),
             ("LIGHT", is_lit),
-            ("AS_STORED", !is_lit && params.fringe == 0.0 && picture.suits(&self.target)),
             ("SKY", self.sky.is_some()),
         ];
+        let recipe = Recipe { picture: Some(&self.picture), keeps_colors: !is_lit, ..recipe };
         self.pipeline = Some(self.variants.get(switches, recipe)?);
         Ok(())
     }

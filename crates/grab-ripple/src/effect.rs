@@ -6,9 +6,10 @@ use minamo_core::{Camera, Error, Inspect, Params, Phases, Result, Target};
 use minamo_renderer::gpu::{self, DepthUse, Layout, Recipe, Uniform, Variants, slot};
 use minamo_renderer::{Backdrop, Grab, PictureUniform, gpu_struct};
 use wgpu::BindingResource::{Sampler, TextureView as View};
-use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
+use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureView};
 
 use crate::screen::{self, LIST_ROW, RECORD_ROW, Screen};
+use crate::table::Table;
 use crate::{GrabRippleParams, Model, Placement, Ripple};
 
 /// The most ripples that can exist at once.
@@ -49,8 +50,8 @@ pub struct GrabRipple {
     target: Target,
     grab: Grab,
     screen: Screen,
-    records: TextureView,
-    lists: TextureView,
+    records: Table,
+    lists: Table,
     uniform: Uniform<Bend>,
     sampler: wgpu::Sampler,
     layout: Layout,
@@ -76,8 +77,8 @@ impl GrabRipple {
             target: *target,
             grab: Grab::new(device, target),
             screen: Screen::default(),
-            records: gpu::placeholder(device, TextureFormat::Rgba32Float),
-            lists: gpu::placeholder(device, TextureFormat::R32Uint),
+            records: Table::new(device, TextureFormat::Rgba32Float, RECORD_ROW),
+            lists: Table::new(device, TextureFormat::R32Uint, LIST_ROW),
             uniform: Uniform::new(device),
             sampler: gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1),
             variants: Variants::new(&layout, "grab-ripple", minamo_shaders::GRAB_RIPPLE, target)?,
@@ -106,15 +107,9 @@ impl GrabRipple {
 
         let picture = self.grab.capture_part(encoder, &backdrop, part)?;
         let depths = self.grab.capture_depth(encoder, &backdrop, part, reversed_z)?;
-        upload(
-            &self.device,
-            queue,
-            &mut self.records,
-            RECORD_ROW,
-            bytemuck::cast_slice::<_, Vec4>(&self.screen.records),
-        )?;
-        upload(&self.device, queue, &mut self.lists, LIST_ROW, &self.screen.lists)?;
-        let views = [&self.records, &self.lists, picture.view(), &depths];
+        self.records.write(&self.device, queue, bytemuck::cast_slice(&self.screen.records))?;
+        self.lists.write(&self.device, queue, bytemuck::cast_slice(&self.screen.lists))?;
+        let views = [&self.records.view, &self.lists.view, picture.view(), &depths];
         if self.bound.as_ref().is_none_or(|(_, bound)| bound.each_ref() != views) {
             let [records, lists, grab, depths] = views.map(View);
             let group =
@@ -124,7 +119,7 @@ impl GrabRipple {
 
         let (phases, rate) = (Phases::new(time, self.loop_period), f64::from(params.speed) / 20.0);
         let bend = Bend {
-            picture: picture.uniform(&self.target),
+            picture: picture.uniform(),
             depth_terms: self.camera.depth_terms(),
             radius: params.radius,
             power: params.power,
@@ -145,10 +140,15 @@ impl GrabRipple {
             ("DEPTH", backdrop.has_depth()),
             ("FRINGE", params.fringe > 0.0),
         ];
-        self.pipeline = Some(self.variants.get(
-            switches,
-            Recipe { blend: false, depth: DepthUse::Test, inspect: self.inspect, ..Default::default() },
-        )?);
+        let recipe = Recipe {
+            blend: false,
+            depth: DepthUse::Test,
+            inspect: self.inspect,
+            picture: Some(&picture),
+            keeps_colors: params.shading == 0.0,
+            ..Default::default()
+        };
+        self.pipeline = Some(self.variants.get(switches, recipe)?);
         Ok(())
     }
 
@@ -185,24 +185,4 @@ fn travel(params: &GrabRippleParams, turns: f64, looping: bool) -> f32 {
     let kept = (f64::from(10.0 * params.period * params.radius) / TAU).ceil();
     let turns = if turns < kept && !looping { turns } else { kept + turns.fract() };
     (turns * TAU) as f32
-}
-
-/// Writes rows of `width` texels, into a taller texture if they need one.
-fn upload<T: bytemuck::Pod>(
-    device: &Device,
-    queue: &Queue,
-    view: &mut TextureView,
-    width: u32,
-    texels: &[T],
-) -> Result<()> {
-    let (texture, rows) = (view.texture(), texels.len() as u32 / width);
-    if texture.width() != width || texture.height() < rows {
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
-        *view = gpu::texture(
-            device,
-            &gpu::describe("the ripples", [width, rows.next_power_of_two()], texture.format(), usage),
-        )?;
-    }
-    gpu::write_rows(queue, view.texture().as_image_copy(), width, texels);
-    Ok(())
 }

@@ -4,6 +4,7 @@ mod effect;
 mod params;
 mod ripple;
 mod screen;
+mod table;
 
 pub use effect::{GrabRipple, MAX_RIPPLES};
 pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};

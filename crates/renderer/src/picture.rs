@@ -1,4 +1,4 @@
-use glam::{Vec2, Vec4};
+use glam::{UVec2, Vec2, Vec4};
 use minamo_core::{Encoding, Error, Result, Target, Viewport};
 use wgpu::{TextureSampleType, TextureUsages, TextureView};
 
@@ -16,9 +16,11 @@ crate::gpu_struct! {
     /// A [`Picture`] as shaders see it.
     pub struct PictureUniform as "Picture" {
         rect: Vec4,
-        texels: Vec2,
+        corner: Vec2,
+        size: Vec2,
+        half_texel: Vec2,
         max_level: f32,
-        flags: u32,
+        unused: f32,
     }
 }
 
@@ -88,24 +90,19 @@ impl Picture {
     }
 
     /// The description that `look_up` in WGSL takes.
-    pub fn uniform(&self, target: &Target) -> PictureUniform {
-        let texture = self.view.texture();
-        let usual = if texture.format() == target.format { target.encoding } else { Encoding::of(texture.format()) };
-        let Viewport { x, y, width, height } = self.rect;
-        let texels = Vec2::new(texture.width() as f32, texture.height() as f32);
-        PictureUniform {
-            rect: Vec4::new(x as f32, y as f32, width as f32, height as f32) / texels.extend(texels.x).extend(texels.y),
-            texels,
-            max_level: self.max_level as f32,
-            flags: u32::from(self.encoding.unwrap_or(usual) == Encoding::Srgb) | u32::from(!self.premultiplied) << 1,
-        }
+    pub fn uniform(&self) -> PictureUniform {
+        let (texture, Viewport { x, y, width, height }) = (self.view.texture(), self.rect);
+        let [corner, size, texels] =
+            [[x, y], [width, height], [texture.width(), texture.height()]].map(|pair| UVec2::from(pair).as_vec2());
+        let (rect, max_level) = ((corner / texels, size / texels).into(), self.max_level as f32);
+        PictureUniform { rect, corner, size, half_texel: 0.5 / texels, max_level, unused: 0.0 }
     }
-}
 
-impl PictureUniform {
-    /// Whether its texels can go to `target` as they are: one mip level, premultiplied, and of the same encoding.
-    pub fn suits(&self, target: &Target) -> bool {
-        self.max_level == 0.0 && self.flags == u32::from(target.encoding == Encoding::Srgb)
+    /// Whether it holds encoded colour when it is read for `target`, has straight alpha, and has mip levels to use.
+    pub(crate) fn traits(&self, target: &Target) -> [bool; 3] {
+        let format = self.view.texture().format();
+        let usual = if format == target.format { target.encoding } else { Encoding::of(format) };
+        [self.encoding.unwrap_or(usual) == Encoding::Srgb, !self.premultiplied, self.max_level > 0]
     }
 }
 

@@ -14,7 +14,6 @@ pub struct Finish {
 
 /// Draws a picture across the viewport.
 pub struct Present {
-    target: Target,
     layout: Layout,
     variants: Variants<2>,
     uniform: Uniform<PictureUniform>,
@@ -27,7 +26,6 @@ impl Present {
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
         let layout = Layout::new(device, &[slot::UNIFORM, slot::TEXTURE, slot::SAMPLER]);
         Ok(Self {
-            target: *target,
             variants: Variants::new(&layout, "present", minamo_shaders::PRESENT, target)?,
             layout,
             uniform: Uniform::new(device),
@@ -48,11 +46,15 @@ impl Present {
             let group = self.layout.bind(&[self.uniform.binding(), View(picture.view()), Sampler(&self.sampler)])?;
             self.bound = Some((group, picture.view().clone()));
         }
-        self.uniform.write(queue, &picture.uniform(&self.target));
+        self.uniform.write(queue, &picture.uniform());
         let switches = [("TONE_MAP", finish.tone_map), ("STRAIGHT_ALPHA", finish.straight_alpha)];
-        pass.set_pipeline(
-            &self.variants.get(switches, Recipe { blend: !finish.straight_alpha, ..Default::default() })?,
-        );
+        let recipe = Recipe {
+            blend: !finish.straight_alpha,
+            picture: Some(picture),
+            keeps_colors: !finish.tone_map,
+            ..Default::default()
+        };
+        pass.set_pipeline(&self.variants.get(switches, recipe)?);
         pass.set_bind_group(0, self.bound.as_ref().map(|(group, _)| group), &[]);
         pass.draw(0..3, 0..1);
         Ok(())

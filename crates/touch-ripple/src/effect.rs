@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4};
 use minamo_core::{Camera, Error, Inspect, Params, Result, Target, check_finite, check_transform};
 use minamo_renderer::gpu::{self, DepthUse, Layout, Recipe, Uniform, Variants, slot};
 use minamo_renderer::{Picture, PictureUniform, gpu_struct};
@@ -14,6 +14,7 @@ gpu_struct! {
         clip_from_uv: Mat4,
         picture: PictureUniform,
         tint: Vec4,
+        bounds: Vec4,
         size: Vec2,
         frequency: f32,
         chirp: f32,
@@ -47,7 +48,7 @@ pub struct TouchRipple {
     uniform: Uniform<SpriteUniform>,
     sampler: wgpu::Sampler,
     layout: Layout,
-    variants: Variants<3>,
+    variants: Variants<4>,
     group: Option<wgpu::BindGroup>,
     pipeline: Option<wgpu::RenderPipeline>,
 }
@@ -150,15 +151,16 @@ impl TouchRipple {
         }
         let size = (size / size.min_element()).min(Vec2::splat(1e5));
 
-        let count = self.touches.update(&params, size, time, &mut self.rings);
+        let (count, bounds) = self.touches.update(&params, size, time, &mut self.rings);
         if count > 0 {
             queue.write_buffer(&self.rings_buffer, 0, self.rings.used(count));
         }
         let tint = params.tint.linear();
         let uniform = SpriteUniform {
             clip_from_uv,
-            picture: self.picture.uniform(&self.target),
+            picture: self.picture.uniform(),
             tint: tint.with_w(1.0) * tint.w,
+            bounds: bounds / size.xyxy(),
             size,
             frequency: params.frequency,
             chirp: params.chirp,
@@ -172,14 +174,17 @@ impl TouchRipple {
             words: count.div_ceil(32) as u32,
         };
         self.uniform.write(queue, &uniform);
+        let is_tinted = params.grey || tint != Vec4::ONE;
         let switches = [
+            ("TINTED", is_tinted),
             ("SHAPED", params.softness + params.waves > 0.0),
             ("SHADING", params.shading > 0.0),
             ("CUT_OFF", params.cutoff > 0.0),
         ];
         let depth = if self.sprite.is_some() { DepthUse::Test } else { DepthUse::Ignore };
-        self.pipeline =
-            Some(self.variants.get(switches, Recipe { depth, inspect: self.inspect, ..Default::default() })?);
+        let (picture, keeps_colors) = (Some(&self.picture), !is_tinted && params.shading == 0.0);
+        let recipe = Recipe { depth, inspect: self.inspect, picture, keeps_colors, ..Default::default() };
+        self.pipeline = Some(self.variants.get(switches, recipe)?);
         Ok(())
     }
 

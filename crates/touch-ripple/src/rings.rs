@@ -46,14 +46,21 @@ impl Touches {
         self.0.is_empty()
     }
 
-    /// Forgets the rings that have ended or given way, and writes the rest to `out`. Returns how many show.
-    pub fn update(&mut self, params: &TouchRippleParams, size: Vec2, time: Duration, out: &mut RingsUniform) -> usize {
+    /// Forgets the rings that have ended or given way, and writes the rest to `out`.
+    /// Returns how many show, and the left, top, right and bottom of them all.
+    pub fn update(
+        &mut self,
+        params: &TouchRippleParams,
+        size: Vec2,
+        time: Duration,
+        out: &mut RingsUniform,
+    ) -> (usize, Vec4) {
         let age = |touch: &Touch| (time.saturating_sub(touch.time).as_secs_f64() / f64::from(params.duration)) as f32;
         let begun = self.0.partition_point(|touch| touch.time <= time);
         let gone = self.0.partition_point(|touch| age(touch) >= 1.0).max(begun.saturating_sub(MAX_RINGS));
         self.0.drain(..gone);
 
-        let count = begun - gone;
+        let (count, mut least, mut most) = (begun - gone, size, Vec2::ZERO);
         out.masks[..count.div_ceil(32)].fill([[0; TILES]; TILES]);
         for (index, touch) in self.0.iter().take(count).enumerate() {
             let (center, age) = (touch.uv * size, age(touch));
@@ -62,6 +69,7 @@ impl Touches {
             let frequency = params.frequency + params.chirp * age;
             let outer = params.speed * age / frequency;
             let inner = if params.waves > 0.0 { (outer - params.waves * TAU / frequency).max(0.0) } else { 0.0 };
+            (least, most) = (least.min(center - outer), most.max(center + outer));
             let tile = size / TILES as f32;
             let [first, last] =
                 [center - outer, center + outer].map(|at| (at / tile).as_uvec2().min(UVec2::splat(TILES as u32 - 1)));
@@ -75,7 +83,7 @@ impl Touches {
                 }
             }
         }
-        count
+        (count, (least, most).into())
     }
 }
 

@@ -8,33 +8,7 @@ use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureView};
 
 use crate::uniform::WaterUniform;
-use crate::{Model, WaterParams, Waves, horizon_mesh};
-
-/// A texture laid level on the water, with u along the world's x and v along its z.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Patch {
-    /// The texture.
-    pub view: TextureView,
-    /// The world's x and z of its middle.
-    pub center: Vec2,
-    /// Its extent along x and z.
-    pub size: Vec2,
-}
-
-impl Patch {
-    /// Lays `view` about `center`.
-    pub fn new(view: &TextureView, center: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        Self { view: view.clone(), center: center.into(), size: size.into() }
-    }
-
-    fn validate(&self, device: &Device, what: &str) -> Result<()> {
-        check_sampled(device, what, &self.view)?;
-        if self.center.is_finite() && self.size.is_finite() && self.size.min_element() > 1e-6 {
-            return Ok(());
-        }
-        Err(Error::Value(format!("{what} needs a finite centre and a size above 0")))
-    }
-}
+use crate::{Model, Patch, WaterParams, Waves, horizon_mesh, noise};
 
 /// A water surface. Its public fields take effect at the next `prepare`.
 pub struct Water {
@@ -61,7 +35,10 @@ pub struct Water {
     normal_map: TextureView,
     waves: Waves,
     mesh: Option<(Shape, Mesh)>,
+    instances: u32,
     grab: Grab,
+    /// Made at the first `prepare` that needs it.
+    noise: Option<TextureView>,
     no_color: TextureView,
     no_depth: TextureView,
     uniform: Uniform<WaterUniform>,
@@ -69,7 +46,7 @@ pub struct Water {
     layout: Layout,
     variants: Variants<12>,
     /// The bind group, and the views in it.
-    bound: Option<(wgpu::BindGroup, [TextureView; 6])>,
+    bound: Option<(wgpu::BindGroup, [TextureView; 7])>,
     pipeline: Option<wgpu::RenderPipeline>,
 }
 
@@ -86,7 +63,8 @@ impl Water {
     /// linear, mipmapped one with green up.
     pub fn new(device: &Device, target: &Target, sky: &TextureView, normal_map: &TextureView) -> Result<Self> {
         let (sampler, texture) = (slot::SAMPLER, slot::TEXTURE);
-        let slots = [slot::UNIFORM, sampler, sampler, slot::CUBE, texture, texture, texture, texture, slot::INTEGERS];
+        let slots =
+            [slot::UNIFORM, sampler, sampler, slot::CUBE, texture, texture, texture, texture, texture, slot::INTEGERS];
         let layout = Layout::new(device, &slots);
         let mut camera = Camera::perspective([0.0, 2.0, 8.0], Vec3::ZERO, 50.0, 16.0 / 9.0);
         if target.is_reversed_z(&camera) {
@@ -107,7 +85,9 @@ impl Water {
             normal_map: normal_map.clone(),
             waves: Waves::new(&WaterParams::DEFAULT, Mat4::IDENTITY, Duration::ZERO, None),
             mesh: None,
+            instances: 0,
             grab: Grab::new(device, target),
+            noise: None,
             no_color: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
             no_depth: gpu::placeholder(device, TextureFormat::R32Uint),
             uniform: Uniform::new(device),
@@ -132,7 +112,7 @@ impl Water {
             return Err(Error::Texture("the normal map is in an sRGB format, which bends it; use Rgba8Unorm".into()));
         }
         let none = &self.no_color;
-        self.bind([sky, normal_map, none, none, none, &self.no_depth].map(Clone::clone))?;
+        self.bind([sky, normal_map, none, none, none, none, &self.no_depth].map(Clone::clone))?;
         (self.sky, self.normal_map, self.pipeline) = (sky.clone(), normal_map.clone(), None);
         Ok(())
     }
@@ -195,7 +175,11 @@ impl Water {
         };
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
-        mesh.draw(pass, 0..1);
+        mesh.draw(pass, 0..self.instances);
+    }
+
+    pub(crate) fn sky_side(&self) -> u32 {
+        self.sky.texture().width()
     }
 
     pub(crate) fn has_own_mesh(&self) -> bool {
@@ -219,12 +203,18 @@ impl Water {
         let params = self.params;
         self.waves = Waves::new(&params, self.transform, time, self.loop_period);
         let shape = self.fit_mesh()?;
+        if self.noise.is_none() && params.model == Model::Natural {
+            self.noise = Some(noise::upload(&self.device, queue)?);
+        }
+        let noise = self.noise.as_ref().unwrap_or(&self.no_color);
         let [flow, disturbance] =
             [&self.flow, &self.disturbance].map(|patch| patch.as_ref().map_or(&self.no_color, |patch| &patch.view));
         let (color, depths) =
             backdrop.as_ref().map_or((&self.no_color, &self.no_depth), |(color, depths)| (color.view(), depths));
-        self.bind([&self.sky, &self.normal_map, flow, disturbance, color, depths].map(Clone::clone))?;
-        let uniform = WaterUniform::new(self, time, backdrop.as_ref().map(|(color, _)| color.uniform(&self.target)));
+        self.bind([&self.sky, &self.normal_map, noise, flow, disturbance, color, depths].map(Clone::clone))?;
+        let picture = backdrop.as_ref().map(|(color, _)| color);
+        let mut uniform = WaterUniform::new(self, time, picture);
+        self.instances = if shape == Shape::Endless { uniform.choose_blocks() } else { 1 };
         self.uniform.write(queue, &uniform);
 
         let switches = [
@@ -241,8 +231,13 @@ impl Water {
             ("MIRROR", params.mirror_scene),
             ("ACCENTS", params.rim + params.specular_gain > 0.0),
         ];
-        let recipe =
-            Recipe { buffers: &[Vertex::LAYOUT], depth: DepthUse::Write, inspect: self.inspect, ..Default::default() };
+        let recipe = Recipe {
+            buffers: &[Vertex::LAYOUT],
+            depth: DepthUse::Write,
+            inspect: self.inspect,
+            picture,
+            ..Default::default()
+        };
         self.pipeline = Some(self.variants.get(switches, recipe)?);
         Ok(())
     }
@@ -259,20 +254,17 @@ impl Water {
             }
         };
         if self.mesh.as_ref().is_none_or(|(made, _)| *made != shape) {
-            let mesh = match shape {
-                Shape::Square(cells) => Geometry::grid(cells).upload(&self.device)?,
-                _ => horizon_mesh::build(&self.device)?,
-            };
-            self.mesh = Some((shape, mesh));
+            let cells = if let Shape::Square(cells) = shape { cells } else { horizon_mesh::BLOCK_CELLS };
+            self.mesh = Some((shape, Geometry::grid(cells).upload(&self.device)?));
         }
         Ok(shape)
     }
 
-    fn bind(&mut self, views: [TextureView; 6]) -> Result<()> {
+    fn bind(&mut self, views: [TextureView; 7]) -> Result<()> {
         if self.bound.as_ref().is_none_or(|(_, bound)| *bound != views) {
-            let ([clamped, repeated], [a, b, c, d, e, f]) =
+            let ([clamped, repeated], [a, b, c, d, e, f, g]) =
                 (self.samplers.each_ref().map(Sampler), views.each_ref().map(View));
-            let group = self.layout.bind(&[self.uniform.binding(), clamped, repeated, a, b, c, d, e, f])?;
+            let group = self.layout.bind(&[self.uniform.binding(), clamped, repeated, a, b, c, d, e, f, g])?;
             self.bound = Some((group, views));
         }
         Ok(())

@@ -1,35 +1,41 @@
 //! The mesh of endless water: square rings around the camera, each with cells twice as large as the one inside it.
+//!
+//! A ring is 4 x 4 blocks less the middle four, and each block in view is an instance of one small grid.
 
-use glam::{IVec2, Vec2};
-use minamo_core::Result;
-use minamo_renderer::{Mesh, Vertex};
+use glam::{IVec2, Mat4, Vec3};
 
-/// Cells from a ring's centre to its outer edge. `surface.wgsl` divides by half of this.
-const REACH: i32 = 64;
+/// Cells along a side of a block. `surface.wgsl` has the same number.
+pub const BLOCK_CELLS: u32 = 32;
 
 /// Enough for the edge to lie 4,096 wave lengths away.
-const LEVELS: i32 = 13;
+const LEVELS: u8 = 13;
+
+/// A byte for each block: its level in the upper four bits, then two each for its row and its column.
+pub type Blocks = [[u8; 16]; 10];
 
 /// The side of the innermost cells.
 pub fn finest_cell(wave_length: f32) -> f32 {
-    wave_length / REACH as f32
+    wave_length / (2 * BLOCK_CELLS) as f32
 }
 
-/// Each vertex holds a whole number of cells in x and z, and its level in y.
-pub fn build(device: &wgpu::Device) -> Result<Mesh> {
-    let side = 2 * REACH + 1;
-    let (mut vertices, mut indices) = (vec![], vec![]);
-    for level in 0..LEVELS {
-        for cell in (-REACH..=REACH).flat_map(|y| (-REACH..=REACH).map(move |x| IVec2::new(x, y))) {
-            let (here, below) = (vertices.len() as u32, vertices.len() as u32 + side as u32);
-            let in_hole = level > 0 && cell.min_element() >= -REACH / 2 && cell.max_element() < REACH / 2;
-            if cell.max_element() < REACH && !in_hole {
-                indices.extend([here, below, here + 1, here + 1, below, below + 1]);
-            }
-            // A ring's outer vertices are those of the next ring, so no crack can open between the two.
-            let (cell, level) = if cell.abs().max_element() == REACH { (cell >> 1, level + 1) } else { (cell, level) };
-            vertices.push(Vertex { position: glam::ivec3(cell.x, level, cell.y).as_vec3(), uv: Vec2::ZERO });
+/// The blocks that may show, from the inside out, and how many they are. `focus` is the middle of the mesh at rest,
+/// and waves move no vertex further than `reach`.
+pub fn blocks_in_view(clip_from_world: &Mat4, focus: Vec3, finest_cell: f32, reach: f32) -> (Blocks, u32) {
+    let [x, y, w] = [0, 1, 3].map(|row| clip_from_world.row(row));
+    let sides = [w + x, w - x, w + y, w - y];
+    let (mut blocks, mut count) = (Blocks::default(), 0);
+    for code in 0..LEVELS << 4 {
+        let place = IVec2::new((code & 3).into(), (code >> 2 & 3).into()).as_vec2() - 1.5;
+        let cell = finest_cell * f32::from(1_u16 << (code >> 4));
+        let middle = focus + Vec3::new(place.x, 0.0, place.y) * cell * BLOCK_CELLS as f32;
+        // Snapping to the next level's cells shifts a vertex by up to two of its own.
+        let extent = Vec3::new(1.0, 0.0, 1.0) * cell * (BLOCK_CELLS / 2 + 2) as f32 + reach;
+        let is_hole = code >= 16 && place.abs().max_element() < 1.0;
+        if !is_hole && sides.iter().all(|side| side.dot(middle.extend(1.0)) + side.truncate().abs().dot(extent) >= 0.0)
+        {
+            blocks.as_flattened_mut()[count] = code;
+            count += 1;
         }
     }
-    Mesh::new(device, &vertices, &indices)
+    (blocks, count as u32)
 }

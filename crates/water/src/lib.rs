@@ -2,14 +2,17 @@
 
 mod effect;
 mod horizon_mesh;
+mod noise;
 mod params;
+mod patch;
 mod uniform;
 mod waves;
 
-pub use effect::{Patch, Water};
+pub use effect::Water;
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
 pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use params::{Model, WaterParams};
+pub use patch::Patch;
 pub use waves::Waves;
 pub use {glam, wgpu};
 

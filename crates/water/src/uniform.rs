@@ -5,7 +5,7 @@ use std::time::Duration;
 use bytemuck::Zeroable;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
-use minamo_renderer::{PictureUniform, gpu_struct};
+use minamo_renderer::{Picture, PictureUniform, gpu_struct};
 
 use crate::waves::FourWaves;
 use crate::{Model, Patch, Water, WaterParams, horizon_mesh};
@@ -16,6 +16,7 @@ gpu_struct! {
         clip_from_world: Mat4,
         world_from_clip: Mat4,
         waves: [FourWaves; 3],
+        blocks: horizon_mesh::Blocks,
         scroll: [Vec4; 2],
         disturbance_area: Vec4,
         flow_area: Vec4,
@@ -29,7 +30,9 @@ gpu_struct! {
         specular_color: Vec3,
         specular_power: f32,
         shallow: Vec3,
-        clarity: f32,
+        murkiness: f32,
+        absorption: Vec3,
+        sky_side: f32,
         deep: Vec3,
         depth: f32,
         current: Vec2,
@@ -57,7 +60,7 @@ gpu_struct! {
 }
 
 impl WaterUniform {
-    pub fn new(water: &Water, time: Duration, picture: Option<PictureUniform>) -> Self {
+    pub fn new(water: &Water, time: Duration, picture: Option<&Picture>) -> Self {
         let (params, camera, waves) = (&water.params, &water.camera, water.waves());
         let (clip_from_world, level) = (camera.view_projection(), water.transform.w_axis.truncate());
         let (eye, focus, from_below) = if camera.is_orthographic() {
@@ -68,9 +71,8 @@ impl WaterUniform {
             let eye = camera.eye();
             (eye.extend(1.0), eye, eye.y < waves.height_at(eye.xz()))
         };
-        let area = |patch: &Option<Patch>| {
-            patch.as_ref().map_or(Vec4::ZERO, |patch| (1.0 / patch.size, 0.5 - patch.center / patch.size).into())
-        };
+        let area = |patch: &Option<Patch>| patch.as_ref().map_or(Vec4::ZERO, Patch::uv_from_world);
+        let shallow = params.shallow_color.linear().truncate();
         let drift = Drift::new(params, time, water.loop_period);
         Self {
             world_from_mesh: water.transform
@@ -78,11 +80,12 @@ impl WaterUniform {
             clip_from_world,
             world_from_clip: camera.view.inverse() * camera.projection.inverse(),
             waves: waves.in_fours(),
+            blocks: Default::default(),
             scroll: drift.scroll,
             disturbance_area: area(&water.disturbance),
             flow_area: area(&water.flow),
             depth_terms: camera.depth_terms(),
-            picture: picture.unwrap_or_else(Zeroable::zeroed),
+            picture: picture.map_or_else(Zeroable::zeroed, Picture::uniform),
             eye,
             sun: water.sun.direction.normalize_or(Vec3::Y),
             glitter: params.glitter,
@@ -90,8 +93,10 @@ impl WaterUniform {
             roughness: params.roughness,
             specular_color: params.specular_color.linear().truncate() * params.specular_gain,
             specular_power: params.specular_power,
-            shallow: params.shallow_color.linear().truncate(),
-            clarity: params.clarity,
+            shallow,
+            murkiness: 1.0 / params.clarity,
+            absorption: (shallow.max(Vec3::splat(1e-3)) * 0.55).map(f32::ln) / params.clarity,
+            sky_side: water.sky_side() as f32,
             deep: params.deep_color.linear().truncate(),
             depth: params.depth,
             current: Vec2::from_angle(params.wind_angle.to_radians()),
@@ -108,7 +113,7 @@ impl WaterUniform {
             disturbance_height: water
                 .disturbance
                 .as_ref()
-                .map_or(0.0, |patch| patch.size.max_element() / 100.0 * params.disturbance),
+                .map_or(0.0, |patch| patch.height_unit() * params.disturbance),
             disturbance_slope: params.disturbance,
             reflection: params.reflection,
             rim: params.rim,
@@ -119,6 +124,17 @@ impl WaterUniform {
             reversed_z: water.is_reversed_z().into(),
             from_below: from_below.into(),
         }
+    }
+
+    /// Lists the blocks of the endless mesh that are in view, and returns how many they are.
+    pub fn choose_blocks(&mut self) -> u32 {
+        // All crests together reach under one wave height up, and 2.4 times that sideways. A disturbance is taken
+        // to be lower than it is wide.
+        let reach = 2.4 * self.wave_height + 100.0 * self.disturbance_height;
+        let focus = Vec3::new(self.focus.x, self.world_from_mesh.w_axis.y, self.focus.y);
+        let count;
+        (self.blocks, count) = horizon_mesh::blocks_in_view(&self.clip_from_world, focus, self.finest_cell, reach);
+        count
     }
 }
 

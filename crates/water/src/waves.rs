@@ -19,9 +19,11 @@ minamo_renderer::gpu_struct! {
         z: Vec4,
         number: Vec4,
         phase: Vec4,
-        amplitude: Vec4,
         lift: Vec4,
         sway: Vec4,
+        rise: [Vec4; 2],
+        variance: Vec4,
+        pull: [Vec4; 3],
     }
 }
 
@@ -87,7 +89,10 @@ impl Waves {
                 .map(|part| Vec4::from_array(std::array::from_fn(|lane| self.components[group * 4 + lane][part])));
             let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
             let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
-            FourWaves { x, z, number, phase, amplitude, lift, sway: lift * self.choppiness / number }
+            let (sway, rise) = (lift * self.choppiness / number, [amplitude * x, amplitude * z]);
+            let (variance, pull) =
+                ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
+            FourWaves { x, z, number, phase, lift, sway, rise, variance, pull }
         })
     }
 

@@ -6,8 +6,6 @@ override MASK: bool = false;
 override FRINGE: bool = false;
 override LIGHT: bool = false;
 override SKY: bool = false;
-// The picture is unlit, has one mip level, and is stored as the target holds it.
-override AS_STORED: bool = false;
 
 struct Look {
     clip_from_mesh: mat4x4f,
@@ -114,9 +112,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     if INSPECT != 0u {
         return to_target(inspect(wave.r, wave.gb, offset), ENCODE);
-    }
-    if AS_STORED {
-        return textureSampleLevel(image, bilinear, texture_uv(look.picture, in.uv + offset, 0.0), 0.0);
     }
 
     var color: vec4f;

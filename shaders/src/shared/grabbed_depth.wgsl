@@ -1,19 +1,23 @@
 // Reads the depth that a grab copied. `picture` is the grab's colour, which has the same size and rectangle.
 
+// `pixel` counts from the rectangle's corner, and clamps at its edge.
+fn depth_of_pixel(depths: texture_2d<u32>, picture: Picture, pixel: vec2f) -> f32 {
+    let clamped_pixel = clamp(pixel, vec2f(0.5), picture.size - 0.5);
+    return bitcast<f32>(textureLoad(depths, vec2i(picture.corner + clamped_pixel), 0).r);
+}
+
 fn depth_at(depths: texture_2d<u32>, picture: Picture, uv: vec2f) -> f32 {
-    let size = picture.rect.zw * picture.texels;
-    let pixel = picture.rect.xy * picture.texels + clamp(uv * size, vec2f(0.5), size - 0.5);
-    return bitcast<f32>(textureLoad(depths, vec2i(pixel), 0).r);
+    return depth_of_pixel(depths, picture, uv * picture.size);
 }
 
 // The nearest depth of the four pixels that a bilinear lookup at `uv` mixes.
 fn nearest_depth_at(depths: texture_2d<u32>, picture: Picture, uv: vec2f, reversed_z: bool) -> f32 {
-    let half = 0.499 / (picture.rect.zw * picture.texels);
+    let reach = (uv * picture.size).xyxy + vec4f(-0.499, -0.499, 0.499, 0.499);
     let around = vec4f(
-        depth_at(depths, picture, uv - half),
-        depth_at(depths, picture, uv + half),
-        depth_at(depths, picture, uv + vec2f(half.x, -half.y)),
-        depth_at(depths, picture, uv - vec2f(half.x, -half.y)),
+        depth_of_pixel(depths, picture, reach.xy),
+        depth_of_pixel(depths, picture, reach.zw),
+        depth_of_pixel(depths, picture, reach.zy),
+        depth_of_pixel(depths, picture, reach.xw),
     );
     let flip = select(1.0, -1.0, reversed_z);
     let pairs = min(around.xy * flip, around.zw * flip);

@@ -13,7 +13,7 @@ fn unproject(uv: vec2f, depth: f32) -> vec3f {
 
 fn scene_at(uv: vec2f) -> vec3f {
     // At the pixel's centre, where its depth was taken.
-    let size = water.picture.rect.zw * water.picture.texels;
+    let size = water.picture.size;
     return unproject((floor(saturate(uv) * (size - 0.01)) + 0.5) / size, depth_at(depths, water.picture, uv));
 }
 
@@ -41,7 +41,8 @@ fn refracted_uv(in: Varyings, uv: vec2f, slope: vec2f, thickness: f32) -> vec2f 
 fn lens_slope(at: vec2f, blur: f32, flow: vec2f) -> vec2f {
     var slope = vec2f(0.0);
     if NORMALS {
-        slope = detail_slope(at, vec2f(blur, 0.0), vec2f(0.0, blur), flow) * min(water.normal_strength * 4.0, 1.0);
+        slope = slope_of(blurred_normal(at * water.normal_tiles, blur * water.normal_tiles, flow));
+        slope *= min(water.normal_strength * 4.0, 1.0);
     }
     if DISTURBED {
         slope += disturbance_at(at).yz * water.disturbance_slope * 1.5;
@@ -81,7 +82,8 @@ fn mirrored_scene(origin: vec3f, direction: vec3f) -> vec4f {
         if clip.w <= 0.0 || any(at != saturate(at)) || clip.z != clamp(clip.z, 0.0, clip.w) {
             break;
         }
-        let behind = view_distance(clip.z / clip.w, water.depth_terms) - view_distance(depth_at(depths, water.picture, at), water.depth_terms);
+        let scene = view_distance(depth_at(depths, water.picture, at), water.depth_terms);
+        let behind = view_distance(clip.z / clip.w, water.depth_terms) - scene;
         // A ray far behind a surface has passed it by.
         if behind > 0.0 && behind < reach * 0.6 + 0.1 {
             blocked = reach;

@@ -21,10 +21,13 @@ struct FourWaves {
     z: vec4f,
     number: vec4f,
     phase: vec4f,
-    amplitude: vec4f,
     // How far the mesh rises, and how far it moves sideways for each unit of the wave vector.
     lift: vec4f,
     sway: vec4f,
+    // The steepest slope along x and z, the slope's variance, and the steepest xx, xz and zz of the sideways motion.
+    rise: array<vec4f, 2>,
+    variance: vec4f,
+    pull: array<vec4f, 3>,
 }
 
 struct Water {
@@ -32,6 +35,8 @@ struct Water {
     clip_from_world: mat4x4f,
     world_from_clip: mat4x4f,
     waves: array<FourWaves, 3>,
+    // The endless mesh's blocks, a byte each: see `horizon_mesh.rs`.
+    blocks: array<vec4u, 10>,
     // For each of two phases, the UV offsets of the two normal layers.
     scroll: array<vec4f, 2>,
     // From world x and z to UV: a scale and an offset.
@@ -48,7 +53,12 @@ struct Water {
     specular_color: vec3f,
     specular_power: f32,
     shallow: vec3f,
-    clarity: f32,
+    // One over the clarity.
+    murkiness: f32,
+    // The logarithm of the light that comes through one unit of water.
+    absorption: vec3f,
+    // In texels.
+    sky_side: f32,
     deep: vec3f,
     depth: f32,
     // The current where there is no flow map.
@@ -84,10 +94,15 @@ struct Water {
 @group(0) @binding(2) var repeated: sampler;
 @group(0) @binding(3) var sky: texture_cube<f32>;
 @group(0) @binding(4) var normal_map: texture_2d<f32>;
-@group(0) @binding(5) var flow_map: texture_2d<f32>;
-@group(0) @binding(6) var disturbance: texture_2d<f32>;
-@group(0) @binding(7) var grab: texture_2d<f32>;
-@group(0) @binding(8) var depths: texture_2d<u32>;
+@group(0) @binding(5) var noise: texture_2d<f32>;
+@group(0) @binding(6) var flow_map: texture_2d<f32>;
+@group(0) @binding(7) var disturbance: texture_2d<f32>;
+@group(0) @binding(8) var grab: texture_2d<f32>;
+@group(0) @binding(9) var depths: texture_2d<u32>;
+
+// Cells across the noise texture: of the lace in red, and of the smooth noise in green and blue.
+const LACE_CELLS = 8.0;
+const NOISE_CELLS = 16.0;
 
 struct Varyings {
     @builtin(position) position: vec4f,

@@ -22,8 +22,7 @@ fn classic_normal(in: Varyings) -> vec3f {
     var up = cross(normalize(along_v), normalize(along_u));
     up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
 
-    let tiles = water.normal_tiles;
-    let detail = detail_normal(in.uv * tiles, duv_dx * tiles, duv_dy * tiles, flow_at(in.rest.xz));
+    let detail = seen_normal(in.uv * water.normal_tiles, flow_at(in.rest.xz));
     var normal = (normalize(along_u) * detail.x + normalize(along_v) * detail.y) * water.normal_strength + up * max(detail.z, 1e-3);
     if DISTURBED {
         let slope = disturbance_at(in.world.xz).yz * water.disturbance_slope;
@@ -43,7 +42,7 @@ fn classic_color(in: Varyings, view: vec3f) -> vec4f {
 
 // The sky over a cone about `spread` radians wide. Its sun is left to `glitter`, which does not sparkle.
 fn sky_light(direction: vec3f, spread: f32) -> vec3f {
-    let level = log2(max(spread * f32(textureDimensions(sky).x) * 0.64, 1.0));
+    let level = log2(max(spread * water.sky_side * 0.64, 1.0));
     let light = textureSampleLevel(sky, clamped, direction, level).rgb;
     return light * min(1.0, 1.6 / max(dot(light, LUMA), 1e-3));
 }
@@ -57,7 +56,8 @@ fn fresnel(cosine: f32) -> f32 {
 // The sun's reflection in slopes that are normally distributed about `normal` (Cox and Munk).
 fn glitter(normal: vec3f, view: vec3f, variance: f32) -> vec3f {
     let halfway = normalize(water.sun + view + vec3f(0.0, 1e-6, 0.0));
-    let cosine2 = max(pow(max(dot(normal, halfway), 1e-3), 2.0), 1e-4);
+    let cosine = max(dot(normal, halfway), 1e-2);
+    let cosine2 = cosine * cosine;
     let density = exp((cosine2 - 1.0) / (cosine2 * variance)) / (variance * cosine2 * cosine2);
     let light = density * fresnel(dot(view, halfway)) / (4.0 * max(dot(normal, view), 0.25)) * ease(-0.02, 0.05, water.sun.y);
     return water.sun_color * min(light * water.glitter * 0.5, 24.0);
@@ -70,24 +70,18 @@ fn daylight() -> vec3f {
 
 // The share of the light that comes through `path` units of water.
 fn transmittance(path: f32) -> vec3f {
-    return pow(max(water.shallow, vec3f(1e-3)) * 0.55, vec3f(min(path / water.clarity, 30.0)));
+    return exp(max(water.absorption * path, vec3f(-60.0)));
 }
 
 // The light that the water itself scatters along that path.
 fn scattered(path: f32, glow: f32) -> vec3f {
-    return mix(water.deep, water.shallow * 0.45, glow) * daylight() * (1.0 - exp(-1.3 * path / water.clarity));
+    return mix(water.deep, water.shallow * 0.45, glow) * daylight() * (1.0 - exp(-1.3 * path * water.murkiness));
 }
 
-// Lace from 0 to 1: high along the borders between scattered points, as foam gathers between upwellings.
-fn lace(p: vec2f) -> f32 {
-    var nearest = vec2f(8.0);
-    for (var i = 0; i < 9; i++) {
-        let cell = vec2i(floor(p)) + vec2i(i % 3 - 1, i / 3 - 1);
-        let random = hash(cell);
-        let gap = distance(p, vec2f(cell) + vec2f(random, fract(random * 131.7)));
-        nearest = vec2f(min(nearest.x, gap), min(nearest.y, max(nearest.x, gap)));
-    }
-    return nearest.x / max(nearest.y, 1e-3);
+// `scale` turns `at` into the texture's UV, and `blur` is the logarithm of a pixel's length before that.
+fn noise_at(at: vec2f, scale: f32, blur: f32) -> vec4f {
+    // A level sharper than the pixel, as a blurred pattern would lose its foam.
+    return textureSampleLevel(noise, repeated, at * scale, blur + log2(scale * 128.0));
 }
 
 // How much of the pixel is foam, where `amount` runs from 0 to about 1.
@@ -96,8 +90,11 @@ fn foam_cover(at: vec2f, slope: vec2f, amount: f32, footprint: f32) -> f32 {
         return 0.0;
     }
     let scale = 9.0 * water.normal_tiles;
-    let p = at * scale + slope * 0.8 + vec2f(value_noise(at * scale * 1.7), value_noise(at.yx * scale * 1.7)) * 0.7;
-    let pattern = lace(p) * 0.42 + lace(p * 2.9) * 0.3 + value_noise(p * 0.45) * 0.28;
+    let blur = log2(max(footprint * scale, 1e-9));
+    // The four lookups have no common period, so the foam does not tile.
+    let p = at * scale + slope * 0.8 + noise_at(at * scale, 1.7 / NOISE_CELLS, blur).gb * 0.7;
+    let lace = noise_at(p, 1.0 / LACE_CELLS, blur).r * 0.42 + noise_at(p.yx, 2.9 / LACE_CELLS, blur).r * 0.3;
+    let pattern = lace + noise_at(p, 0.45 / NOISE_CELLS, blur).g * 0.28;
     let sharp = ease(0.98 - amount * 0.7, 1.16 - amount * 0.6, pattern);
     return mix(sharp, saturate(amount * amount) * 0.8, ease(0.08, 0.5, footprint * scale));
 }
@@ -162,7 +159,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         var color = look_up(grab, clamped, water.picture, bent_uv, 0.0).rgb;
         // Sunlight goes down to the bed and comes back along a ray that refraction has steepened.
         let path = depth * 0.6 + max(min(thickness, depth * 1.6), thickness * 0.2) * 0.6;
-        if CAUSTICS && path < water.clarity * 3.0 {
+        if CAUSTICS && path * water.murkiness < 3.0 {
             color *= max(mix(1.0, caustics_at(bed, depth, footprint, flow), water.caustics * 0.5 * saturate(water.sun.y * 4.0)), 0.0);
         }
         body = vec4f(color * transmittance(path) + scattered(path, glow) * sunward, 1.0);
@@ -192,10 +189,11 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         }
         color = mix(color, vec4f(mix(daylight(), vec3f(dot(daylight(), LUMA)), 0.5) * 0.95, 1.0), cover);
     }
-    if ENDLESS {
-        // The last few pixels under the horizon fade into the sky, as distant water does in the air's haze.
-        let horizon = sky_light(normalize(vec3f(-view.x, 0.03, -view.z)), 0.05);
-        color = mix(color, vec4f(horizon, 1.0), 0.8 * (1.0 - exp(-distance(water.eye.xyz, in.world) * water.eye.w / 1500.0)));
+    // The last few pixels under the horizon fade into the sky, as distant water does in the air's haze.
+    let hazy = distance(water.eye.xyz, in.world) * water.eye.w - 20.0;
+    if ENDLESS && hazy > 0.0 {
+        let horizon = sky_light(vec3f(-view.x, 0.03, -view.z), 0.05);
+        color = mix(color, vec4f(horizon, 1.0), 0.8 * (1.0 - exp(-hazy / 1500.0)));
     }
     return color * edge;
 }

@@ -1,5 +1,7 @@
 // The shape of the water: the vertex shader, and the slopes that fragments see. `waves.rs` is its twin on the CPU.
 
+const BLOCK_CELLS = 32.0;
+
 fn classic_angle(uv: vec2f) -> vec2f {
     return abs(2.0 * uv - 1.0) * water.wave_frequency + water.classic_phase;
 }
@@ -19,18 +21,29 @@ fn disturbance_at(at: vec2f) -> vec3f {
     return textureSampleLevel(disturbance, clamped, uv, 0.0).rgb * ease(0.0, 0.02, min(inset.x, inset.y));
 }
 
+// Where a vertex of the endless mesh rests. `uv` is its place in its block.
+fn endless_vertex(uv: vec2f, instance: u32) -> vec2f {
+    let block = water.blocks[instance / 16u][instance / 4u % 4u] >> (instance % 4u * 8u);
+    var cell = round((uv + vec2f(vec2u(block, block >> 2u) & vec2u(3u)) - 2.0) * BLOCK_CELLS);
+    var size = water.finest_cell * f32(1u << ((block >> 4u) & 15u));
+    // A ring's outer vertices are those of the next ring, so no crack can open between the two.
+    if any(abs(cell) == vec2f(2.0 * BLOCK_CELLS)) {
+        cell = floor(cell * 0.5);
+        size *= 2.0;
+    }
+    // Each ring snaps to its own cells, so its vertices stand still in the world.
+    return (floor(water.focus / size) + cell) * size;
+}
+
 @vertex
-fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f) -> Varyings {
+fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instance_index) instance: u32) -> Varyings {
     var rest = (water.world_from_mesh * vec4f(position, 1.0)).xyz;
     var cell = 0.0;
     if ENDLESS {
-        // `position` is a whole number of cells and a level. Each level snaps to its own cells, so its vertices stand
-        // still in the world.
-        let size = water.finest_cell * f32(1u << u32(position.y));
-        let at = (floor(water.focus / size) + position.xz) * size;
+        let at = endless_vertex(uv, instance);
         rest = vec3f(at.x, water.world_from_mesh[3].y, at.y);
-        // The largest cell at this distance. Unlike `size`, it does not jump.
-        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / 32.0;
+        // The largest cell at this distance. Unlike the ring's own, it does not jump.
+        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / BLOCK_CELLS;
     }
 
     var world = rest;
@@ -66,15 +79,11 @@ struct Surface {
 fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, moving: bool) -> mat2x3f {
     let angle = waves.x * at.x + waves.z * at.y - waves.phase;
     // By the pixel's longer side: a wave that runs across the view would else show alone to the horizon, as a fan.
-    let shown = saturate(1.6 - 0.45 * waves.number * pixel);
-    let rise = waves.amplitude * shown * cos(angle);
-    let steepness = waves.amplitude * waves.number;
-    let slopes = vec3f(dot(rise, waves.x), dot(rise, waves.z), 0.5 * dot(steepness * steepness, 1.0 - shown * shown));
-    if !moving {
-        return mat2x3f(slopes, vec3f(0.0));
-    }
-    let pull = -waves.sway * shown * sin(angle);
-    return mat2x3f(slopes, vec3f(dot(pull * waves.x, waves.x), dot(pull * waves.x, waves.z), dot(pull * waves.z, waves.z)));
+    let shown = saturate(1.6 - waves.number * (0.45 * pixel));
+    let rise = shown * cos(angle);
+    let slopes = vec3f(dot(rise, waves.rise[0]), dot(rise, waves.rise[1]), dot(waves.variance, 1.0 - shown * shown));
+    let pull = shown * sin(angle);
+    return mat2x3f(slopes, select(vec3f(0.0), pull * mat3x4f(waves.pull[0], waves.pull[1], waves.pull[2]), moving));
 }
 
 // The exact slope of the Gerstner waves, where a pixel is `pixel` long.
@@ -88,47 +97,6 @@ fn gerstner_surface(at: vec2f, pixel: f32) -> Surface {
     return Surface(slope, sum[0].z, 1.0 - area);
 }
 
-// Turns and enlarges the second layer, so that the two never repeat together.
-fn second_layer(v: vec2f) -> vec2f {
-    return select(vec2f(0.8 * v.x - 0.6 * v.y, 0.6 * v.x + 0.8 * v.y) * 0.57, v, CLASSIC);
-}
-
-// The mean of two crossing lookups, with x along u, y along v and z out of the water. It is not normalised.
-fn crossing_layers(uv: vec2f, dx: vec2f, dy: vec2f, scroll: vec4f) -> vec3f {
-    let green_down = vec3f(1.0, -1.0, 1.0);
-    let a = (textureSampleGrad(normal_map, repeated, uv + scroll.xy, dx, dy).xyz * 2.0 - 1.0) * green_down;
-    var b = (textureSampleGrad(normal_map, repeated, second_layer(uv) + scroll.zw, second_layer(dx), second_layer(dy)).xyz * 2.0 - 1.0) * green_down;
-    if !CLASSIC {
-        b = vec3f(0.8 * b.x + 0.6 * b.y, 0.8 * b.y - 0.6 * b.x, b.z);
-    }
-    return (a + b) / 2.0;
-}
-
-fn flow_at(at: vec2f) -> vec2f {
-    if FLOW_MAP {
-        return textureSampleLevel(flow_map, clamped, at * water.flow_area.xy + water.flow_area.zw, 0.0).rg * 2.0 - 1.0;
-    }
-    return water.current;
-}
-
-// A flowing or looping pattern cannot scroll for ever, so two copies take turns to fade out and start again.
-fn detail_normal(uv: vec2f, dx: vec2f, dy: vec2f, flow: vec2f) -> vec3f {
-    if !TWO_PHASES {
-        return crossing_layers(uv, dx, dy, water.scroll[0]);
-    }
-    let a = crossing_layers(uv - flow * water.flowed.x * water.normal_tiles, dx, dy, water.scroll[0]);
-    let b = crossing_layers(uv - flow * water.flowed.y * water.normal_tiles, dx, dy, water.scroll[1]);
-    let mixed = mix(a, b, water.phase_blend);
-    // Mixing two patterns flattens them, which would pulse.
-    return vec3f(mixed.xy / length(vec2f(1.0 - water.phase_blend, water.phase_blend)), mixed.z);
-}
-
-// The slope that the normal map gives at `at`.
-fn detail_slope(at: vec2f, dx: vec2f, dy: vec2f, flow: vec2f) -> vec2f {
-    let normal = detail_normal(at * water.normal_tiles, dx * water.normal_tiles, dy * water.normal_tiles, flow);
-    return -normal.xy / max(normal.z, 0.2);
-}
-
 fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
     var surface = Surface(vec2f(0.0), 0.0, 0.0);
     if WAVES {
@@ -136,15 +104,15 @@ fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
     }
     let footprint = sqrt(length(dx) * length(dy));
     if NORMALS {
+        let uv = in.rest.xz * water.normal_tiles;
         // Gusts roughen some patches more than others, which also hides the map's tiling.
-        let gust = mix(0.55 + 0.9 * value_noise(in.rest.xz * water.normal_tiles * 0.23), 1.0, saturate(footprint * water.normal_tiles * 0.5));
-        let strength = water.normal_strength * gust;
+        let strength = water.normal_strength * (0.55 + 0.9 * textureSample(noise, repeated, uv * 0.23 / NOISE_CELLS).g);
         // The same layers once more: much finer nearby, to break the glitter into points, and much coarser far
         // away, where the others have blurred to nothing.
         let farness = log2(max(footprint * water.normal_tiles, 1e-9) / 0.025);
         let scale = select(4.3, 0.09, farness > 0.0);
-        let extra = detail_slope(in.rest.zx * scale, dx.yx * scale, dy.yx * scale, flow.yx * scale).yx * saturate(abs(farness) * 0.7);
-        surface.slope += (detail_slope(in.rest.xz, dx, dy, flow) + extra * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
+        let extra = slope_of(seen_normal(uv.yx * scale, flow.yx * scale)).yx * saturate(abs(farness) * 0.7);
+        surface.slope += (slope_of(seen_normal(uv, flow)) + extra * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
         // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
         surface.variance += strength * strength * 0.02 * ease(0.003, 0.08, footprint * water.normal_tiles);
     }

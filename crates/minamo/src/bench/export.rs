@@ -1,12 +1,13 @@
-//! Wall time for each frame of a clip, beside drawing, reading back and encoding in turn.
+//! Wall time for each frame of a clip, beside drawing, reading back and encoding in turn, and the encoder alone.
 
+use std::sync::OnceLock;
 use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use serde_json::json;
 
 use super::{Bench, microseconds};
-use crate::export::{Export, FrameRate};
+use crate::export::{Export, FrameRate, Pace};
 use crate::scene::Scene;
 use crate::{Player, ffmpeg};
 
@@ -30,14 +31,19 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             let mut player = Player::new(&bench.gpu, export.output()?);
             player.load(&scene)?;
             player.render(&scene, &Default::default(), size, FrameRate::DEFAULT.time_of(1))?;
-            let mut measure = |in_turn: bool| {
-                let start = Instant::now();
-                Export { in_turn, ..export.clone() }.run(&mut player, &scene, &|_, _| {})?;
-                anyhow::Ok((microseconds(start) / frames as f64, std::fs::read(folder.path().join(last))?))
+            let mut measure = |pace: Pace| {
+                let (start, drawn) = (Instant::now(), OnceLock::new());
+                Export { pace, ..export.clone() }.run(&mut player, &scene, &|done, _| {
+                    (done == 0).then(|| drawn.get_or_init(Instant::now));
+                })?;
+                let time = microseconds(drawn.into_inner().unwrap_or(start)) / frames as f64;
+                anyhow::Ok((time, std::fs::read(folder.path().join(last))?))
             };
-            let ((baseline, expected), (ours, written)) = (measure(true)?, measure(false)?);
+            let (baseline, expected) = measure(Pace::InTurn)?;
+            let ((alone, _), (ours, written)) = (measure(Pace::DrawnFirst)?, measure(Pace::Overlapped)?);
             ensure!(written == expected, "the two sides wrote different files");
-            bench.report(&format!("{name} at {}p, a frame", size[1]), ours, Some(baseline), json!({}))?;
+            let facts = json!({ "encoder_alone_us": alone.round() });
+            bench.report(&format!("{name} at {}p, a frame", size[1]), ours, Some(baseline), facts)?;
         }
     }
     Ok(())

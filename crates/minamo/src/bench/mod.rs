@@ -4,6 +4,7 @@
 mod baseline;
 mod export;
 mod frame;
+mod loading;
 mod overhead;
 mod ripples;
 mod solver;
@@ -22,7 +23,7 @@ use crate::timer::GpuTimer;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, overhead
+    /// Only these: solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, overhead, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -35,7 +36,7 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 9] = [
+const CASES: [(&str, Case); 11] = [
     ("solver-gpu", solver::on_gpu),
     ("solver-cpu", solver::on_cpu),
     ("frame", frame::run),
@@ -45,6 +46,8 @@ const CASES: [(&str, Case); 9] = [
     ("water", water::run),
     ("export", export::run),
     ("overhead", overhead::run),
+    ("growth", overhead::growth),
+    ("loading", loading::run),
 ];
 
 struct Bench {

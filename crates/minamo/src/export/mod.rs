@@ -4,19 +4,19 @@ mod animation;
 mod frame_rate;
 mod heights;
 mod names;
+mod pump;
 mod still;
 mod video;
 
-use std::collections::VecDeque;
 use std::ops::Range;
 use std::path::PathBuf;
-use std::sync::mpsc;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 pub use frame_rate::FrameRate;
 use heights::MapWriter;
 use names::{Format, Names};
+pub(crate) use pump::Pace;
 
 use crate::scene::{Scene, Track};
 use crate::staging::{self, Staging};
@@ -50,8 +50,7 @@ pub struct Export {
     pub frames: Option<Range<u64>>,
     /// Whether its last frame leads seamlessly to its first.
     pub looping: bool,
-    /// Whether each frame is finished before the next is begun, which is the benchmark's baseline.
-    pub(crate) in_turn: bool,
+    pub(crate) pace: Pace,
 }
 
 /// The frames that an export is made of.
@@ -105,18 +104,31 @@ impl Export {
         }
         let maps = MapWriter::new(scene, maps)?;
 
+        let total = clip.frames.end - clip.frames.start;
         let Some(names) = out else {
             for frame in clip.frames.clone() {
                 player.render(scene, &clip.track, clip.size, clip.time_of(frame))?;
                 maps.write(player, frame, clip.size)?;
-                progress(frame + 1 - clip.frames.start, clip.frames.end - clip.frames.start);
+                progress(frame + 1 - clip.frames.start, total);
             }
             return maps.commit();
         };
         let staging = Staging::beside(&names.of(0))?;
         let written = || format!("cannot write {}", names.pattern().display());
         let encoder = names.encoder(&staging, &clip, player.movie()).with_context(written)?;
-        let outcome = self.pump(player, scene, &clip, &maps, &*encoder, progress);
+        let mut frames = pump::draw(player, scene, &clip, &maps, if self.pace == Pace::InTurn { 0 } else { 2 });
+        let outcome = match self.pace {
+            Pace::Overlapped => pump::encode(&mut frames, &*encoder, |done| progress(done, total)),
+            Pace::InTurn => {
+                Ok(frames.try_for_each(|frame| frame.and_then(|(number, pixels)| encoder.encode(number, pixels)?())))
+            }
+            Pace::DrawnFirst => {
+                let drawn: Vec<_> = frames.by_ref().collect();
+                progress(0, total);
+                pump::encode(drawn.into_iter(), &*encoder, |done| progress(done, total))
+            }
+        };
+        drop(frames);
         // Ctrl-C reaches ffmpeg too, and its death is then not the cause.
         staging::check_interrupt()?;
         outcome?.and_then(|()| encoder.finish()).with_context(written)?;
@@ -153,53 +165,5 @@ impl Export {
         }
         player.lead_in = lead_in;
         Ok(Clip { size: player.natural_size(scene), rate, frames, start, lead_in, track })
-    }
-
-    /// The outer error is the drawing's, and the inner one the encoder's.
-    fn pump(
-        &self,
-        player: &mut Player,
-        scene: &Scene,
-        clip: &Clip,
-        maps: &MapWriter,
-        encoder: &dyn Encoder,
-        progress: &(dyn Fn(u64, u64) + Sync),
-    ) -> Result<Result<()>> {
-        let (gpu, total) = (player.gpu().clone(), clip.frames.end - clip.frames.start);
-        let cores = std::thread::available_parallelism().map_or(2, usize::from).min(16);
-        std::thread::scope(|scope| {
-            let (sender, receiver) = mpsc::sync_channel::<std::thread::ScopedJoinHandle<'_, Result<Write<'_>>>>(cores);
-            let writer = scope.spawn(move || {
-                for (done, job) in (1..).zip(receiver) {
-                    job.join().map_err(|_| anyhow!("an encoder crashed"))??()?;
-                    progress(done, total);
-                }
-                anyhow::Ok(())
-            });
-
-            let (mut in_flight, mut spare) = (VecDeque::new(), None);
-            'frames: for frame in clip.frames.clone() {
-                let view = player.render(scene, &clip.track, clip.size, clip.time_of(frame))?;
-                let mut readback = spare.take().map_or_else(|| gpu.readback_for(view.texture()), Ok)?;
-                gpu.request(&mut readback, view.texture())?;
-                in_flight.push_back((frame, readback));
-                maps.write(player, frame, clip.size)?;
-
-                let keep = if self.in_turn || frame + 1 == clip.frames.end { 0 } else { 2 };
-                while let Some((frame, mut readback)) =
-                    (in_flight.len() > keep).then(|| in_flight.pop_front()).flatten()
-                {
-                    let pixels = gpu.collect(&mut readback, view.texture())?;
-                    spare = Some(readback);
-                    if self.in_turn {
-                        encoder.encode(frame, pixels)?()?;
-                    } else if sender.send(scope.spawn(move || encoder.encode(frame, pixels))).is_err() {
-                        break 'frames;
-                    }
-                }
-            }
-            drop(sender);
-            writer.join().map_err(|_| anyhow!("an encoder crashed"))
-        })
     }
 }

@@ -2,6 +2,7 @@ use minamo_core::{Encoding, Inspect, Result, Target};
 use wgpu::{BindingResource, BindingType, Device, TextureView};
 
 use super::{checked, shader};
+use crate::Picture;
 
 /// The kinds of binding, for [`Layout::new`].
 pub mod slot {
@@ -167,6 +168,10 @@ pub struct Recipe<'a> {
     pub depth: DepthUse,
     /// Sets the shader's `INSPECT` override.
     pub inspect: Inspect,
+    /// The picture that the shader looks up, for [`Variants`].
+    pub picture: Option<&'a Picture>,
+    /// Whether the shader only moves that picture's colours. Encoded ones then reach an encoded target undecoded.
+    pub keeps_colors: bool,
 }
 
 impl Default for Recipe<'_> {
@@ -180,6 +185,8 @@ impl Default for Recipe<'_> {
             blend: true,
             depth: DepthUse::Ignore,
             inspect: Inspect::Off,
+            picture: None,
+            keeps_colors: false,
         }
     }
 }
@@ -197,10 +204,10 @@ pub struct Variants<const N: usize> {
     made: Vec<(VariantKey<N>, wgpu::RenderPipeline)>,
 }
 
-type VariantKey<const N: usize> = ([bool; N], DepthUse, bool, Inspect);
+type VariantKey<const N: usize> = ([bool; N], [bool; 4], DepthUse, bool, Inspect);
 
 impl<const N: usize> Variants<N> {
-    /// Compiles `source`, which must have an `ENCODE` override.
+    /// Compiles `source`, which must have an `ENCODE` override and include `picture.wgsl`.
     pub fn new(layout: &Layout, label: &str, source: &str, target: &Target) -> Result<Self> {
         target.validate()?;
         Ok(Self {
@@ -211,13 +218,22 @@ impl<const N: usize> Variants<N> {
         })
     }
 
-    /// The pipeline with these switches. Of `recipe`, its `depth`, `blend` and `inspect` tell variants apart.
+    /// The pipeline with these switches. `recipe`'s entry points and buffers must follow from the rest of it.
     pub fn get(&mut self, switches: [(&str, bool); N], recipe: Recipe<'_>) -> Result<wgpu::RenderPipeline> {
-        let key = (switches.map(|(_, on)| on), recipe.depth, recipe.blend, recipe.inspect);
+        let [decodes, straight, mipmapped] = recipe.picture.map_or([false; 3], |picture| picture.traits(&self.target));
+        let (encode, encodes) = encode_switch(&self.target);
+        let as_stored = decodes && encodes && recipe.keeps_colors && recipe.inspect == Inspect::Off;
+        let shared = [
+            (encode, encodes && !as_stored),
+            ("PICTURE_ENCODED", decodes && !as_stored),
+            ("PICTURE_STRAIGHT_ALPHA", straight),
+            ("PICTURE_MIPMAPPED", mipmapped),
+        ];
+        let key = (switches.map(|(_, on)| on), shared.map(|(_, on)| on), recipe.depth, recipe.blend, recipe.inspect);
         if let Some((_, pipeline)) = self.made.iter().find(|(made, _)| *made == key) {
             return Ok(pipeline.clone());
         }
-        let switches = [&switches[..], &[encode_switch(&self.target)]].concat();
+        let switches = [&switches[..], &shared].concat();
         let pipeline = self.layout.render(&self.module, &self.target, &Recipe { switches: &switches, ..recipe })?;
         self.made.push((key, pipeline.clone()));
         Ok(pipeline)

@@ -67,15 +67,18 @@ fn decode(bytes: &[u8], convert_color: bool) -> Result<Image> {
 
     let (width, height) = (image.width(), image.height());
     let pixels = match image {
-        DynamicImage::ImageRgb32F(rgb) => Pixels::Linear(rgb.pixels().map(|p| [p[0], p[1], p[2], 1.0]).collect()),
+        DynamicImage::ImageRgb32F(rgb) => Pixels::Linear(with_alpha(&rgb, 1.0)),
         // EXR colour is premultiplied.
         DynamicImage::ImageRgba32F(rgba) => {
             let straight = |[r, g, b, a]: [f32; 4]| if a > 0.0 { [r / a, g / a, b / a, a] } else { [r, g, b, a] };
             Pixels::Linear(rgba.pixels().map(|pixel| straight(pixel.0)).collect())
         }
         image => {
-            let mut pixels: Vec<[u8; 4]> = bytemuck::allocation::try_cast_vec(image.into_rgba8().into_raw())
-                .unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.into());
+            let mut pixels = match image {
+                DynamicImage::ImageRgb8(rgb) => with_alpha(&rgb, u8::MAX),
+                image => bytemuck::allocation::try_cast_vec(image.into_rgba8().into_raw())
+                    .unwrap_or_else(|(_, bytes)| bytes.as_chunks().0.into()),
+            };
             if let Some(profile) = profile {
                 convert_to_srgb(&profile, &mut pixels);
             }
@@ -83,6 +86,17 @@ fn decode(bytes: &[u8], convert_color: bool) -> Result<Image> {
         }
     };
     Image::new(width, height, pixels)
+}
+
+/// On every core: for a photograph, one thread takes nearly as long over this as over decoding.
+fn with_alpha<T: bytemuck::Pod + Send + Sync>(rgb: &[T], alpha: T) -> Vec<[T; 4]> {
+    const RUN: usize = 1 << 16;
+    let rgb = rgb.as_chunks::<3>().0;
+    let mut pixels = bytemuck::zeroed_vec(rgb.len());
+    parallel::for_each_chunk(&mut pixels, RUN, |index, pixels| {
+        pixels.iter_mut().zip(&rgb[index * RUN..]).for_each(|(pixel, &[r, g, b])| *pixel = [r, g, b, alpha]);
+    });
+    pixels
 }
 
 /// The JPEG decoder fills a missing end with grey and reports nothing.

@@ -103,8 +103,15 @@ impl<'a, T: Texel> Plane<'a, T> {
 
     /// Each new texel is the mean of the area that it covers, so odd sizes do not shift the picture.
     pub fn scaled(&self, size: [u32; 2]) -> Plane<'static, T> {
-        let [columns, rows] = [0, 1].map(|axis| coverage(self.size[axis], size[axis]));
         let width = self.size[0] as usize;
+        // Most of a mipmap's work is exact halving, which needs no weights.
+        if size.map(|side| side * 2) == self.size {
+            return Plane::from_fn(size, |x, y| {
+                let square = &self.texels[2 * (y as usize * width + x as usize)..][..width + 2];
+                (square[0].load() + square[1].load() + (square[width].load() + square[width + 1].load())) * 0.25
+            });
+        }
+        let [columns, rows] = [0, 1].map(|axis| coverage(self.size[axis], size[axis]));
         Plane::from_fn(size, |x, y| {
             let ((left, across), (top, down)) = (&columns[x as usize], &rows[y as usize]);
             let mut sum = Vec4::ZERO;

@@ -234,8 +234,8 @@ impl Scenery {
         if let Some((water, waves)) = water {
             let params = &water.params;
             if let Some(patch) = &water.disturbance {
-                uniform.ripple_area = (1.0 / patch.size, 0.5 - patch.center / patch.size).into();
-                uniform.ripple_height = patch.size.max_element() / 100.0 * params.disturbance;
+                uniform.ripple_area = patch.uv_from_world();
+                uniform.ripple_height = patch.height_unit() * params.disturbance;
             }
             if uniform.eye.y < waves.height_at(uniform.eye.xz()) {
                 let murk = params.deep_color.linear().lerp(params.shallow_color.linear() * 0.45, 0.15);

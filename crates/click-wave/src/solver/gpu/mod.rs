@@ -71,6 +71,8 @@ struct Plan {
     batches: wgpu::Buffer,
     stamps: wgpu::Buffer,
     groups: [BindGroup; 2],
+    /// What `batches` holds. Once waves fill the grid, it is the same from frame to frame.
+    written: Vec<u8>,
 }
 
 fn storage(format: TextureFormat) -> wgpu::BindingType {
@@ -148,7 +150,7 @@ impl GpuSolver {
                 View(next_p),
             ])
         };
-        Ok(Plan { groups: [bind(0)?, bind(1)?], batches, stamps })
+        Ok(Plan { groups: [bind(0)?, bind(1)?], batches, stamps, written: vec![] })
     }
 }
 
@@ -169,7 +171,7 @@ impl Backend for GpuSolver {
         physics: &Physics,
         schedule: &Schedule,
     ) -> Result<()> {
-        let plan = self.plan_for(schedule)?;
+        let mut plan = self.plan_for(schedule)?;
         let Physics { edge, corner, center, back, limit, .. } = *physics;
         self.batch_bytes.resize(schedule.batches.len() * BATCH_STRIDE, 0);
         for (batch, bytes) in schedule.batches.iter().zip(self.batch_bytes.chunks_mut(BATCH_STRIDE)) {
@@ -190,7 +192,10 @@ impl Backend for GpuSolver {
             };
             bytes[..size_of::<BatchUniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
         }
-        queue.write_buffer(&plan.batches, 0, &self.batch_bytes);
+        if self.batch_bytes != plan.written {
+            queue.write_buffer(&plan.batches, 0, &self.batch_bytes);
+            plan.written.clone_from(&self.batch_bytes);
+        }
         if !schedule.stamps.is_empty() {
             queue.write_buffer(&plan.stamps, 0, bytemuck::cast_slice(&schedule.stamps));
         }
