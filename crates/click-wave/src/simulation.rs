@@ -223,13 +223,7 @@ impl Simulation {
         let loop_seconds = self.loop_period.map(|period| period.as_secs_f64()).filter(|seconds| *seconds >= 1e-3);
         let (params, grid) = (self.params, self.grid);
         let setting = Setting { params: &params, grid: &grid, terrain: &terrain, clock, loop_seconds };
-        let mut most_steps = MAX_CATCH_UP_STEPS;
-        if params.rain > 0.0 {
-            // Rain never lets the water sleep, but what fell long ago has shrunk to a hundred-thousandth.
-            let remembered = 1e-5_f64.ln() / self.physics.decay.min(-1e-12) + 2.0 * clock.rate;
-            most_steps =
-                most_steps.min(remembered.min(MAX_CATCH_UP_DROPS / f64::from(params.rain) * clock.rate) as u64);
-        }
+        let most_steps = self.most_steps();
         if to - from > most_steps {
             from = to - most_steps;
             self.calm();
@@ -249,6 +243,18 @@ impl Simulation {
         planned
             .and_then(|()| self.backend.run(queue, encoder, &self.physics, &self.schedule))
             .inspect_err(|_| self.calm())
+    }
+
+    /// The most steps that one frame catches up.
+    fn most_steps(&self) -> u64 {
+        if self.params.rain == 0.0 {
+            return MAX_CATCH_UP_STEPS;
+        }
+        // Rain never lets the water sleep, but what fell long ago has shrunk to a hundred-thousandth.
+        let rate = self.physics.clock.rate;
+        let remembered = 1e-5_f64.ln() / self.physics.decay.min(-1e-12) + 2.0 * rate;
+        let affordable = MAX_CATCH_UP_DROPS / f64::from(self.params.rain) * rate;
+        MAX_CATCH_UP_STEPS.min(remembered.min(affordable) as u64)
     }
 
     /// The first step and the first impulse that matter to step `to`, or `None` if the water sleeps by then.

@@ -66,6 +66,8 @@ pub struct Player {
     pub lead_in: Duration,
     /// How much of the past is replayed step by step after a jump. A pane always replays what it remembers.
     pub replay: Duration,
+    /// Whether panes are timed on the GPU, for [`cost`](Self::cost).
+    pub(crate) times_panes: bool,
     gpu: Gpu,
     output: Output,
     defaults: Defaults,
@@ -85,6 +87,7 @@ impl Player {
             loop_period: None,
             lead_in: Duration::ZERO,
             replay: Duration::from_secs(600),
+            times_panes: false,
             gpu: gpu.clone(),
             output,
             defaults: Defaults::new(&gpu.device, &gpu.queue),
@@ -132,8 +135,17 @@ impl Player {
     }
 
     fn slot(&self, pane: Box<dyn Pane>) -> Result<Slot> {
-        let (present, timer) = (Present::new(&self.gpu.device, &self.output.target())?, GpuTimer::new(&self.gpu)?);
-        Ok(Slot { pane, spec: None, canvas: None, time: None, present, label: None, timer, cost: Cost::default() })
+        let present = Present::new(&self.gpu.device, &self.output.target())?;
+        Ok(Slot {
+            pane,
+            spec: None,
+            canvas: None,
+            time: None,
+            present,
+            label: None,
+            timer: None,
+            cost: Cost::default(),
+        })
     }
 
     /// The device that it draws with.
@@ -217,6 +229,9 @@ impl Player {
         // A new shape means a new grid, so the waves have to be worked out again on it.
         if slot.time > Some(time) || slot.canvas.as_ref().is_some_and(|canvas| canvas.size() != size) {
             slot.rewind();
+        }
+        if self.times_panes && slot.timer.is_none() {
+            slot.timer = GpuTimer::new(&self.gpu)?;
         }
         let canvas = match slot.canvas.take() {
             Some(canvas) if canvas.size() == size => canvas,

@@ -99,6 +99,11 @@ macro_rules! choice {
         $(#[$attribute])*
         pub enum $name { $($(#[$doc])* $variant,)+ }
 
+        impl $name {
+            /// Each variant, after the name that people type for it.
+            pub const NAMED: &[(&str, Self)] = &[$(($text, Self::$variant)),+];
+        }
+
         impl $crate::Field for $name {
             const KIND: $crate::Kind = $crate::Kind::Choice { type_name: stringify!($name), names: &[$($text),+] };
 

@@ -32,13 +32,6 @@ const KEYS: [&str; 16] = [
     "pointer",
     "pane",
 ];
-const ACTIONS: [(&str, Action); 5] = [
-    ("press", Action::Press),
-    ("move", Action::Move),
-    ("lift", Action::Lift),
-    ("turn", Action::Turn),
-    ("zoom", Action::Zoom),
-];
 const GREENS: [(&str, Green); 3] = [("detect", Green::Detect), ("up", Green::Up), ("down", Green::Down)];
 
 /// What a TOML file holds.
@@ -171,7 +164,7 @@ fn parse_event(text: &str) -> Result<Pointer> {
     let at = u.parse().ok().zip(v.parse().ok()).map(Vec2::from).filter(|at| at.abs().cmple(Vec2::splat(1e4)).all());
     Ok(Pointer {
         time: parse_time(time)?,
-        action: choose("pointer action", action, &ACTIONS)?,
+        action: choose("pointer action", action, Action::NAMED)?,
         finger: finger.parse().ok().with_context(wrong)?,
         at: at.with_context(wrong)?,
     })
@@ -219,7 +212,7 @@ impl Scene {
                     text,
                     "    [{}, \"{}\", {finger}, {}, {}],",
                     time.as_secs_f64(),
-                    name_of(*action, &ACTIONS),
+                    name_of(*action, Action::NAMED),
                     at.x,
                     at.y
                 )?;

@@ -50,7 +50,7 @@ pub struct Studio {
 impl Studio {
     /// `player` has loaded `scene`. `options` are laid again over a preset or scene that changes on disk.
     pub fn new(mut player: Player, mut scene: Scene, options: SceneOptions) -> Self {
-        player.replay = Duration::ZERO;
+        (player.replay, player.times_panes) = (Duration::ZERO, true);
         let (demonstrating, start) = (scene.track.is_none(), options.time.unwrap_or_default());
         scene.track.get_or_insert_with(|| Track::built_in().until(start + DEMONSTRATION));
         Self {

@@ -8,6 +8,7 @@ mod grab_ripple;
 mod hosts;
 mod inputs;
 mod rig;
+mod saved;
 mod scenes;
 mod solvers;
 mod touch_ripple;

@@ -273,3 +273,22 @@ fn a_sun_too_bright_for_f16_leaves_no_black_or_nan_pixel() {
         );
     }
 }
+
+#[test]
+fn endless_water_has_no_gap_from_any_camera() {
+    let mut pool = Pool::new(WaterParams { shore: 0.0, ..WaterParams::OCEAN }, [0.0, 5.0, 5.0]);
+    let mut random = minamo_core::Random::new(5, 0);
+    for view in 0..24 {
+        let eye = Vec3::new(random.range(-900.0, 900.0), 2.0 * 3_f32.powi(view % 6), random.range(-900.0, 900.0));
+        let ahead = Vec2::from_angle(random.range(0.0, TAU)) * eye.y * random.range(0.1, 8.0);
+        let at = Vec3::new(eye.x + ahead.x, 0.0, eye.z + ahead.y);
+        pool.water.camera = match view % 6 {
+            1 => Camera::orthographic(eye + (eye - at) * 9.0, at, eye.y, 4.0 / 3.0),
+            _ => Camera::perspective(eye, at, random.range(10.0, 110.0), 4.0 / 3.0),
+        };
+        let shot = pool.alone(view.into());
+        let below_horizon: Vec<_> =
+            shot.iter().filter(|(uv, _)| pool.water.camera.ray(*uv).direction.y < -0.05).collect();
+        assert!(below_horizon.len() > 5000 && below_horizon.iter().all(|(_, pixel)| pixel.w > 0.9), "view {view}");
+    }
+}

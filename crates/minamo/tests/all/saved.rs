@@ -1,0 +1,25 @@
+//! Files as released versions saved them. Add a folder for each format version, and never edit one.
+
+use minamo::scene::{self, Saved};
+
+#[test]
+fn what_a_release_saved_opens_whole() {
+    let (folder, mut count) = (tempfile::tempdir().unwrap(), 0);
+    let list = |path: std::path::PathBuf| std::fs::read_dir(path).unwrap().map(|entry| entry.unwrap().path());
+    for path in list(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/saved").into()).flat_map(list) {
+        let (saved, copy) =
+            (std::fs::read_to_string(&path).unwrap(), folder.path().canonicalize().unwrap().join("copy.toml"));
+        std::fs::write(&copy, &saved).unwrap();
+        let again = match scene::open(&copy).unwrap() {
+            Saved::Preset(settings) => settings.to_toml(),
+            Saved::Scene(scene) => scene.save(&copy).map(|()| std::fs::read_to_string(&copy).unwrap()).unwrap(),
+        };
+        // Today's file may have more lines, but it has each of the old ones, in order.
+        let mut lines = again.lines();
+        for line in saved.lines() {
+            assert!(lines.any(|kept| kept == line), "{} lost `{line}`", path.display());
+        }
+        count += 1;
+    }
+    assert!(count >= 2);
+}
