@@ -31,7 +31,6 @@ pub struct ClickWave {
     /// The mask on the GPU, and what it was made from.
     mask: (TextureView, Option<Stencil>),
     uniform: Uniform<Look>,
-    samplers: [wgpu::Sampler; 2],
     layout: Layout,
     variants: Variants<5>,
     /// The bind group, and the views in it.
@@ -59,7 +58,7 @@ impl ClickWave {
             mesh: None,
             mask: (gpu::placeholder(device, TextureFormat::R8Unorm), None),
             uniform: Uniform::new(device),
-            samplers: [AddressMode::ClampToEdge, AddressMode::Repeat].map(|address| gpu::sampler(device, address, 1)),
+
             variants: Variants::new(&layout, "click-wave", minamo_shaders::CLICK_WAVE_DRAW, target)?,
             layout,
             bound: None,
@@ -163,10 +162,11 @@ impl ClickWave {
         if self.bound.as_ref().is_some_and(|(_, bound)| bound.each_ref() == views) {
             return Ok(());
         }
-        let ([picture, field, mask, sky], [clamp, repeat]) = (views.map(View), &self.samplers);
-        let field_sampler = Sampler(if self.water.grid().wraps() { repeat } else { clamp });
-        let group =
-            self.layout.bind(&[self.uniform.binding(), picture, Sampler(clamp), field, field_sampler, mask, sky])?;
+        let address = if self.water.grid().wraps() { AddressMode::Repeat } else { AddressMode::ClampToEdge };
+        let samplers = [self.picture.sampler(&self.device), gpu::flat_sampler(&self.device, address)];
+        let ([picture, field, mask, sky], [sampler, field_sampler]) =
+            (views.map(View), samplers.each_ref().map(Sampler));
+        let group = self.layout.bind(&[self.uniform.binding(), picture, sampler, field, field_sampler, mask, sky])?;
         self.bound = Some((group, views.map(Clone::clone)));
         Ok(())
     }

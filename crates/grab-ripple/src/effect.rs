@@ -80,7 +80,7 @@ impl GrabRipple {
             records: Table::new(device, TextureFormat::Rgba32Float, RECORD_ROW),
             lists: Table::new(device, TextureFormat::R32Uint, LIST_ROW),
             uniform: Uniform::new(device),
-            sampler: gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1),
+            sampler: gpu::flat_sampler(device, wgpu::AddressMode::ClampToEdge),
             variants: Variants::new(&layout, "grab-ripple", minamo_shaders::GRAB_RIPPLE, target)?,
             layout,
             bound: None,

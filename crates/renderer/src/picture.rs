@@ -1,6 +1,8 @@
 use glam::{UVec2, Vec2, Vec4};
 use minamo_core::{Encoding, Error, Result, Target, Viewport};
-use wgpu::{TextureSampleType, TextureUsages, TextureView};
+use wgpu::{AddressMode, TextureSampleType, TextureUsages, TextureView};
+
+use crate::gpu;
 
 /// A texture view and how to read it. A plain `&TextureView` converts into one with the usual meanings.
 #[derive(Debug, Clone, PartialEq)]
@@ -96,6 +98,14 @@ impl Picture {
             [[x, y], [width, height], [texture.width(), texture.height()]].map(|pair| UVec2::from(pair).as_vec2());
         let (rect, max_level) = ((corner / texels, size / texels).into(), self.max_level as f32);
         PictureUniform { rect, corner, size, half_texel: 0.5 / texels, max_level, unused: 0.0 }
+    }
+
+    /// The sampler that `look_up` needs for it.
+    pub fn sampler(&self, device: &wgpu::Device) -> wgpu::Sampler {
+        match self.view.texture().mip_level_count() {
+            1 => gpu::flat_sampler(device, AddressMode::ClampToEdge),
+            _ => gpu::sampler(device, AddressMode::ClampToEdge, 1),
+        }
     }
 
     /// Whether it holds encoded colour when it is read for `target`, has straight alpha, and has mip levels to use.

@@ -1,5 +1,5 @@
 use minamo_core::{Result, Target};
-use minamo_renderer::gpu::{self, Layout, Recipe, Uniform, Variants, slot};
+use minamo_renderer::gpu::{Layout, Recipe, Uniform, Variants, slot};
 use minamo_renderer::{Picture, PictureUniform};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 
@@ -14,10 +14,10 @@ pub struct Finish {
 
 /// Draws a picture across the viewport.
 pub struct Present {
+    device: wgpu::Device,
     layout: Layout,
     variants: Variants<2>,
     uniform: Uniform<PictureUniform>,
-    sampler: wgpu::Sampler,
     bound: Option<(wgpu::BindGroup, wgpu::TextureView)>,
 }
 
@@ -29,7 +29,7 @@ impl Present {
             variants: Variants::new(&layout, "present", minamo_shaders::PRESENT, target)?,
             layout,
             uniform: Uniform::new(device),
-            sampler: gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1),
+            device: device.clone(),
             bound: None,
         })
     }
@@ -43,7 +43,8 @@ impl Present {
         finish: Finish,
     ) -> Result<()> {
         if self.bound.as_ref().is_none_or(|(_, view)| view != picture.view()) {
-            let group = self.layout.bind(&[self.uniform.binding(), View(picture.view()), Sampler(&self.sampler)])?;
+            let sampler = picture.sampler(&self.device);
+            let group = self.layout.bind(&[self.uniform.binding(), View(picture.view()), Sampler(&sampler)])?;
             self.bound = Some((group, picture.view().clone()));
         }
         self.uniform.write(queue, &picture.uniform());

@@ -46,7 +46,6 @@ pub struct TouchRipple {
     rings: Box<RingsUniform>,
     rings_buffer: wgpu::Buffer,
     uniform: Uniform<SpriteUniform>,
-    sampler: wgpu::Sampler,
     layout: Layout,
     variants: Variants<4>,
     group: Option<wgpu::BindGroup>,
@@ -70,7 +69,7 @@ impl TouchRipple {
             rings: Box::new(bytemuck::Zeroable::zeroed()),
             rings_buffer: gpu::buffer(device, "rings", size_of::<RingsUniform>(), wgpu::BufferUsages::UNIFORM),
             uniform: Uniform::new(device),
-            sampler: gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1),
+
             variants: Variants::new(&layout, "touch-ripple", minamo_shaders::TOUCH_RIPPLE, target)?,
             layout,
             group: None,
@@ -85,8 +84,10 @@ impl TouchRipple {
         let picture = picture.into();
         picture.validate(&self.device)?;
         if self.group.is_none() || picture.view() != self.picture.view() {
-            let (view, sampler) =
-                (BindingResource::TextureView(picture.view()), BindingResource::Sampler(&self.sampler));
+            let (view, sampler) = (
+                BindingResource::TextureView(picture.view()),
+                BindingResource::Sampler(&picture.sampler(&self.device)),
+            );
             self.group = Some(self.layout.bind(&[
                 self.uniform.binding(),
                 self.rings_buffer.as_entire_binding(),

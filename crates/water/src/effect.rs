@@ -42,7 +42,7 @@ pub struct Water {
     no_color: TextureView,
     no_depth: TextureView,
     uniform: Uniform<WaterUniform>,
-    samplers: [wgpu::Sampler; 2],
+    samplers: [wgpu::Sampler; 3],
     layout: Layout,
     variants: Variants<12>,
     /// The bind group, and the views in it.
@@ -62,9 +62,8 @@ impl Water {
     /// Endless water at y = 0, with the default parameters. `sky` is a Cube view, and `normal_map` a tiling,
     /// linear, mipmapped one with green up.
     pub fn new(device: &Device, target: &Target, sky: &TextureView, normal_map: &TextureView) -> Result<Self> {
-        let (sampler, texture) = (slot::SAMPLER, slot::TEXTURE);
         let slots =
-            [slot::UNIFORM, sampler, sampler, slot::CUBE, texture, texture, texture, texture, texture, slot::INTEGERS];
+            [&[slot::UNIFORM][..], &[slot::SAMPLER; 3], &[slot::CUBE], &[slot::TEXTURE; 5], &[slot::INTEGERS]].concat();
         let layout = Layout::new(device, &slots);
         let mut camera = Camera::perspective([0.0, 2.0, 8.0], Vec3::ZERO, 50.0, 16.0 / 9.0);
         if target.is_reversed_z(&camera) {
@@ -94,6 +93,7 @@ impl Water {
             samplers: [
                 gpu::sampler(device, wgpu::AddressMode::ClampToEdge, 1),
                 gpu::sampler(device, wgpu::AddressMode::Repeat, 8),
+                gpu::flat_sampler(device, wgpu::AddressMode::ClampToEdge),
             ],
             variants: Variants::new(&layout, "water", minamo_shaders::WATER, target)?,
             layout,
@@ -262,9 +262,8 @@ impl Water {
 
     fn bind(&mut self, views: [TextureView; 7]) -> Result<()> {
         if self.bound.as_ref().is_none_or(|(_, bound)| *bound != views) {
-            let ([clamped, repeated], [a, b, c, d, e, f, g]) =
-                (self.samplers.each_ref().map(Sampler), views.each_ref().map(View));
-            let group = self.layout.bind(&[self.uniform.binding(), clamped, repeated, a, b, c, d, e, f, g])?;
+            let inputs = self.samplers.iter().map(Sampler).chain(views.iter().map(View));
+            let group = self.layout.bind(&[self.uniform.binding()].into_iter().chain(inputs).collect::<Vec<_>>())?;
             self.bound = Some((group, views));
         }
         Ok(())

@@ -100,5 +100,5 @@ fn mirrored_scene(origin: vec3f, direction: vec3f) -> vec4f {
     }
     let inset = min(uv, 1.0 - uv);
     let sure = ease(0.0, 0.04, min(inset.x, inset.y)) * ease(0.35, 0.15, gap / (blocked + 0.3));
-    return vec4f(look_up(grab, clamped, water.picture, uv, 0.0).rgb, sure);
+    return vec4f(look_up(grab, one_level, water.picture, uv, 0.0).rgb, sure);
 }

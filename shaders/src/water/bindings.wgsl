@@ -92,13 +92,14 @@ struct Water {
 @group(0) @binding(0) var<uniform> water: Water;
 @group(0) @binding(1) var clamped: sampler;
 @group(0) @binding(2) var repeated: sampler;
-@group(0) @binding(3) var sky: texture_cube<f32>;
-@group(0) @binding(4) var normal_map: texture_2d<f32>;
-@group(0) @binding(5) var noise: texture_2d<f32>;
-@group(0) @binding(6) var flow_map: texture_2d<f32>;
-@group(0) @binding(7) var disturbance: texture_2d<f32>;
-@group(0) @binding(8) var grab: texture_2d<f32>;
-@group(0) @binding(9) var depths: texture_2d<u32>;
+@group(0) @binding(3) var one_level: sampler;
+@group(0) @binding(4) var sky: texture_cube<f32>;
+@group(0) @binding(5) var normal_map: texture_2d<f32>;
+@group(0) @binding(6) var noise: texture_2d<f32>;
+@group(0) @binding(7) var flow_map: texture_2d<f32>;
+@group(0) @binding(8) var disturbance: texture_2d<f32>;
+@group(0) @binding(9) var grab: texture_2d<f32>;
+@group(0) @binding(10) var depths: texture_2d<u32>;
 
 // Cells across the noise texture: of the lace in red, and of the smooth noise in green and blue.
 const LACE_CELLS = 8.0;

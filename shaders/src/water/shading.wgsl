@@ -107,7 +107,7 @@ fn color_from_below(in: Varyings, view: vec3f, surface: Surface) -> vec4f {
     if BACKDROP {
         let uv = refracted_uv(in, screen_uv(in.world), surface.slope, 1.5);
         let is_object = ease(60.0, 30.0, distance(scene_at(uv), in.world));
-        above = mix(above, look_up(grab, clamped, water.picture, uv, 0.0).rgb, is_object);
+        above = mix(above, look_up(grab, one_level, water.picture, uv, 0.0).rgb, is_object);
     }
     let ray = reflect(-view, down);
     var mirrored = scattered(1e3, 0.05 + 0.75 * saturate(1.0 + ray.y * 1.6) * saturate(-ray.y * 5.0));
@@ -156,7 +156,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         let bent_uv = refracted_uv(in, uv, surface.slope, thickness);
         let bed = scene_at(bent_uv);
         let depth = max(in.world.y - bed.y, 0.0);
-        var color = look_up(grab, clamped, water.picture, bent_uv, 0.0).rgb;
+        var color = look_up(grab, one_level, water.picture, bent_uv, 0.0).rgb;
         // Sunlight goes down to the bed and comes back along a ray that refraction has steepened.
         let path = depth * 0.6 + max(min(thickness, depth * 1.6), thickness * 0.2) * 0.6;
         if CAUSTICS && path * water.murkiness < 3.0 {

@@ -18,7 +18,7 @@ fn gerstner_offset(waves: FourWaves, at: vec2f, cell: f32) -> vec3f {
 fn disturbance_at(at: vec2f) -> vec3f {
     let uv = at * water.disturbance_area.xy + water.disturbance_area.zw;
     let inset = min(uv, 1.0 - uv);
-    return textureSampleLevel(disturbance, clamped, uv, 0.0).rgb * ease(0.0, 0.02, min(inset.x, inset.y));
+    return textureSampleLevel(disturbance, one_level, uv, 0.0).rgb * ease(0.0, 0.02, min(inset.x, inset.y));
 }
 
 // Where a vertex of the endless mesh rests. `uv` is its place in its block.

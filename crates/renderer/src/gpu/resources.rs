@@ -96,17 +96,28 @@ pub fn buffer(device: &Device, label: &str, size: usize, usage: BufferUsages) ->
     })
 }
 
-/// A trilinear sampler.
-pub fn sampler(device: &Device, address: wgpu::AddressMode, anisotropy: u16) -> wgpu::Sampler {
-    device.create_sampler(&wgpu::SamplerDescriptor {
+fn bilinear(address: wgpu::AddressMode) -> wgpu::SamplerDescriptor<'static> {
+    wgpu::SamplerDescriptor {
         address_mode_u: address,
         address_mode_v: address,
         mag_filter: wgpu::FilterMode::Linear,
         min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    }
+}
+
+/// A sampler for a texture with no mip levels. A software adapter would read its one level twice with [`sampler`].
+pub fn flat_sampler(device: &Device, address: wgpu::AddressMode) -> wgpu::Sampler {
+    device.create_sampler(&bilinear(address))
+}
+
+/// A trilinear sampler.
+pub fn sampler(device: &Device, address: wgpu::AddressMode, anisotropy: u16) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
         mipmap_filter: wgpu::MipmapFilterMode::Linear,
         // Mesa's software filter visits every texel under the pixel, which near a horizon takes minutes.
         anisotropy_clamp: if device.adapter_info().device_type == wgpu::DeviceType::Cpu { 1 } else { anisotropy },
-        ..Default::default()
+        ..bilinear(address)
     })
 }
 
