@@ -25,8 +25,8 @@ shaders! {
     /// touch-ripple.
     TOUCH_RIPPLE = "touch_ripple" "shared/inspect" "shared/picture" "shared/color" "shared/math";
     /// water.
-    WATER = "water/shading" "water/surface" "water/ripples" "water/backdrop" "water/bindings" "shared/inspect"
-        "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    WATER = "water/shading" "water/classic" "water/light" "water/foam" "water/surface" "water/ripples" "water/backdrop"
+        "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// A grab of colour by drawing.
     GRAB_COLOR = "renderer/grab_color" "shared/math";
     /// A grab of depth.

@@ -2,6 +2,7 @@
 
 #[cfg(not(target_family = "wasm"))]
 use rayon::prelude::*;
+use wgpu::WasmNotSend;
 
 /// Below about this many simple items, waking other threads costs more than they save.
 #[cfg(not(target_family = "wasm"))]
@@ -15,6 +16,17 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize
         return chunks.enumerate().for_each(|(index, chunk)| work(index, chunk));
     }
     items.chunks_mut(size).enumerate().for_each(|(index, chunk)| work(index, chunk));
+}
+
+/// Runs two jobs at once.
+pub fn both<A: WasmNotSend, B: WasmNotSend>(
+    first: impl FnOnce() -> A + WasmNotSend,
+    second: impl FnOnce() -> B + WasmNotSend,
+) -> (A, B) {
+    #[cfg(not(target_family = "wasm"))]
+    return rayon::join(first, second);
+    #[cfg(target_family = "wasm")]
+    (first(), second())
 }
 
 /// How many threads share a loop.

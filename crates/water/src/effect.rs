@@ -191,7 +191,10 @@ impl Water {
     }
 
     fn validate(&self) -> Result<()> {
-        self.params.validate()?;
+        // The waves keep the last parameters that passed.
+        if self.params != self.waves.params {
+            self.params.validate()?;
+        }
         self.target.check_camera(&self.camera)?;
         check_transform("the water's transform", &self.transform)?;
         check_finite("the sun", [self.sun.direction.to_array(), self.sun.color.to_array()].as_flattened())?;

@@ -36,7 +36,7 @@ pub struct Waves {
     /// How far water moves sideways for each unit that it rises.
     choppiness: f32,
     pub(crate) classic_phase: f32,
-    params: WaterParams,
+    pub(crate) params: WaterParams,
     transform: Mat4,
 }
 

@@ -1,4 +1,4 @@
-// Turns heights into the public texture of height, slope and curvature. Its twin is `resolve` in `solver/cpu.rs`.
+// Turns heights into the public texture of height, slope and curvature. Its twin is `solver/cpu/field.rs`.
 
 struct Resolve {
     // The cells that `heights` holds, and those to write: left, top, right, bottom.

@@ -1,8 +1,10 @@
-// Runs a batch of steps in one dispatch. Its twin is `solver/cpu_tile.rs`.
+// Runs a batch of steps in one dispatch. Its twins are `step.rs` and `stamp.rs` in `solver/cpu`.
 //
 // A workgroup loads a tile of 64 x 64 cells into registers, 4 x 4 to a thread, and steps it there. Wrong values creep
 // in from the tile's rim by one cell a step, so only the core inside a halo is stored, and tiles overlap.
-// A texel holds four cells of a row. A `mat4x4f` holds 4 x 4 cells, indexed by row.
+// A texel holds four cells of a row, and the textures have room for whole blocks. A `mat4x4f` is indexed by row.
+//
+// Speed hangs on the registers that a thread needs: at 80 or fewer, NVIDIA's cores hold three workgroups, not two.
 
 override WRAP: bool = false;
 override CLASSIC: bool = false;
@@ -50,8 +52,8 @@ const THREADS = ACROSS * DOWN;
 const TILE = vec2i(i32(ACROSS) * 4, i32(DOWN) * 4);
 
 // Where neighbouring threads swap their rims: all of the 16 KB that WebGPU promises.
-var<workgroup> columns: array<vec4f, THREADS * 2u>;
-var<workgroup> lent_rows: array<vec4f, THREADS * 2u>;
+var<workgroup> rim_rows: array<vec4f, THREADS * 2u>;
+var<workgroup> lent_columns: array<vec4f, THREADS * 2u>;
 
 struct Row {
     h: vec4f,
@@ -72,59 +74,75 @@ fn openness(levels: u32) -> vec4f {
     return (65025.0 - level * level) * (1.0 / 65025.0);
 }
 
-fn load_texel(cell: vec2i) -> Row {
-    let texel = clamp(vec2i(cell.x >> 2u, cell.y), vec2i(0), (batch.cells - 1) >> vec2u(2u, 0u));
-    let held = inside(cell, batch.held);
-    return Row(
-        select(vec4f(0.0), textureLoad(heights, texel, 0), held),
-        select(vec4f(0.0), textureLoad(previous, texel, 0), held),
-        // Beyond a grid that does not wrap, cells need no walls: its own rim keeps them 0.
-        textureLoad(damping, texel, 0).r,
-    );
+fn block_of(a: Row, b: Row, c: Row, d: Row) -> Block {
+    let levels = vec4u(a.levels, b.levels, c.levels, d.levels);
+    return Block(mat4x4f(a.h, b.h, c.h, d.h), mat4x4f(a.p, b.p, c.p, d.p), levels);
 }
 
-fn load_row(cell: vec2i) -> Row {
-    if !WRAP {
-        return load_texel(cell);
-    }
-    // The halo is no wider than the grid, so one turn makes the coordinates positive.
-    let wrapped = (cell + batch.cells) % batch.cells;
-    if (wrapped.x & 3) == 0 && wrapped.x + 4 <= batch.cells.x {
-        return load_texel(wrapped);
-    }
+// Four cells of a row, one by one, for a block that wraps round the grid's edge.
+fn gather_row(start: vec2i) -> Row {
     var row: Row;
     for (var i = 0; i < 4; i++) {
-        let x = (wrapped.x + i) % batch.cells.x;
-        let source = load_texel(vec2i(x & ~3, wrapped.y));
-        let lane = vec4f(vec4i(x & 3) == vec4i(0, 1, 2, 3));
-        let level = source.levels >> (8u * u32(x & 3));
-        row = Row(vec4f(row.h.yzw, dot(source.h, lane)), vec4f(row.p.yzw, dot(source.p, lane)), (row.levels >> 8u) | (level << 24u));
+        let cell = (start + vec2i(i, 0)) % batch.cells;
+        let texel = cell >> vec2u(2u, 0u);
+        let lane = vec4f(vec4i(cell.x & 3) == vec4i(0, 1, 2, 3)) * f32(inside(cell, batch.held));
+        row.h = vec4f(row.h.yzw, dot(textureLoad(heights, texel, 0), lane));
+        row.p = vec4f(row.p.yzw, dot(textureLoad(previous, texel, 0), lane));
+        row.levels = (row.levels >> 8u) | (textureLoad(damping, texel, 0).r >> (8u * u32(cell.x & 3)) << 24u);
     }
     return row;
 }
 
-fn block_of(a: Row, b: Row, c: Row, d: Row) -> Block {
-    return Block(mat4x4f(a.h, b.h, c.h, d.h), mat4x4f(a.p, b.p, c.p, d.p), vec4u(a.levels, b.levels, c.levels, d.levels));
+const DOWN_1 = vec2i(0, 1);
+const DOWN_2 = vec2i(0, 2);
+const DOWN_3 = vec2i(0, 3);
+
+fn load_rows(plane: texture_2d<f32>, texel: vec2i) -> mat4x4f {
+    return mat4x4f(
+        textureLoad(plane, texel, 0),
+        textureLoad(plane, texel + DOWN_1, 0),
+        textureLoad(plane, texel + DOWN_2, 0),
+        textureLoad(plane, texel + DOWN_3, 0),
+    );
 }
 
-fn load_block(cell: vec2i) -> Block {
-    return block_of(load_row(cell), load_row(cell + vec2i(0, 1)), load_row(cell + vec2i(0, 2)), load_row(cell + vec2i(0, 3)));
-}
-
-fn store_row(cell: vec2i, h: vec4f, p: vec4f) {
-    if cell.y < batch.stored.w {
-        textureStore(next_heights, vec2i(cell.x >> 2u, cell.y), h);
-        textureStore(next_previous, vec2i(cell.x >> 2u, cell.y), p);
+fn load_block(corner: vec2i) -> Block {
+    // The halo is no wider than the grid, so one turn makes the coordinates positive.
+    let cell = select(corner, (corner + batch.cells) % batch.cells, WRAP);
+    if WRAP && any(((cell & vec2i(3)) != vec2i(0)) | (cell + 4 > batch.cells)) {
+        let top = gather_row(cell);
+        return block_of(top, gather_row(cell + DOWN_1), gather_row(cell + DOWN_2), gather_row(cell + DOWN_3));
     }
+    let texel = cell >> vec2u(2u, 0u);
+    var block: Block;
+    // Beyond a grid that does not wrap, cells need no walls: its own rim shuts them out.
+    if inside(cell, vec4i(0, 0, batch.cells)) {
+        block.levels = vec4u(
+            textureLoad(damping, texel, 0).r,
+            textureLoad(damping, texel + DOWN_1, 0).r,
+            textureLoad(damping, texel + DOWN_2, 0).r,
+            textureLoad(damping, texel + DOWN_3, 0).r,
+        );
+    }
+    // With `select`, both the loaded and the chosen values would hold registers.
+    if inside(cell, batch.held) {
+        block.h = load_rows(heights, texel);
+        block.p = load_rows(previous, texel);
+    }
+    return block;
 }
 
-fn store_block(cell: vec2i, core: vec4i, block: Block) {
-    if inside(cell, core) && inside(cell, batch.stored) {
-        store_row(cell, block.h[0], block.p[0]);
-        store_row(cell + vec2i(0, 1), block.h[1], block.p[1]);
-        store_row(cell + vec2i(0, 2), block.h[2], block.p[2]);
-        store_row(cell + vec2i(0, 3), block.h[3], block.p[3]);
-    }
+fn store_row(texel: vec2i, h: vec4f, p: vec4f) {
+    textureStore(next_heights, texel, h);
+    textureStore(next_previous, texel, p);
+}
+
+fn store_block(cell: vec2i, block: Block) {
+    let texel = cell >> vec2u(2u, 0u);
+    store_row(texel, block.h[0], block.p[0]);
+    store_row(texel + DOWN_1, block.h[1], block.p[1]);
+    store_row(texel + DOWN_2, block.h[2], block.p[2]);
+    store_row(texel + DOWN_3, block.h[3], block.p[3]);
 }
 
 fn stamp_row(row: Row, distance2: vec4f, stamp: Stamp) -> Row {
@@ -174,18 +192,9 @@ fn column(h: mat4x4f, x: u32) -> vec4f {
     return vec4f(h[0][x], h[1][x], h[2][x], h[3][x]);
 }
 
-// The sum of each cell's left and right neighbours.
-fn beside(h: vec4f, left: f32, right: f32) -> vec4f {
-    return vec4f(left, h.xyz) + vec4f(h.yzw, right);
-}
-
-// What a row adds to the rows above and below it.
-fn lend(h: vec4f, left: f32, right: f32) -> vec4f {
-    return batch.corner * beside(h, left, right) + batch.edge * h;
-}
-
-fn step_row(h: vec4f, p: vec4f, left: f32, right: f32, lent: vec4f) -> vec4f {
-    let next = lent + batch.edge * beside(h, left, right) + batch.center * h - batch.back * p;
+// `lent` is what each cell of the row adds to the cells on its left and right, and `own` all the rest.
+fn step_row(own: vec4f, lent: vec4f, left: f32, right: f32, p: vec4f) -> vec4f {
+    let next = own - batch.back * p + vec4f(left, lent.xyz) + vec4f(lent.yzw, right);
     if CLASSIC {
         return clamp(next, vec4f(-batch.limit), vec4f(batch.limit));
     }
@@ -197,30 +206,36 @@ fn damp(rows: mat4x4f, levels: vec4u) -> mat4x4f {
     if all(levels == vec4u(0u)) {
         return rows;
     }
-    return mat4x4f(rows[0] * openness(levels.x), rows[1] * openness(levels.y), rows[2] * openness(levels.z), rows[3] * openness(levels.w));
+    return mat4x4f(
+        rows[0] * openness(levels.x),
+        rows[1] * openness(levels.y),
+        rows[2] * openness(levels.z),
+        rows[3] * openness(levels.w),
+    );
 }
 
 fn step_block(block: Block, me: u32) -> Block {
-    // Threads on the tile's rim read from its far side. That is wrong, but only in the halo.
+    // Threads on the tile's rim read some other thread's cells. That is wrong, but only in the halo.
     let h = block.h;
-    columns[me] = column(h, 0u);
-    columns[me + THREADS] = column(h, 3u);
+    rim_rows[me] = h[0];
+    rim_rows[me + THREADS] = h[3];
     workgroupBarrier();
-    let left = columns[(me + THREADS - 1u) % THREADS + THREADS];
-    let right = columns[(me + 1u) % THREADS];
-    lent_rows[me] = lend(h[0], left.x, right.x);
-    lent_rows[me + THREADS] = lend(h[3], left.w, right.w);
-    workgroupBarrier();
-    let above = lent_rows[(me + THREADS - ACROSS) % THREADS + THREADS];
-    let below = lent_rows[(me + ACROSS) % THREADS];
-
+    // The sum of each cell's upper and lower neighbours.
+    let around = mat4x4f(rim_rows[me + THREADS - ACROSS] + h[1], h[0] + h[2], h[1] + h[3], h[2] + rim_rows[me + ACROSS]);
+    let lent = batch.corner * around + batch.edge * h;
+    lent_columns[me] = column(lent, 0u);
+    lent_columns[me + THREADS] = column(lent, 3u);
     let p = damp(block.p, block.levels);
-    let lent = mat4x4f(lend(h[0], left.x, right.x), lend(h[1], left.y, right.y), lend(h[2], left.z, right.z), lend(h[3], left.w, right.w));
+    let own = batch.edge * around + batch.center * h;
+    workgroupBarrier();
+    let left = lent_columns[me + THREADS - 1u];
+    let right = lent_columns[me + 1u];
+
     let next = mat4x4f(
-        step_row(h[0], p[0], left.x, right.x, above + lent[1]),
-        step_row(h[1], p[1], left.y, right.y, lent[0] + lent[2]),
-        step_row(h[2], p[2], left.z, right.z, lent[1] + lent[3]),
-        step_row(h[3], p[3], left.w, right.w, lent[2] + below),
+        step_row(own[0], lent[0], left.x, right.x, p[0]),
+        step_row(own[1], lent[1], left.y, right.y, p[1]),
+        step_row(own[2], lent[2], left.z, right.z, p[2]),
+        step_row(own[3], lent[3], left.w, right.w, p[3]),
     );
     return Block(damp(next, block.levels), h, block.levels);
 }
@@ -254,5 +269,7 @@ fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
         }
         block = step_block(stamp_due(block, cell, tile, step + 1u, &stamp), me);
     }
-    store_block(cell, vec4i(core_corner, core_corner + core_size), block);
+    if inside(cell, vec4i(core_corner, min(core_corner + core_size, batch.stored.zw))) {
+        store_block(cell, block);
+    }
 }

@@ -69,21 +69,26 @@ fn caustics_at(bed: vec3f, depth: f32, footprint: f32, flow: vec2f) -> f32 {
 fn mirrored_scene(origin: vec3f, direction: vec3f) -> vec4f {
     let start = water.clip_from_world * vec4f(origin, 1.0);
     let stride = water.clip_from_world * vec4f(direction, 0.0);
+    // How far the ray runs before it leaves the view, through a side or through the near or the far plane.
+    let room = mat2x3f(start.w - start.xyz, start.xyz + start.w * vec3f(1.0, 1.0, 0.0));
+    let closing = mat2x3f(stride.xyz - stride.w, -stride.xyz - stride.w * vec3f(1.0, 1.0, 0.0));
+    let exits = min(room[0] / max(closing[0], vec3f(1e-12)), room[1] / max(closing[1], vec3f(1e-12)));
+    let exit = min(exits.x, min(exits.y, exits.z));
+    // The distance from the camera's plane is linear along the ray.
+    let away = vec2f(dot(water.depth_terms.xy, start.zw), dot(water.depth_terms.xy, stride.zw));
+
     var clear = 0.0;
-    var reach = 0.02 * sqrt(view_distance(start.z / start.w, water.depth_terms) + 1.0);
+    var reach = 0.02 * sqrt(abs(away.x) + 1.0);
     var blocked = -1.0;
     var gap = 0.0;
     var uv = vec2f(0.0);
     // Steps grow until one ends behind the scene, and five more halve that step.
     var halvings = 0;
-    for (var i = 0; i < 30 && halvings < 6; i++) {
-        let clip = start + stride * reach;
-        let at = ndc_to_uv(clip.xy / clip.w);
-        if clip.w <= 0.0 || any(at != saturate(at)) || clip.z != clamp(clip.z, 0.0, clip.w) {
-            break;
-        }
+    for (var i = 0; i < 30 && halvings < 6 && reach < exit; i++) {
+        let clip = start.xyw + stride.xyw * reach;
+        let at = ndc_to_uv(clip.xy / clip.z);
         let scene = view_distance(depth_at(depths, water.picture, at), water.depth_terms);
-        let behind = view_distance(clip.z / clip.w, water.depth_terms) - scene;
+        let behind = abs(away.x + away.y * reach) - scene;
         // A ray far behind a surface has passed it by.
         if behind > 0.0 && behind < reach * 0.6 + 0.1 {
             blocked = reach;

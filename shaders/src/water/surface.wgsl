@@ -72,6 +72,9 @@ struct Surface {
     variance: f32,
     // How much the waves have squeezed the water together, as they do at a sharp crest.
     squeeze: f32,
+    // The length of water that the pixel covers.
+    footprint: f32,
+    flow: vec2f,
 }
 
 // The first column is the rise along x and z and the variance left out. The second is the derivatives xx, xz and zz
@@ -94,15 +97,19 @@ fn gerstner_surface(at: vec2f, pixel: f32) -> Surface {
     let stretch = sum[1] + vec3f(1.0, 0.0, 1.0);
     let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);
     let slope = vec2f(stretch.z * rise.x - stretch.y * rise.y, stretch.x * rise.y - stretch.y * rise.x) / area;
-    return Surface(slope, sum[0].z, 1.0 - area);
+    return Surface(slope, sum[0].z, 1.0 - area, 0.0, vec2f(0.0));
 }
 
-fn surface_at(in: Varyings, dx: vec2f, dy: vec2f, flow: vec2f) -> Surface {
-    var surface = Surface(vec2f(0.0), 0.0, 0.0);
+fn surface_at(in: Varyings) -> Surface {
+    let pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
+    let footprint = sqrt(pixel.x * pixel.y);
+    let flow = flow_at(in.rest.xz);
+    var surface: Surface;
     if WAVES {
-        surface = gerstner_surface(in.rest.xz, max(length(dx), length(dy)));
+        surface = gerstner_surface(in.rest.xz, max(pixel.x, pixel.y));
     }
-    let footprint = sqrt(length(dx) * length(dy));
+    surface.footprint = footprint;
+    surface.flow = flow;
     if NORMALS {
         let uv = in.rest.xz * water.normal_tiles;
         // Gusts roughen some patches more than others, which also hides the map's tiling.

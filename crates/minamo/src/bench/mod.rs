@@ -23,7 +23,7 @@ use crate::timer::GpuTimer;
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, overhead, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -37,6 +37,8 @@ pub struct Options {
 type Case = fn(&mut Bench) -> Result<()>;
 
 const CASES: [(&str, Case); 11] = [
+    // First, or the driver would have the effects' pipelines in its cache.
+    ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
     ("solver-cpu", solver::on_cpu),
     ("frame", frame::run),
@@ -45,7 +47,6 @@ const CASES: [(&str, Case); 11] = [
     ("grab", ripples::grab),
     ("water", water::run),
     ("export", export::run),
-    ("overhead", overhead::run),
     ("growth", overhead::growth),
     ("loading", loading::run),
 ];

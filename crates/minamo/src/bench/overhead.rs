@@ -110,13 +110,17 @@ fn water(host: &Host) -> Result<Record<'_>> {
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let (host, frames) = (Host::new(bench, 1.0)?, bench.either(120, 6));
+    // A driver loads its compiler for the first pipeline, which would be one of the host's own.
+    baseline::Shaders::new(&host.gpu).render("full_screen", "picture_pass", baseline::FORMAT);
     for (name, create) in EFFECTS {
         host.allocated()?;
         let start = Instant::now();
         let mut record = create(&host)?;
-        host.gpu.submit(|encoder| record(encoder, 1))?;
+        let created = microseconds(start);
+        let prepared = host.gpu.submit(|encoder| record(encoder, 1))?;
         host.gpu.wait()?;
-        bench.report(&format!("{name}: new to first frame done"), microseconds(start), None, json!({}))?;
+        let facts = json!({ "new_us": rounded(created), "prepare_us": rounded(prepared) });
+        bench.report(&format!("{name}: new to first frame done"), microseconds(start), None, facts)?;
 
         // A core that has slept runs the next frame several times slower, so both ways of waiting take turns.
         let mut times = [vec![], vec![]];

@@ -5,7 +5,7 @@ mod probes;
 use glam::{IVec2, IVec4, Vec2};
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, Layout, Uniform, slot};
-use minamo_renderer::{Readback, gpu_struct};
+use minamo_renderer::{Readback, gpu_struct, parallel};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
@@ -14,7 +14,7 @@ use super::{Backend, HeightSource, Heights, Sample};
 use crate::Model;
 use crate::grid::{Area, Grid, Physics};
 use crate::schedule::{Schedule, Stamp, Tiling};
-use crate::terrain::Terrain;
+use crate::terrain::{Terrain, WALL};
 
 gpu_struct! {
     pub struct BatchUniform as "Batch" {
@@ -82,7 +82,7 @@ fn storage(format: TextureFormat) -> wgpu::BindingType {
 
 impl GpuSolver {
     pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
-        let texels = [grid.cells.x.div_ceil(4), grid.cells.y];
+        let texels = [grid.cells.x.div_ceil(4), grid.cells.y.next_multiple_of(4)];
         let create = |format, usage| {
             gpu::texture(
                 device,
@@ -101,24 +101,31 @@ impl GpuSolver {
         let switches = |stamps: f64| {
             [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("STAMPS", stamps)]
         };
-        let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
         let resolve_uniform = Uniform::new(device);
         let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
+
+        // Compiling these is most of the time to a first frame.
+        let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
+        let step = |stamps: f64| step_layout.compute(&step_module, "advance", &switches(stamps));
         let resolve_module = gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD);
+        let (step_pipelines, resolve_pipeline) = parallel::both(
+            || parallel::both(|| step(0.0), || step(1.0)).into(),
+            || resolve_layout.compute(&resolve_module, "resolve", &[]),
+        );
 
         Ok(Self {
             device: device.clone(),
             grid: *grid,
             current: 0,
             damping: create(TextureFormat::R32Uint, TextureUsages::COPY_DST)?,
-            step_pipelines: [0.0, 1.0].map(|stamps| step_layout.compute(&step_module, "advance", &switches(stamps))),
+            step_pipelines,
             step_layout,
             plan: None,
             batch_bytes: vec![],
             resolve_groups: [bind(0)?, bind(1)?],
-            resolve_pipeline: resolve_layout.compute(&resolve_module, "resolve", &[]),
+            resolve_pipeline,
             resolve_uniform,
             probes: None,
             states,
@@ -161,7 +168,9 @@ impl Backend for GpuSolver {
     }
 
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
-        gpu::write_rows(queue, self.damping.texture().as_image_copy(), terrain.stride as u32 / 4, &terrain.levels);
+        let (texture, mut levels) = (self.damping.texture(), terrain.levels.clone());
+        levels.resize(terrain.stride * texture.height() as usize, WALL);
+        gpu::write_rows(queue, texture.as_image_copy(), texture.width(), &levels);
     }
 
     fn run(

@@ -1,0 +1,31 @@
+// The classic model: rim light and specular over alpha blending.
+
+fn classic_normal(in: Varyings) -> vec3f {
+    // The mesh's own tangents, whatever its shape, and then the rise that the displacement adds to them.
+    let duv_dx = dpdx(in.uv);
+    let duv_dy = dpdy(in.uv);
+    let determinant = duv_dx.x * duv_dy.y - duv_dx.y * duv_dy.x;
+    let inverse = 1.0 / select(determinant, 1e-20, determinant == 0.0);
+    let rise = water.wave_height * cos(classic_angle(in.uv)) * water.wave_frequency * sign(2.0 * in.uv - 1.0);
+    let along_u = (dpdx(in.rest) * duv_dy.y - dpdy(in.rest) * duv_dx.y) * inverse + vec3f(1e-9, rise.x, 0.0);
+    let along_v = (dpdy(in.rest) * duv_dx.x - dpdx(in.rest) * duv_dy.x) * inverse + vec3f(0.0, rise.y, 1e-9);
+    var up = cross(normalize(along_v), normalize(along_u));
+    up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
+
+    let detail = seen_normal(in.uv * water.normal_tiles, flow_at(in.rest.xz));
+    var normal = (normalize(along_u) * detail.x + normalize(along_v) * detail.y) * water.normal_strength + up * max(detail.z, 1e-3);
+    if DISTURBED {
+        let slope = disturbance_at(in.world.xz).yz * water.disturbance_slope;
+        normal -= vec3f(slope.x, 0.0, slope.y);
+    }
+    return normalize(normal);
+}
+
+fn classic_color(in: Varyings, view: vec3f) -> vec4f {
+    let normal = classic_normal(in) * select(1.0, -1.0, water.from_below != 0u);
+    let rim = rim_light(normal, view);
+    let spec = specular(normal, view);
+    let color = textureSample(sky, clamped, reflect(-view, normal)).rgb * rim * water.rim + spec * water.specular_color;
+    let alpha = saturate(saturate(rim + 0.5) + spec);
+    return vec4f(min(color, vec3f(65000.0)) * alpha, alpha);
+}
