@@ -1,5 +1,5 @@
-//! For the web, where every byte is fetched, copies the shaders without comments or indentation. Lines keep their
-//! numbers. Elsewhere the sources are used as they are.
+//! For the web, where every byte is fetched, copies the shaders without comments or needless spaces.
+//! Elsewhere the sources are used as they are.
 
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
@@ -22,9 +22,15 @@ fn copy_stripped(from: &Path, to: &Path) -> io::Result<()> {
         return fs::read_dir(from)?
             .try_for_each(|entry| entry.and_then(|entry| copy_stripped(&entry.path(), &to.join(entry.file_name()))));
     }
-    let text = fs::read_to_string(from)?;
-    fs::write(
-        to,
-        text.lines().flat_map(|line| [line.split("//").next().unwrap_or_default().trim(), "\n"]).collect::<String>(),
-    )
+    fs::write(to, stripped(&fs::read_to_string(from)?))
+}
+
+fn stripped(source: &str) -> String {
+    // Two names, or two operators, would run together into one.
+    let kinds: [fn(char) -> bool; 2] = [|c| c.is_alphanumeric() || c == '_', |c| "+-*/<>=&|!".contains(c)];
+    let words = source.lines().flat_map(|line| line.split("//").next().unwrap_or_default().split_whitespace());
+    words.fold(String::new(), |text, word| {
+        let would_join = kinds.iter().any(|kind| text.ends_with(kind) && word.starts_with(kind));
+        text + if would_join { " " } else { "" } + word
+    })
 }

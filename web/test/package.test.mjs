@@ -166,6 +166,19 @@ for (const backend of ["webgpu", "webgl"]) {
   });
 }
 
+// A software adapter picks the CPU solver, and a browser's compiler is stricter than wgpu's own.
+test("the compute solver runs on WebGPU", async (t) => {
+  const page = await visit(t);
+  const still = await shot(page);
+  for (const edges of ["reflect", "wrap"]) {
+    await mount(page, { backend: "webgpu", solver: "gpu", resolution: 90, edges });
+    await page.mouse.click(120, 80);
+    await until("waves show", async () => gap(await shot(page), still) > 1);
+    assert.ok(gap(await shot(page), still) < 45);
+    await page.evaluate(() => fx.destroy());
+  }
+});
+
 test("water is as deep on WebGL2 as on WebGPU", async (t) => {
   const page = await visit(t);
   const shots = [await shot(page)];

@@ -7,3 +7,7 @@ mod picture_water;
 mod presets;
 #[cfg(not(feature = "presets"))]
 mod session;
+
+/// Smaller to fetch than Rust's own.
+#[global_allocator]
+static ALLOCATOR: talc::wasm::WasmDynamicTalc = talc::wasm::new_wasm_dynamic_allocator();

@@ -64,7 +64,8 @@ fn focusing(curvature: f32) -> f32 {
 
 fn sky_color(direction: vec3f) -> vec3f {
     if SKY {
-        return min(textureSampleLevel(sky, bilinear, vec3f(direction.x, abs(direction.z), direction.y), 2.0).rgb, vec3f(2.0));
+        let upright = vec3f(direction.x, abs(direction.z), direction.y);
+        return min(textureSampleLevel(sky, bilinear, upright, 2.0).rgb, vec3f(2.0));
     }
     return mix(vec3f(0.72, 0.88, 1.0), vec3f(0.3, 0.55, 0.95), saturate(direction.z * 1.4));
 }
@@ -81,7 +82,8 @@ fn light_water(bed: vec4f, slope: vec2f, curvature: f32) -> vec4f {
     // Slopes that lean away from the eye mirror more sky than flat water does, and the others less.
     // Steep slopes are eased, or a fresh drop would turn to chrome.
     let normal = normalize(vec3f(-slope * 0.9 / (1.0 + 1.1 * length(slope)), 1.0));
-    let gain = (pow(1.0 - saturate(dot(normal, look.view)) * 0.9999, 2.5) - pow(1.0 - look.view.z, 2.5)) * look.reflection;
+    let mirrored = pow(1.0 - saturate(dot(normal, look.view)) * 0.9999, 2.5);
+    let gain = (mirrored - pow(1.0 - look.view.z, 2.5)) * look.reflection;
     color = over(color, sky_color(reflect(-look.view, normal)), saturate(gain) * 0.55);
     color = over(color, vec3f(0.0), saturate(-gain * 3.0) * 0.7);
 
@@ -94,7 +96,8 @@ fn light_water(bed: vec4f, slope: vec2f, curvature: f32) -> vec4f {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let level = picture_level(look.picture, dpdx(in.uv), dpdy(in.uv));
     let nearness = 1.0 - look.perspective + 2.0 * look.perspective * in.uv.y;
-    let water_uv = vec2f(0.5 + (in.uv.x - 0.5) * (1.0 - look.perspective) / nearness, in.uv.y * (1.0 + look.perspective) / nearness);
+    let middle = vec2f(0.5, 0.0);
+    let water_uv = middle + (in.uv - middle) * (1.0 + vec2f(-look.perspective, look.perspective)) / nearness;
     let cells_a_pixel = max(length(dpdx(water_uv) * look.cells), length(dpdy(water_uv) * look.cells));
 
     var wave = textureSampleLevel(field, field_sampler, water_uv, 0.0);

@@ -8,8 +8,8 @@
 
 override WRAP: bool = false;
 override CLASSIC: bool = false;
-// Whether the batch has any stamps. Without their code, a thread needs fewer registers.
-override STAMPS: bool = false;
+// Whether the batch has no stamps and an even number of steps, which allows a leaner loop.
+override PLAIN: bool = false;
 
 struct Batch {
     // The cells that the source textures hold, and those to store: left, top, right, bottom. All others are 0.
@@ -88,7 +88,8 @@ fn gather_row(start: vec2i) -> Row {
         let lane = vec4f(vec4i(cell.x & 3) == vec4i(0, 1, 2, 3)) * f32(inside(cell, batch.held));
         row.h = vec4f(row.h.yzw, dot(textureLoad(heights, texel, 0), lane));
         row.p = vec4f(row.p.yzw, dot(textureLoad(previous, texel, 0), lane));
-        row.levels = (row.levels >> 8u) | (textureLoad(damping, texel, 0).r >> (8u * u32(cell.x & 3)) << 24u);
+        let level = textureLoad(damping, texel, 0).r >> (8u * u32(cell.x & 3));
+        row.levels = (row.levels >> 8u) | (level << 24u);
     }
     return row;
 }
@@ -243,7 +244,7 @@ fn step_block(block: Block, me: u32) -> Block {
 // Stamps what is due before `step`, and moves `next` past it.
 fn stamp_due(block: Block, cell: vec2i, tile: u32, step: u32, next: ptr<function, u32>) -> Block {
     var stamped = block;
-    for (; STAMPS && *next < batch.end_stamp && stamps[*next].tile == tile && stamps[*next].step == step; *next += 1u) {
+    for (; !PLAIN && *next < batch.end_stamp && stamps[*next].tile == tile && stamps[*next].step == step; *next += 1u) {
         stamped = stamp_block(stamped, cell, stamps[*next]);
     }
     return stamped;
@@ -258,16 +259,20 @@ fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
 
     let tile = (group.y << 16u) | group.x;
     var stamp = 0u;
-    if STAMPS {
+    if !PLAIN {
         stamp = first_stamp_of(tile);
     }
-    // Two steps a turn bring `h` and `p` back to their own registers, with nothing to move.
-    for (var step = 0u; step < batch.steps; step += 2u) {
+    var step = 0u;
+    loop {
         block = step_block(stamp_due(block, cell, tile, step, &stamp), me);
-        if step + 1u == batch.steps {
+        if PLAIN {
+            // A second step brings `h` and `p` back to their own registers, with nothing to move.
+            block = step_block(block, me);
+        }
+        step += select(1u, 2u, PLAIN);
+        if step >= batch.steps {
             break;
         }
-        block = step_block(stamp_due(block, cell, tile, step + 1u, &stamp), me);
     }
     if inside(cell, vec4i(core_corner, min(core_corner + core_size, batch.stored.zw))) {
         store_block(cell, block);

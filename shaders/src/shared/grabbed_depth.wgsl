@@ -1,18 +1,21 @@
 // Reads the depth that a grab copied. `picture` is the grab's colour, which has the same size and rectangle.
 
-// `pixel` counts from the rectangle's corner, and clamps at its edge.
+// From the picture's UV to its pixels, moved by `shift` and kept inside it.
+fn pixel_at(picture: Picture, uv: vec2f, shift: f32) -> vec2f {
+    return clamp(uv * picture.size + shift, vec2f(0.5), picture.size - 0.5);
+}
+
 fn depth_of_pixel(depths: texture_2d<u32>, picture: Picture, pixel: vec2f) -> f32 {
-    let clamped_pixel = clamp(pixel, vec2f(0.5), picture.size - 0.5);
-    return bitcast<f32>(textureLoad(depths, vec2i(picture.corner + clamped_pixel), 0).r);
+    return bitcast<f32>(textureLoad(depths, vec2i(picture.corner + pixel), 0).r);
 }
 
 fn depth_at(depths: texture_2d<u32>, picture: Picture, uv: vec2f) -> f32 {
-    return depth_of_pixel(depths, picture, uv * picture.size);
+    return depth_of_pixel(depths, picture, pixel_at(picture, uv, 0.0));
 }
 
 // The nearest depth of the four pixels that a bilinear lookup at `uv` mixes.
 fn nearest_depth_at(depths: texture_2d<u32>, picture: Picture, uv: vec2f, reversed_z: bool) -> f32 {
-    let reach = (uv * picture.size).xyxy + vec4f(-0.499, -0.499, 0.499, 0.499);
+    let reach = vec4f(pixel_at(picture, uv, -0.499), pixel_at(picture, uv, 0.499));
     let around = vec4f(
         depth_of_pixel(depths, picture, reach.xy),
         depth_of_pixel(depths, picture, reach.zw),

@@ -13,8 +13,8 @@ fn unproject(uv: vec2f, depth: f32) -> vec3f {
 
 fn scene_at(uv: vec2f) -> vec3f {
     // At the pixel's centre, where its depth was taken.
-    let size = water.picture.size;
-    return unproject((floor(saturate(uv) * (size - 0.01)) + 0.5) / size, depth_at(depths, water.picture, uv));
+    let pixel = pixel_at(water.picture, uv, 0.0);
+    return unproject((floor(pixel) + 0.5) / water.picture.size, depth_of_pixel(depths, water.picture, pixel));
 }
 
 // Water turns a ray by about a quarter of the slope. Far beds would scatter the lookups, so thickness is capped.

@@ -13,7 +13,8 @@ fn classic_normal(in: Varyings) -> vec3f {
     up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
 
     let detail = seen_normal(in.uv * water.normal_tiles, flow_at(in.rest.xz));
-    var normal = (normalize(along_u) * detail.x + normalize(along_v) * detail.y) * water.normal_strength + up * max(detail.z, 1e-3);
+    let lean = normalize(along_u) * detail.x + normalize(along_v) * detail.y;
+    var normal = lean * water.normal_strength + up * max(detail.z, 1e-3);
     if DISTURBED {
         let slope = disturbance_at(in.world.xz).yz * water.disturbance_slope;
         normal -= vec3f(slope.x, 0.0, slope.y);

@@ -4,8 +4,13 @@ fn rim_light(normal: vec3f, view: vec3f) -> f32 {
     return pow(max(1.0 - saturate(dot(normal, view)), 1e-9), 1.5);
 }
 
+// The direction between the sun and the eye.
+fn halfway_to(view: vec3f) -> vec3f {
+    return normalize(water.sun + view + vec3f(0.0, 1e-6, 0.0));
+}
+
 fn specular(normal: vec3f, view: vec3f) -> f32 {
-    return pow(max(saturate(dot(normal, normalize(water.sun + view + vec3f(0.0, 1e-6, 0.0)))), 1e-9), water.specular_power);
+    return pow(max(saturate(dot(normal, halfway_to(view))), 1e-9), water.specular_power);
 }
 
 // The sky over a cone about `spread` radians wide. Its sun is left to `glitter`, which does not sparkle.
@@ -23,17 +28,18 @@ fn fresnel(cosine: f32) -> f32 {
 
 // The sun's reflection in slopes that are normally distributed about `normal` (Cox and Munk).
 fn glitter(normal: vec3f, view: vec3f, variance: f32) -> vec3f {
-    let halfway = normalize(water.sun + view + vec3f(0.0, 1e-6, 0.0));
+    let halfway = halfway_to(view);
     let cosine = max(dot(normal, halfway), 1e-2);
     let cosine2 = cosine * cosine;
     let density = exp((cosine2 - 1.0) / (cosine2 * variance)) / (variance * cosine2 * cosine2);
-    let light = density * fresnel(dot(view, halfway)) / (4.0 * max(dot(normal, view), 0.25)) * ease(-0.02, 0.05, water.sun.y);
-    return water.sun_color * min(light * water.glitter * 0.5, 24.0);
+    let light = density * fresnel(dot(view, halfway)) / (4.0 * max(dot(normal, view), 0.25));
+    return water.sun_color * min(light * ease(-0.02, 0.05, water.sun.y) * water.glitter * 0.5, 24.0);
 }
 
 // The light that falls on level water.
 fn daylight() -> vec3f {
-    return min(textureSampleLevel(sky, clamped, vec3f(0.0, 1.0, 0.0), 7.0).rgb, vec3f(1.0)) * 0.6 + water.sun_color * (0.25 + 0.65 * saturate(water.sun.y));
+    let overhead = textureSampleLevel(sky, clamped, vec3f(0.0, 1.0, 0.0), 7.0).rgb;
+    return min(overhead, vec3f(1.0)) * 0.6 + water.sun_color * (0.25 + 0.65 * saturate(water.sun.y));
 }
 
 // The share of the light that comes through `path` units of water.

@@ -5,7 +5,8 @@ const SECOND_SCALE = 0.57;
 
 fn flow_at(at: vec2f) -> vec2f {
     if FLOW_MAP {
-        return textureSampleLevel(flow_map, one_level, at * water.flow_area.xy + water.flow_area.zw, 0.0).rg * 2.0 - 1.0;
+        let uv = at * water.flow_area.xy + water.flow_area.zw;
+        return textureSampleLevel(flow_map, one_level, uv, 0.0).rg * 2.0 - 1.0;
     }
     return water.current;
 }

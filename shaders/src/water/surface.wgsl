@@ -78,21 +78,21 @@ struct Surface {
 }
 
 // The first column is the rise along x and z and the variance left out. The second is the derivatives xx, xz and zz
-// of the sideways motion.
-fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, moving: bool) -> mat2x3f {
+// of the sideways motion, which only the first `moving` waves have.
+fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, moving: i32) -> mat2x3f {
     let angle = waves.x * at.x + waves.z * at.y - waves.phase;
     // By the pixel's longer side: a wave that runs across the view would else show alone to the horizon, as a fan.
     let shown = saturate(1.6 - waves.number * (0.45 * pixel));
     let rise = shown * cos(angle);
     let slopes = vec3f(dot(rise, waves.rise[0]), dot(rise, waves.rise[1]), dot(waves.variance, 1.0 - shown * shown));
-    let pull = shown * sin(angle);
-    return mat2x3f(slopes, select(vec3f(0.0), pull * mat3x4f(waves.pull[0], waves.pull[1], waves.pull[2]), moving));
+    let pull = select(vec4f(0.0), shown * sin(angle), vec4i(0, 1, 2, 3) < vec4i(moving));
+    return mat2x3f(slopes, pull * mat3x4f(waves.pull[0], waves.pull[1], waves.pull[2]));
 }
 
 // The exact slope of the Gerstner waves, where a pixel is `pixel` long.
 fn gerstner_surface(at: vec2f, pixel: f32) -> Surface {
-    let sum = gerstner_terms(water.waves[0], at, pixel, true) + gerstner_terms(water.waves[1], at, pixel, true)
-        + gerstner_terms(water.waves[2], at, pixel, false);
+    let sum = gerstner_terms(water.waves[0], at, pixel, 4) + gerstner_terms(water.waves[1], at, pixel, 2)
+        + gerstner_terms(water.waves[2], at, pixel, 0);
     let rise = sum[0].xy;
     let stretch = sum[1] + vec3f(1.0, 0.0, 1.0);
     let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);

@@ -17,7 +17,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         eprintln!("Video is left out of the case `export`: ffmpeg was not found.");
     }
     let folder = tempfile::tempdir()?;
-    for (size, frames) in bench.either(vec![([1920, 1080], 48), ([3840, 2160], 24)], vec![([320, 180], 8)]) {
+    for (size, frames) in bench.either(vec![([1920, 1080], 120), ([3840, 2160], 24)], vec![([320, 180], 8)]) {
         let scene = Scene { size: Some(size), ..Scene::from_targets(&["click-wave:rain".into()])? };
         for (name, last) in [("%d.png", "7.png"), ("clip.gif", "clip.gif"), ("clip.mp4", "clip.mp4")]
             .into_iter()

@@ -119,13 +119,11 @@ impl Export {
         let mut frames = pump::draw(player, scene, &clip, &maps, if self.pace == Pace::InTurn { 0 } else { 2 });
         let outcome = match self.pace {
             Pace::Overlapped => pump::encode(&mut frames, &*encoder, |done| progress(done, total)),
-            Pace::InTurn => {
-                Ok(frames.try_for_each(|frame| frame.and_then(|(number, pixels)| encoder.encode(number, pixels)?())))
-            }
+            Pace::InTurn => pump::encode_in_turn(&mut frames, &*encoder),
             Pace::DrawnFirst => {
-                let drawn: Vec<_> = frames.by_ref().collect();
+                let drawn: Vec<_> = frames.by_ref().collect::<Result<_>>()?;
                 progress(0, total);
-                pump::encode(drawn.into_iter(), &*encoder, |done| progress(done, total))
+                pump::encode(drawn.into_iter().map(Ok), &*encoder, |done| progress(done, total))
             }
         };
         drop(frames);

@@ -74,3 +74,14 @@ pub(super) fn encode(
         writer.join().map_err(|_| anyhow!("an encoder crashed"))
     })
 }
+
+/// As [`encode`], on this thread.
+pub(super) fn encode_in_turn(frames: impl Iterator<Item = Result<Frame>>, encoder: &dyn Encoder) -> Result<Result<()>> {
+    for frame in frames {
+        let (number, pixels) = frame?;
+        if let Err(error) = encoder.encode(number, pixels).and_then(|write| write()) {
+            return Ok(Err(error));
+        }
+    }
+    Ok(Ok(()))
+}

@@ -6,6 +6,7 @@ use std::process::Stdio;
 use std::sync::Mutex;
 
 use anyhow::{Context, Result};
+use yuv::{YuvChromaSubsampling, YuvConversionMode, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
 use super::animation::lock;
 use super::names::Format;
@@ -14,39 +15,39 @@ use crate::ffmpeg::{self, Process, words};
 use crate::movie::Movie;
 
 /// Left alone, ffmpeg converts by BT.601 and says nothing, and players then read HD as BT.709.
-const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,\
-                        setparams=colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1";
-const TAGS: &str = "-colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
+const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,";
+const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:color_trc=iec61966-2-1 \
+                    -colorspace bt709 -color_primaries bt709 -color_trc iec61966-2-1 -color_range tv";
 
-pub struct Video(Mutex<Process>);
+pub struct Video {
+    ffmpeg: Mutex<Process>,
+    /// The frames' size, if they are sent as YUV. With RGBA, H.264 on many cores would wait for the pipe.
+    yuv_from: Option<[u32; 2]>,
+}
 
 impl Video {
     /// The sound, if any, comes from `movie`.
     pub fn start(path: &Path, format: Format, clip: &Clip, movie: Option<&Movie>) -> Result<Self> {
-        let [width, height] = clip.size;
-        // The H.264 that players accept has even sides, so an odd one repeats its last pixel.
-        let even =
-            format!("pad=ceil(iw/2)*2:ceil(ih/2)*2,fillborders=right={}:bottom={}:mode=smear,", width % 2, height % 2);
-        let (before, video, sound) = match format {
+        let (video, sound) = match format {
             Format::WebM => (
-                "",
                 "-pix_fmt yuva420p -c:v libvpx-vp9 -crf 26 -b:v 0 -row-mt 1 -deadline good -cpu-used 5 -f webm",
                 "libopus",
             ),
             Format::Mov => {
-                ("", "-pix_fmt yuva444p10le -c:v prores_ks -profile:v 4444 -movflags +write_colr -f mov", "pcm_s16le")
+                ("-pix_fmt yuva444p10le -c:v prores_ks -profile:v 4444 -movflags +write_colr -f mov", "pcm_s16le")
             }
-            _ => (
-                if (width | height) % 2 == 1 { even.as_str() } else { "" },
-                "-pix_fmt yuv420p -c:v libx264 -crf 17 -preset fast -movflags +faststart -f mp4",
-                "aac",
-            ),
+            _ => {
+                ("-chroma_sample_location center -c:v libx264 -crf 17 -preset fast -movflags +faststart -f mp4", "aac")
+            }
         };
+        let yuv_from = (format == Format::Mp4).then_some(clip.size);
+        let (layout, [width, height], convert) =
+            yuv_from.map_or(("rgba", clip.size, TO_BT709), |size| ("yuv420p", even(size), ""));
 
         let mut command = ffmpeg::command("ffmpeg");
         words(
             &mut command,
-            &format!("-f rawvideo -pix_fmt rgba -s {width}x{height} -framerate {} -i pipe:0", clip.rate),
+            &format!("-f rawvideo -pix_fmt {layout} -s {width}x{height} -framerate {} -i pipe:0", clip.rate),
         );
         if let Some(movie) = movie.filter(|movie| movie.has_sound) {
             let start = (clip.start + clip.rate.time_of(clip.frames.start)).as_secs_f64() % movie.seconds();
@@ -60,22 +61,46 @@ impl Video {
                 ),
             );
         }
-        words(&mut command, &format!("-vf {before}{TO_BT709} {TAGS} {video} -y")).arg(ffmpeg::file(path)?);
-        Ok(Self(Mutex::new(Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()))?)))
+        words(&mut command, &format!("-vf {convert}{TAGS} {video} -y")).arg(ffmpeg::file(path)?);
+        Ok(Self { ffmpeg: Mutex::new(Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()))?), yuv_from })
     }
 }
 
 impl Encoder for Video {
     fn encode(&self, _: u64, pixels: Vec<u8>) -> Result<Write<'_>> {
+        let bytes = match self.yuv_from {
+            Some(size) => to_yuv(&pixels, size)?,
+            None => pixels,
+        };
         Ok(Box::new(move || {
-            let mut process = lock(&self.0)?;
-            let sent = process.child.stdin.as_mut().context("ffmpeg has ended")?.write_all(&pixels);
+            let mut process = lock(&self.ffmpeg)?;
+            let sent = process.child.stdin.as_mut().context("ffmpeg has ended")?.write_all(&bytes);
             // A broken pipe says nothing, but ffmpeg's own last words do.
             sent.or_else(|_| process.finish().and(Err(anyhow::anyhow!("ffmpeg ended before the last frame"))))
         }))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        lock(&self.0)?.finish()
+        lock(&self.ffmpeg)?.finish()
     }
+}
+
+/// The H.264 that players accept has even sides.
+fn even(size: [u32; 2]) -> [u32; 2] {
+    size.map(|side| side.next_multiple_of(2))
+}
+
+/// BT.709 planes at 4:2:0. An odd side repeats its last pixel.
+fn to_yuv(pixels: &[u8], size: [u32; 2]) -> Result<Vec<u8>> {
+    let ([width, height], row) = (even(size), size[0] as usize * 4);
+    let mut padded = Vec::with_capacity(width as usize * height as usize * 4);
+    for y in 0..height {
+        let source = &pixels[y.min(size[1] - 1) as usize * row..][..row];
+        padded.extend_from_slice(source);
+        padded.extend_from_slice(&source[row - (width - size[0]) as usize * 4..]);
+    }
+    let mut planes = YuvPlanarImageMut::alloc(width, height, YuvChromaSubsampling::Yuv420);
+    let (range, matrix) = (YuvRange::Limited, YuvStandardMatrix::Bt709);
+    yuv::rgba_to_yuv420(&mut planes, &padded, width * 4, range, matrix, YuvConversionMode::Balanced)?;
+    Ok([planes.y_plane.borrow(), planes.u_plane.borrow(), planes.v_plane.borrow()].concat())
 }

@@ -76,6 +76,23 @@ fn the_solvers_agree_on_odd_and_oblong_grids() {
 }
 
 #[test]
+fn the_solvers_agree_wherever_a_wall_stands_on_wrapping_water() {
+    let rig = Rig::new();
+    let params = ClickWaveParams { resolution: 38, rate: 960.0, edges: Edges::Wrap, ..ClickWaveParams::CLASSIC };
+    let mut waters = [Solver::Cpu, Solver::Gpu].map(|solver| rig.water(1.0, ClickWaveParams { solver, ..params }));
+    for place in 0..38 {
+        let wall = Stencil::from_fn(38, 38, |uv| ((uv.y * 38.0) as u32 == place) && uv.x > 0.3).unwrap();
+        let [cpu, gpu] = waters.each_mut().map(|water| {
+            water.reset();
+            water.set_obstacles(Some(wall.clone()));
+            water.drop([0.6, (place as f32 / 38.0 + 0.4).fract()], secs(0.0)).unwrap();
+            rig.heights_at(water, 0.1)
+        });
+        check!(cpu.gap(&gpu), < 1e-4, "row {place}");
+    }
+}
+
+#[test]
 fn rings_are_round_smooth_and_add_no_water() {
     on_both(ClickWaveParams { resolution: 300, drop_size: 0.03, speed: 0.3, ..SMALL }, |rig, params| {
         let field = after_drop(rig, 1.5, params, [0.5, 0.5], 0.85);

@@ -37,7 +37,8 @@ pub fn step(physics: &Physics, mut rows: Rows<'_>) {
     dispatch!(Level::new(), simd => while done < count {
         done += match count - done {
             ROWS.. => step_rows::<_, ROWS>(simd, *physics, &mut rows, done),
-            3.. => step_rows::<_, 3>(simd, *physics, &mut rows, done),
+            // A browser has one thread, so few rows are left over, and it has to fetch the code.
+            3.. if !cfg!(target_family = "wasm") => step_rows::<_, 3>(simd, *physics, &mut rows, done),
             _ => step_rows::<_, 1>(simd, *physics, &mut rows, done),
         };
     });

@@ -50,8 +50,8 @@ impl Water {
             line[LANES..][..terrain.stride].copy_from_slice(source);
         }
         self.damped = self.levels.as_chunks().0.iter().map(|levels| *levels != [0; LANES]).collect();
-        for index in 0..self.damped.len() - (ROWS - 1) * vectors {
-            self.damped[index] = (0..ROWS).any(|row| self.damped[index + row * vectors]);
+        for index in 0..self.damped.len() {
+            self.damped[index] = self.damped[index..].iter().step_by(vectors).take(ROWS).any(|damped| *damped);
         }
     }
 

@@ -56,7 +56,7 @@ pub struct GpuSolver {
     damping: TextureView,
     field: TextureView,
     step_layout: Layout,
-    /// For batches without stamps, and with.
+    /// For any batch, and for plain ones: see `step.wgsl`.
     step_pipelines: [wgpu::ComputePipeline; 2],
     plan: Option<Plan>,
     batch_bytes: Vec<u8>,
@@ -98,8 +98,8 @@ impl GpuSolver {
         let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
         let next = storage(TextureFormat::Rgba32Float);
         let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
-        let switches = |stamps: f64| {
-            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("STAMPS", stamps)]
+        let switches = |plain: f64| {
+            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("PLAIN", plain)]
         };
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
@@ -108,7 +108,7 @@ impl GpuSolver {
 
         // Compiling these is most of the time to a first frame.
         let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
-        let step = |stamps: f64| step_layout.compute(&step_module, "advance", &switches(stamps));
+        let step = |plain: f64| step_layout.compute(&step_module, "advance", &switches(plain));
         let resolve_module = gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD);
         let (step_pipelines, resolve_pipeline) = parallel::both(
             || parallel::both(|| step(0.0), || step(1.0)).into(),
@@ -211,7 +211,7 @@ impl Backend for GpuSolver {
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (index, batch) in schedule.batches.iter().enumerate() {
-            pass.set_pipeline(&self.step_pipelines[usize::from(!batch.stamps.is_empty())]);
+            pass.set_pipeline(&self.step_pipelines[usize::from(batch.stamps.is_empty() && batch.steps % 2 == 0)]);
             pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
             pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
             self.current = 1 - self.current;
