@@ -13,9 +13,9 @@ macro_rules! shaders {
 
 shaders! {
     /// click-wave's fused steps.
-    CLICK_WAVE_STEP = "click_wave/step" "shared/math";
+    CLICK_WAVE_STEP = "click_wave/step" "click_wave/state" "shared/math";
     /// click-wave's height, slope and curvature.
-    CLICK_WAVE_FIELD = "click_wave/field" "shared/math";
+    CLICK_WAVE_FIELD = "click_wave/field" "click_wave/state" "shared/math";
     /// click-wave's samples at points.
     CLICK_WAVE_PROBE = "click_wave/probe";
     /// click-wave's picture.

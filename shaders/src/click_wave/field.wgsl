@@ -19,7 +19,7 @@ fn height(at: vec2i) -> f32 {
     if job.wrap != 0u {
         cell = at + select(vec2i(0), job.cells, at < cell) - select(vec2i(0), job.cells, at > cell);
     }
-    let four = textureLoad(heights, vec2i(cell.x >> 2u, cell.y), 0);
+    let four = textureLoad(heights, texel_of(cell, job.cells), 0);
     let two = select(four.xy, four.zw, (cell.x & 2) != 0);
     return select(0.0, select(two.x, two.y, (cell.x & 1) != 0), inside(cell, job.held));
 }

@@ -2,14 +2,16 @@
 //
 // A workgroup loads a tile of 64 x 64 cells into registers, 4 x 4 to a thread, and steps it there. Wrong values creep
 // in from the tile's rim by one cell a step, so only the core inside a halo is stored, and tiles overlap.
-// A texel holds four cells of a row, and the textures have room for whole blocks. A `mat4x4f` is indexed by row.
+// The textures have room for whole blocks. A `mat4x4f` holds a block, indexed by row.
 //
 // Speed hangs on the registers that a thread needs: at 80 or fewer, NVIDIA's cores hold three workgroups, not two.
+// Arithmetic on whole matrices, or on more rows before a barrier, takes it past that.
 
 override WRAP: bool = false;
 override CLASSIC: bool = false;
-// Whether the batch has no stamps and an even number of steps, which allows a leaner loop.
-override PLAIN: bool = false;
+// The steps in one turn of the loop. Only 1 lands stamps. After 2, `h` and `p` are back in their own registers, with
+// nothing to move. With 8 there is no loop: that is fastest on a large grid, but slow to compile and to start.
+override TURN: u32 = 1u;
 
 struct Batch {
     // The cells that the source textures hold, and those to store: left, top, right, bottom. All others are 0.
@@ -84,7 +86,7 @@ fn gather_row(start: vec2i) -> Row {
     var row: Row;
     for (var i = 0; i < 4; i++) {
         let cell = (start + vec2i(i, 0)) % batch.cells;
-        let texel = cell >> vec2u(2u, 0u);
+        let texel = texel_of(cell, batch.cells);
         let lane = vec4f(vec4i(cell.x & 3) == vec4i(0, 1, 2, 3)) * f32(inside(cell, batch.held));
         row.h = vec4f(row.h.yzw, dot(textureLoad(heights, texel, 0), lane));
         row.p = vec4f(row.p.yzw, dot(textureLoad(previous, texel, 0), lane));
@@ -94,16 +96,17 @@ fn gather_row(start: vec2i) -> Row {
     return row;
 }
 
-const DOWN_1 = vec2i(0, 1);
-const DOWN_2 = vec2i(0, 2);
-const DOWN_3 = vec2i(0, 3);
+// The texel of row `y` of the block at `cell`, which starts on a multiple of four.
+fn texel_in(cell: vec2i, y: i32) -> vec2i {
+    return (cell >> vec2u(2u)) + texel_of(vec2i(0, y), batch.cells);
+}
 
-fn load_rows(plane: texture_2d<f32>, texel: vec2i) -> mat4x4f {
+fn load_rows(plane: texture_2d<f32>, cell: vec2i) -> mat4x4f {
     return mat4x4f(
-        textureLoad(plane, texel, 0),
-        textureLoad(plane, texel + DOWN_1, 0),
-        textureLoad(plane, texel + DOWN_2, 0),
-        textureLoad(plane, texel + DOWN_3, 0),
+        textureLoad(plane, texel_in(cell, 0), 0),
+        textureLoad(plane, texel_in(cell, 1), 0),
+        textureLoad(plane, texel_in(cell, 2), 0),
+        textureLoad(plane, texel_in(cell, 3), 0),
     );
 }
 
@@ -111,24 +114,24 @@ fn load_block(corner: vec2i) -> Block {
     // The halo is no wider than the grid, so one turn makes the coordinates positive.
     let cell = select(corner, (corner + batch.cells) % batch.cells, WRAP);
     if WRAP && any(((cell & vec2i(3)) != vec2i(0)) | (cell + 4 > batch.cells)) {
+        let down = vec2i(0, 1);
         let top = gather_row(cell);
-        return block_of(top, gather_row(cell + DOWN_1), gather_row(cell + DOWN_2), gather_row(cell + DOWN_3));
+        return block_of(top, gather_row(cell + down), gather_row(cell + 2 * down), gather_row(cell + 3 * down));
     }
-    let texel = cell >> vec2u(2u, 0u);
     var block: Block;
     // Beyond a grid that does not wrap, cells need no walls: its own rim shuts them out.
     if inside(cell, vec4i(0, 0, batch.cells)) {
         block.levels = vec4u(
-            textureLoad(damping, texel, 0).r,
-            textureLoad(damping, texel + DOWN_1, 0).r,
-            textureLoad(damping, texel + DOWN_2, 0).r,
-            textureLoad(damping, texel + DOWN_3, 0).r,
+            textureLoad(damping, texel_in(cell, 0), 0).r,
+            textureLoad(damping, texel_in(cell, 1), 0).r,
+            textureLoad(damping, texel_in(cell, 2), 0).r,
+            textureLoad(damping, texel_in(cell, 3), 0).r,
         );
     }
     // With `select`, both the loaded and the chosen values would hold registers.
     if inside(cell, batch.held) {
-        block.h = load_rows(heights, texel);
-        block.p = load_rows(previous, texel);
+        block.h = load_rows(heights, cell);
+        block.p = load_rows(previous, cell);
     }
     return block;
 }
@@ -139,11 +142,10 @@ fn store_row(texel: vec2i, h: vec4f, p: vec4f) {
 }
 
 fn store_block(cell: vec2i, block: Block) {
-    let texel = cell >> vec2u(2u, 0u);
-    store_row(texel, block.h[0], block.p[0]);
-    store_row(texel + DOWN_1, block.h[1], block.p[1]);
-    store_row(texel + DOWN_2, block.h[2], block.p[2]);
-    store_row(texel + DOWN_3, block.h[3], block.p[3]);
+    store_row(texel_in(cell, 0), block.h[0], block.p[0]);
+    store_row(texel_in(cell, 1), block.h[1], block.p[1]);
+    store_row(texel_in(cell, 2), block.h[2], block.p[2]);
+    store_row(texel_in(cell, 3), block.h[3], block.p[3]);
 }
 
 fn stamp_row(row: Row, distance2: vec4f, stamp: Stamp) -> Row {
@@ -193,13 +195,34 @@ fn column(h: mat4x4f, x: u32) -> vec4f {
     return vec4f(h[0][x], h[1][x], h[2][x], h[3][x]);
 }
 
-// `lent` is what each cell of the row adds to the cells on its left and right, and `own` all the rest.
-fn step_row(own: vec4f, lent: vec4f, left: f32, right: f32, p: vec4f) -> vec4f {
-    let next = own - batch.back * p + vec4f(left, lent.xyz) + vec4f(lent.yzw, right);
+// What cells add to those on their left and right. `around` is the sum of their upper and lower neighbours.
+fn lend(h: vec4f, around: vec4f) -> vec4f {
+    return batch.corner * around + batch.edge * h;
+}
+
+fn lend_column(h: vec4f, above: f32, below: f32) -> vec4f {
+    return lend(h, vec4f(above, h.xyz) + vec4f(h.yzw, below));
+}
+
+// `left` and `right` are what the neighbouring blocks lend.
+fn step_row(h: vec4f, p: vec4f, around: vec4f, left: f32, right: f32) -> vec4f {
+    let lent = lend(h, around);
+    let next = vec4f(left, lent.xyz) + vec4f(lent.yzw, right) + batch.edge * around + batch.center * h - batch.back * p;
     if CLASSIC {
         return clamp(next, vec4f(-batch.limit), vec4f(batch.limit));
     }
     return next;
+}
+
+fn step_rows(h: mat4x4f, p: mat4x4f, above: vec4f, below: vec4f, me: u32) -> mat4x4f {
+    let left = lent_columns[me + THREADS - 1u];
+    let right = lent_columns[me + 1u];
+    return mat4x4f(
+        step_row(h[0], p[0], above + h[1], left.x, right.x),
+        step_row(h[1], p[1], h[0] + h[2], left.y, right.y),
+        step_row(h[2], p[2], h[1] + h[3], left.z, right.z),
+        step_row(h[3], p[3], h[2] + below, left.w, right.w),
+    );
 }
 
 // Most blocks are open water, and skip this.
@@ -221,60 +244,66 @@ fn step_block(block: Block, me: u32) -> Block {
     rim_rows[me] = h[0];
     rim_rows[me + THREADS] = h[3];
     workgroupBarrier();
-    // The sum of each cell's upper and lower neighbours.
-    let around = mat4x4f(rim_rows[me + THREADS - ACROSS] + h[1], h[0] + h[2], h[1] + h[3], h[2] + rim_rows[me + ACROSS]);
-    let lent = batch.corner * around + batch.edge * h;
-    lent_columns[me] = column(lent, 0u);
-    lent_columns[me + THREADS] = column(lent, 3u);
-    let p = damp(block.p, block.levels);
-    let own = batch.edge * around + batch.center * h;
+    let above = rim_rows[me + THREADS - ACROSS];
+    let below = rim_rows[me + ACROSS];
+    lent_columns[me] = lend_column(column(h, 0u), above.x, below.x);
+    lent_columns[me + THREADS] = lend_column(column(h, 3u), above.w, below.w);
     workgroupBarrier();
-    let left = lent_columns[me + THREADS - 1u];
-    let right = lent_columns[me + 1u];
 
-    let next = mat4x4f(
-        step_row(own[0], lent[0], left.x, right.x, p[0]),
-        step_row(own[1], lent[1], left.y, right.y, p[1]),
-        step_row(own[2], lent[2], left.z, right.z, p[2]),
-        step_row(own[3], lent[3], left.w, right.w, p[3]),
-    );
-    return Block(damp(next, block.levels), h, block.levels);
+    var next: mat4x4f;
+    // One branch is cheaper than the two in `damp`, but doubles the code.
+    if TURN == 8u && all(block.levels == vec4u(0u)) {
+        next = step_rows(h, block.p, above, below, me);
+    } else {
+        next = damp(step_rows(h, damp(block.p, block.levels), above, below, me), block.levels);
+    }
+    return Block(next, h, block.levels);
 }
 
 // Stamps what is due before `step`, and moves `next` past it.
 fn stamp_due(block: Block, cell: vec2i, tile: u32, step: u32, next: ptr<function, u32>) -> Block {
     var stamped = block;
-    for (; !PLAIN && *next < batch.end_stamp && stamps[*next].tile == tile && stamps[*next].step == step; *next += 1u) {
+    for (; TURN == 1u && *next < batch.end_stamp && stamps[*next].tile == tile && stamps[*next].step == step; *next += 1u) {
         stamped = stamp_block(stamped, cell, stamps[*next]);
     }
     return stamped;
+}
+
+// The first cell of a thread's block, from the corner of its tile's core.
+fn offset_of(me: u32) -> vec2i {
+    return vec2i(vec2u(me % ACROSS, me / ACROSS) * 4u) - batch.halo;
 }
 
 @compute @workgroup_size(THREADS)
 fn advance(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) me: u32) {
     let core_size = TILE - 2 * batch.halo;
     let core_corner = batch.stored.xy + vec2i(group.xy) * core_size;
-    let cell = core_corner - batch.halo + vec2i(vec2u(me % ACROSS, me / ACROSS) * 4u);
+    let cell = core_corner + offset_of(me);
     var block = load_block(cell);
 
     let tile = (group.y << 16u) | group.x;
     var stamp = 0u;
-    if !PLAIN {
+    if TURN == 1u {
         stamp = first_stamp_of(tile);
     }
     var step = 0u;
     loop {
         block = step_block(stamp_due(block, cell, tile, step, &stamp), me);
-        if PLAIN {
-            // A second step brings `h` and `p` back to their own registers, with nothing to move.
+        if TURN >= 2u {
             block = step_block(block, me);
         }
-        step += select(1u, 2u, PLAIN);
-        if step >= batch.steps {
+        if TURN == 8u {
+            block = step_block(step_block(step_block(block, me), me), me);
+            block = step_block(step_block(step_block(block, me), me), me);
+        }
+        step += TURN;
+        if TURN == 8u || step >= batch.steps {
             break;
         }
     }
-    if inside(cell, vec4i(core_corner, min(core_corner + core_size, batch.stored.zw))) {
-        store_block(cell, block);
+    // The same cell, but worked out from the loop's count, so that no register has to keep it until here.
+    let place = core_corner + offset_of(me + step - batch.steps);
+    if inside(place, vec4i(core_corner, min(core_corner + core_size, batch.stored.zw))) {
+        store_block(place, block);
     }
 }

@@ -107,18 +107,20 @@ impl Heights {
     pub fn take(&mut self) -> Result<Option<Vec<f32>>> {
         let (width, held) = (self.grid.cells.x as usize, self.held);
         let mut heights = vec![0.0; width * self.grid.cells.y as usize];
-        let mut copy = |source: &[f32], stride: usize| {
+        let mut copy = |source: &[f32], start_of: &dyn Fn(usize) -> usize| {
             let columns = held.min.x as usize..held.max.x as usize;
             for y in held.min.y as usize..held.max.y as usize {
-                heights[y * width..][columns.clone()].copy_from_slice(&source[y * stride..][columns.clone()]);
+                heights[y * width..][columns.clone()].copy_from_slice(&source[start_of(y)..][columns.clone()]);
             }
         };
         let arrived = match &mut self.source {
             HeightSource::Memory(source) => {
-                copy(source, width);
+                copy(source, &|y| y * width);
                 true
             }
-            HeightSource::Device(readback, stride) => readback.take(|source| copy(source, *stride))?.is_some(),
+            HeightSource::Device(readback, stride) => {
+                readback.take(|source| copy(source, &|y| gpu::row_in_texture(y, &self.grid) * *stride))?.is_some()
+            }
         };
         Ok(arrived.then_some(heights))
     }

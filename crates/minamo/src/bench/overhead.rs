@@ -109,7 +109,7 @@ fn water(host: &Host) -> Result<Record<'_>> {
 }
 
 pub fn run(bench: &mut Bench) -> Result<()> {
-    let (host, frames) = (Host::new(bench, 1.0)?, bench.either(120, 6));
+    let (host, frames) = (Host::new(bench, 1.0)?, bench.either(240, 6));
     // A driver loads its compiler for the first pipeline, which would be one of the host's own.
     baseline::Shaders::new(&host.gpu).render("full_screen", "picture_pass", baseline::FORMAT);
     for (name, create) in EFFECTS {

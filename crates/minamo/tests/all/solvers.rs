@@ -76,6 +76,17 @@ fn the_solvers_agree_on_odd_and_oblong_grids() {
 }
 
 #[test]
+fn the_solvers_agree_on_a_grid_large_enough_to_unroll_for() {
+    let rig = Rig::new();
+    let [cpu, gpu] = [Solver::Cpu, Solver::Gpu].map(|solver| {
+        let mut water = rig.water(1.3, ClickWaveParams { solver, resolution: 3301, drop_size: 0.01, ..SMALL });
+        water.drop([0.99, 0.98], secs(0.0)).unwrap();
+        rig.heights_at(&mut water, 0.1)
+    });
+    check!(cpu.gap(&gpu), < 1e-4);
+}
+
+#[test]
 fn the_solvers_agree_wherever_a_wall_stands_on_wrapping_water() {
     let rig = Rig::new();
     let params = ClickWaveParams { resolution: 38, rate: 960.0, edges: Edges::Wrap, ..ClickWaveParams::CLASSIC };

@@ -47,6 +47,11 @@ gpu_struct! {
 /// The coarsest alignment that a device may ask of a uniform's offset.
 const BATCH_STRIDE: usize = 256;
 
+/// From this many cells, the step shader is worth unrolling. Up to `SMALL_GRID`, most of a GPU is idle, so it is worth a
+/// wider halo to save a dispatch.
+const LARGE_GRID: u32 = 8_000_000;
+const SMALL_GRID: u32 = 100_000;
+
 pub struct GpuSolver {
     device: Device,
     grid: Grid,
@@ -56,8 +61,9 @@ pub struct GpuSolver {
     damping: TextureView,
     field: TextureView,
     step_layout: Layout,
-    /// For any batch, and for plain ones: see `step.wgsl`.
+    /// For any batch, and for one with no stamps whose steps are a multiple of `turn`.
     step_pipelines: [wgpu::ComputePipeline; 2],
+    turn: u32,
     plan: Option<Plan>,
     batch_bytes: Vec<u8>,
     resolve_uniform: Uniform<ResolveUniform>,
@@ -73,6 +79,11 @@ struct Plan {
     groups: [BindGroup; 2],
     /// What `batches` holds. Once waves fill the grid, it is the same from frame to frame.
     written: Vec<u8>,
+}
+
+/// The twin of `texel_of` in `state.wgsl`.
+pub fn row_in_texture(y: usize, grid: &Grid) -> usize {
+    y / 4 + y % 4 * grid.cells.y.div_ceil(4) as usize
 }
 
 fn storage(format: TextureFormat) -> wgpu::BindingType {
@@ -98,20 +109,21 @@ impl GpuSolver {
         let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
         let next = storage(TextureFormat::Rgba32Float);
         let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
-        let switches = |plain: f64| {
-            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("PLAIN", plain)]
+        let switches = |turn: u32| {
+            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("TURN", turn.into())]
         };
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
         let resolve_uniform = Uniform::new(device);
         let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
 
+        let turn = if grid.cells.element_product() >= LARGE_GRID { 8 } else { 2 };
         // Compiling these is most of the time to a first frame.
         let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
-        let step = |plain: f64| step_layout.compute(&step_module, "advance", &switches(plain));
+        let step = |turn: u32| step_layout.compute(&step_module, "advance", &switches(turn));
         let resolve_module = gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD);
         let (step_pipelines, resolve_pipeline) = parallel::both(
-            || parallel::both(|| step(0.0), || step(1.0)).into(),
+            || parallel::both(|| step(1), || step(turn)).into(),
             || resolve_layout.compute(&resolve_module, "resolve", &[]),
         );
 
@@ -122,6 +134,7 @@ impl GpuSolver {
             damping: create(TextureFormat::R32Uint, TextureUsages::COPY_DST)?,
             step_pipelines,
             step_layout,
+            turn,
             plan: None,
             batch_bytes: vec![],
             resolve_groups: [bind(0)?, bind(1)?],
@@ -163,13 +176,18 @@ impl GpuSolver {
 
 impl Backend for GpuSolver {
     fn tiling(&self) -> Tiling {
-        // A small grid leaves most of a GPU idle, so it is worth a wider halo to save a dispatch.
-        Tiling { size: IVec2::splat(64), most_steps: if self.grid.cells.element_product() <= 100_000 { 16 } else { 8 } }
+        Tiling {
+            size: IVec2::splat(64),
+            most_steps: if self.grid.cells.element_product() <= SMALL_GRID { 16 } else { 8 },
+        }
     }
 
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
-        let (texture, mut levels) = (self.damping.texture(), terrain.levels.clone());
-        levels.resize(terrain.stride * texture.height() as usize, WALL);
+        let (texture, stride) = (self.damping.texture(), terrain.stride);
+        let mut levels = vec![WALL; stride * texture.height() as usize];
+        for (y, row) in terrain.levels.chunks(stride).enumerate() {
+            levels[row_in_texture(y, &self.grid) * stride..][..stride].copy_from_slice(row);
+        }
         gpu::write_rows(queue, texture.as_image_copy(), texture.width(), &levels);
     }
 
@@ -211,7 +229,9 @@ impl Backend for GpuSolver {
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (index, batch) in schedule.batches.iter().enumerate() {
-            pass.set_pipeline(&self.step_pipelines[usize::from(batch.stamps.is_empty() && batch.steps % 2 == 0)]);
+            pass.set_pipeline(
+                &self.step_pipelines[usize::from(batch.stamps.is_empty() && batch.steps % self.turn == 0)],
+            );
             pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
             pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
             self.current = 1 - self.current;
