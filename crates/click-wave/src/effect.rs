@@ -4,7 +4,7 @@ use std::time::Duration;
 use glam::{Mat4, Vec2};
 use minamo_core::{Camera, Inspect, Result, Target, check_transform};
 use minamo_renderer::gpu::{self, DepthUse, Layout, Recipe, Uniform, Variants, slot};
-use minamo_renderer::{Geometry, Mesh, Picture, Vertex, check_cubemap};
+use minamo_renderer::{Geometry, Mesh, Picture, Vertex, check_cubemap, parallel};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{AddressMode, CommandEncoder, Device, Queue, TextureFormat, TextureView};
 
@@ -110,23 +110,31 @@ impl ClickWave {
             check_transform("the mesh's transform", &self.transform)?;
             recipe = Recipe { vertex: "place_mesh", buffers: &[Vertex::LAYOUT], depth: DepthUse::Write, ..recipe };
         }
-        self.water.prepare(queue, encoder, time)?;
-        self.upload_mask(queue)?;
-        self.bind()?;
-
-        let (params, clip_from_mesh) = (&self.water.params, self.camera.view_projection() * self.transform);
+        let params = self.water.params;
         let is_lit = params.caustics + params.reflection + params.highlight > 0.0;
-        let look = Look::new(params, self.water.grid(), self.water.aspect, self.picture.uniform(), clip_from_mesh);
-        self.uniform.write(queue, &look);
         let switches = [
             ("CLASSIC", params.model == Model::Classic),
-            ("MASK", self.mask.1.is_some()),
+            ("MASK", self.water.mask().is_some()),
             ("FRINGE", params.fringe > 0.0),
             ("LIGHT", is_lit),
             ("SKY", self.sky.is_some()),
         ];
         let recipe = Recipe { picture: Some(&self.picture), keeps_colors: !is_lit, ..recipe };
-        self.pipeline = Some(self.variants.get(switches, recipe)?);
+        let mut simulate = || self.water.prepare(queue, encoder, time);
+        let choose_pipeline = || self.variants.get(switches, recipe);
+        let (simulated, pipeline) = match self.pipeline {
+            Some(_) => (simulate(), choose_pipeline()),
+            // Both have shaders to compile.
+            None => parallel::both(&self.device, simulate, choose_pipeline),
+        };
+        simulated?;
+        self.upload_mask(queue)?;
+        self.bind()?;
+
+        let clip_from_mesh = self.camera.view_projection() * self.transform;
+        let look = Look::new(&params, self.water.grid(), self.water.aspect, self.picture.uniform(), clip_from_mesh);
+        self.uniform.write(queue, &look);
+        self.pipeline = Some(pipeline?);
         Ok(())
     }
 

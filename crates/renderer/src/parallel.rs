@@ -18,14 +18,18 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize
     items.chunks_mut(size).enumerate().for_each(|(index, chunk)| work(index, chunk));
 }
 
-/// Runs two jobs at once.
+/// Runs two jobs that use `device` at once. OpenGL's stay on this thread, as a host's own context may be bound to it.
 pub fn both<A: WasmNotSend, B: WasmNotSend>(
+    device: &wgpu::Device,
     first: impl FnOnce() -> A + WasmNotSend,
     second: impl FnOnce() -> B + WasmNotSend,
 ) -> (A, B) {
     #[cfg(not(target_family = "wasm"))]
-    return rayon::join(first, second);
+    if device.adapter_info().backend != wgpu::Backend::Gl {
+        return rayon::join(first, second);
+    }
     #[cfg(target_family = "wasm")]
+    let _ = device;
     (first(), second())
 }
 

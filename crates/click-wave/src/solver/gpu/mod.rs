@@ -1,17 +1,18 @@
 //! The compute solver. State lives in textures, which have no binding size limit as buffers do.
 
+mod pipelines;
 mod probes;
 
 use glam::{IVec2, IVec4, Vec2};
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, Layout, Uniform, slot};
-use minamo_renderer::{Readback, gpu_struct, parallel};
+use minamo_renderer::{Readback, gpu_struct};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
+use self::pipelines::Pipelines;
 use self::probes::Probes;
 use super::{Backend, HeightSource, Heights, Sample};
-use crate::Model;
 use crate::grid::{Area, Grid, Physics};
 use crate::schedule::{Schedule, Stamp, Tiling};
 use crate::terrain::{Terrain, WALL};
@@ -47,9 +48,7 @@ gpu_struct! {
 /// The coarsest alignment that a device may ask of a uniform's offset.
 const BATCH_STRIDE: usize = 256;
 
-/// From this many cells, the step shader is worth unrolling. Up to `SMALL_GRID`, most of a GPU is idle, so it is worth a
-/// wider halo to save a dispatch.
-const LARGE_GRID: u32 = 8_000_000;
+/// Up to this many cells, most of a GPU is idle, so it is worth a wider halo to save a dispatch.
 const SMALL_GRID: u32 = 100_000;
 
 pub struct GpuSolver {
@@ -61,14 +60,12 @@ pub struct GpuSolver {
     damping: TextureView,
     field: TextureView,
     step_layout: Layout,
-    /// For any batch, and for one with no stamps whose steps are a multiple of `turn`.
-    step_pipelines: [wgpu::ComputePipeline; 2],
-    turn: u32,
+    resolve_layout: Layout,
+    pipelines: Option<Pipelines>,
     plan: Option<Plan>,
     batch_bytes: Vec<u8>,
     resolve_uniform: Uniform<ResolveUniform>,
     resolve_groups: [BindGroup; 2],
-    resolve_pipeline: wgpu::ComputePipeline,
     probes: Option<Probes>,
 }
 
@@ -109,41 +106,32 @@ impl GpuSolver {
         let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
         let next = storage(TextureFormat::Rgba32Float);
         let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
-        let switches = |turn: u32| {
-            [("WRAP", grid.wraps().into()), ("CLASSIC", (grid.model == Model::Classic).into()), ("TURN", turn.into())]
-        };
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
         let resolve_uniform = Uniform::new(device);
         let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
-
-        let turn = if grid.cells.element_product() >= LARGE_GRID { 8 } else { 2 };
-        // Compiling these is most of the time to a first frame.
-        let step_module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
-        let step = |turn: u32| step_layout.compute(&step_module, "advance", &switches(turn));
-        let resolve_module = gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD);
-        let (step_pipelines, resolve_pipeline) = parallel::both(
-            || parallel::both(|| step(1), || step(turn)).into(),
-            || resolve_layout.compute(&resolve_module, "resolve", &[]),
-        );
 
         Ok(Self {
             device: device.clone(),
             grid: *grid,
             current: 0,
             damping: create(TextureFormat::R32Uint, TextureUsages::COPY_DST)?,
-            step_pipelines,
             step_layout,
-            turn,
+            pipelines: None,
             plan: None,
             batch_bytes: vec![],
             resolve_groups: [bind(0)?, bind(1)?],
-            resolve_pipeline,
+            resolve_layout,
             resolve_uniform,
             probes: None,
             states,
             field,
         })
+    }
+
+    fn pipelines(&mut self) -> Pipelines {
+        let compile = || Pipelines::new(&self.device, &self.grid, &self.step_layout, &self.resolve_layout);
+        self.pipelines.get_or_insert_with(compile).clone()
     }
 
     fn plan_for(&mut self, schedule: &Schedule) -> Result<Plan> {
@@ -183,6 +171,8 @@ impl Backend for GpuSolver {
     }
 
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
+        // At the first frame: `new` comes before a host has set its parameters, and the first drop must not stutter.
+        self.pipelines();
         let (texture, stride) = (self.damping.texture(), terrain.stride);
         let mut levels = vec![WALL; stride * texture.height() as usize];
         for (y, row) in terrain.levels.chunks(stride).enumerate() {
@@ -198,7 +188,7 @@ impl Backend for GpuSolver {
         physics: &Physics,
         schedule: &Schedule,
     ) -> Result<()> {
-        let mut plan = self.plan_for(schedule)?;
+        let (mut plan, pipelines) = (self.plan_for(schedule)?, self.pipelines());
         let Physics { edge, corner, center, back, limit, .. } = *physics;
         self.batch_bytes.resize(schedule.batches.len() * BATCH_STRIDE, 0);
         for (batch, bytes) in schedule.batches.iter().zip(self.batch_bytes.chunks_mut(BATCH_STRIDE)) {
@@ -229,9 +219,7 @@ impl Backend for GpuSolver {
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
         for (index, batch) in schedule.batches.iter().enumerate() {
-            pass.set_pipeline(
-                &self.step_pipelines[usize::from(batch.stamps.is_empty() && batch.steps % self.turn == 0)],
-            );
+            pass.set_pipeline(pipelines.steps(batch));
             pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
             pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
             self.current = 1 - self.current;
@@ -250,7 +238,7 @@ impl Backend for GpuSolver {
         };
         self.resolve_uniform.write(queue, &uniform);
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_pipeline(&self.resolve_pipeline);
+        pass.set_pipeline(&self.pipelines().resolve);
         pass.set_bind_group(0, &self.resolve_groups[self.current], &[]);
         let size = written.size().as_uvec2();
         pass.dispatch_workgroups(size.x.div_ceil(16), size.y.div_ceil(8), 1);
