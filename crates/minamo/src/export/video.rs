@@ -21,7 +21,7 @@ const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:co
 
 pub struct Video {
     ffmpeg: Mutex<Process>,
-    /// The frames' size, if they are sent as YUV. With RGBA, H.264 on many cores would wait for the pipe.
+    /// The frames' size, if they are sent as YUV. That spares ffmpeg the conversion, and the pipe most of its bytes.
     yuv_from: Option<[u32; 2]>,
 }
 
