@@ -128,7 +128,7 @@ impl Sources {
             Model::Smooth => impulse.center.to_array().map(f32::to_bits),
             Model::Classic => [0; 2],
         };
-        impulses.sort_by_key(|impulse| (impulse.time.to_bits(), place(impulse)));
+        impulses.sort_by_cached_key(|impulse| (impulse.time.to_bits(), place(impulse)));
     }
 
     fn apply(&mut self, setting: &Setting<'_>, time: f64, event: Event) {
