@@ -105,16 +105,15 @@ impl Bench {
     }
 
     /// The median GPU time, in microseconds, of what `record` records. It is told the run's number, from 1.
-    fn time(&mut self, mut record: impl FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>) -> Result<f64> {
-        self.time_after(|_| Ok(()), |_, encoder, run| record(encoder, run), &mut ())
+    fn time(&mut self, record: impl FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>) -> Result<f64> {
+        self.time_after(|| Ok(()), record)
     }
 
-    /// As `time`, with an untimed step before each run. Both are handed `state`.
-    fn time_after<S>(
+    /// As `time`, with an untimed step before each run.
+    fn time_after(
         &mut self,
-        mut before: impl FnMut(&mut S) -> Result<()>,
-        mut record: impl FnMut(&mut S, &mut wgpu::CommandEncoder, u32) -> Result<()>,
-        state: &mut S,
+        mut before: impl FnMut() -> Result<()>,
+        mut record: impl FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>,
     ) -> Result<f64> {
         let is_software = self.gpu.adapter.get_info().device_type == wgpu::DeviceType::Cpu;
         if !is_software && !self.quick {
@@ -122,12 +121,12 @@ impl Bench {
         }
         let ((warm_up, counted), mut times) = (self.runs(), vec![]);
         for run in 1..=warm_up + counted {
-            before(state)?;
+            before()?;
             self.gpu.wait()?;
             let start = Instant::now();
             self.gpu.submit(|encoder| {
                 self.timer.iter_mut().for_each(|timer| timer.start(encoder));
-                let recorded = record(state, encoder, run);
+                let recorded = record(encoder, run);
                 self.timer.iter_mut().for_each(|timer| timer.stop(encoder));
                 recorded
             })?;

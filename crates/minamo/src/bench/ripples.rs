@@ -99,7 +99,7 @@ pub fn grab(bench: &mut Bench) -> Result<()> {
         (bench.gpu.clone(), Shaders::new(&bench.gpu), frames(bench)?);
     let scene = Pass::new(bench, &shaders, "full_screen", "picture_pass", &[]);
     let scene_group = scene.reading(&picture);
-    let draw_scene = |canvas: &mut &Canvas| {
+    let draw_scene = |canvas: &Canvas| {
         gpu.submit(|encoder| {
             baseline::draw(encoder, &canvas.color, true, &scene.pipeline, &scene_group, 0);
             anyhow::Ok(())
@@ -116,13 +116,13 @@ pub fn grab(bench: &mut Bench) -> Result<()> {
         let mut ripple = GrabRipple::new(&gpu.device, &ours.target)?;
         ripple.params = GrabRippleParams { power: 2.0, ..GrabRippleParams::CLASSIC };
         ripple.ripples.extend(centers.iter().map(|center| Ripple::on_screen(*center, RADIUS)));
-        let record = |canvas: &mut &Canvas, encoder: &mut wgpu::CommandEncoder, _| {
-            ripple.prepare(&gpu.queue, encoder, Duration::ZERO, &canvas.color)?;
-            ripple.draw(&mut canvas.resume(encoder));
+        let record = |encoder: &mut wgpu::CommandEncoder, _| {
+            ripple.prepare(&gpu.queue, encoder, Duration::ZERO, &ours.color)?;
+            ripple.draw(&mut ours.resume(encoder));
             Ok(())
         };
         let (our_time, what) =
-            (bench.time_after(draw_scene, record, &mut &ours)?, format!("{count} small at {}p", size[1]));
+            (bench.time_after(|| draw_scene(&ours), record)?, format!("{count} small at {}p", size[1]));
         if count > 100 {
             return bench.report(&what, our_time, None, json!({}));
         }
@@ -131,18 +131,18 @@ pub fn grab(bench: &mut Bench) -> Result<()> {
             centers.iter().map(|center| center.extend(RADIUS / ours.aspect()).extend(RADIUS)).collect();
         let pass = Pass::new(bench, &shaders, "ripple_triangle", "ripple_pass", &items);
         let group = pass.reading(&copy);
-        let record = |canvas: &mut &Canvas, encoder: &mut wgpu::CommandEncoder, _| {
+        let record = |encoder: &mut wgpu::CommandEncoder, _| {
             for item in 0..count {
                 encoder.copy_texture_to_texture(
-                    canvas.color.texture().as_image_copy(),
+                    theirs.color.texture().as_image_copy(),
                     copy.texture().as_image_copy(),
                     copy.texture().size(),
                 );
-                baseline::draw(encoder, &canvas.color, false, &pass.pipeline, &group, item);
+                baseline::draw(encoder, &theirs.color, false, &pass.pipeline, &group, item);
             }
             Ok(())
         };
-        let baseline = bench.time_after(draw_scene, record, &mut &theirs)?;
+        let baseline = bench.time_after(|| draw_scene(&theirs), record)?;
         let facts = bench.compare_frames(&ours.color, &theirs.color, 0.002 * f64::from(count))?;
         bench.report(&what, our_time, Some(baseline), facts)?;
     }

@@ -22,7 +22,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
 
     let mut measure = |bench: &mut Bench, params: WaterParams, over: bool| {
         water.params = params;
-        let draw_scene = |_: &mut ()| {
+        let draw_scene = || {
             gpu.submit(|encoder| {
                 let mut frame = Frame {
                     queue: &gpu.queue,
@@ -36,7 +36,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
                 scenery.draw(&mut frame, None)
             })
         };
-        let record = |_: &mut (), encoder: &mut wgpu::CommandEncoder, _| {
+        let record = |encoder: &mut wgpu::CommandEncoder, _| {
             match over && params.model == Model::Natural {
                 true => water.prepare_over(&gpu.queue, encoder, time, canvas.backdrop())?,
                 false => water.prepare(&gpu.queue, encoder, time)?,
@@ -44,7 +44,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             water.draw(&mut canvas.resume(encoder));
             Ok(())
         };
-        bench.time_after(draw_scene, record, &mut ())
+        bench.time_after(draw_scene, record)
     };
 
     let classic = measure(bench, WaterParams::CLASSIC, false)?;

@@ -69,7 +69,7 @@ impl Video {
 impl Encoder for Video {
     fn encode(&self, _: u64, pixels: Vec<u8>) -> Result<Write<'_>> {
         let bytes = match self.yuv_from {
-            Some(size) => to_yuv(&pixels, size)?,
+            Some(size) => to_yuv(pixels, size)?,
             None => pixels,
         };
         Ok(Box::new(move || {
@@ -90,15 +90,24 @@ fn even(size: [u32; 2]) -> [u32; 2] {
     size.map(|side| side.next_multiple_of(2))
 }
 
-/// BT.709 planes at 4:2:0. An odd side repeats its last pixel.
-fn to_yuv(pixels: &[u8], size: [u32; 2]) -> Result<Vec<u8>> {
+/// An odd side repeats its last pixel.
+fn padded(pixels: Vec<u8>, size: [u32; 2]) -> Vec<u8> {
     let ([width, height], row) = (even(size), size[0] as usize * 4);
+    if [width, height] == size {
+        return pixels;
+    }
     let mut padded = Vec::with_capacity(width as usize * height as usize * 4);
     for y in 0..height {
         let source = &pixels[y.min(size[1] - 1) as usize * row..][..row];
         padded.extend_from_slice(source);
         padded.extend_from_slice(&source[row - (width - size[0]) as usize * 4..]);
     }
+    padded
+}
+
+/// BT.709 planes at 4:2:0.
+fn to_yuv(pixels: Vec<u8>, size: [u32; 2]) -> Result<Vec<u8>> {
+    let ([width, height], padded) = (even(size), padded(pixels, size));
     let mut planes = YuvPlanarImageMut::alloc(width, height, YuvChromaSubsampling::Yuv420);
     let (range, matrix) = (YuvRange::Limited, YuvStandardMatrix::Bt709);
     yuv::rgba_to_yuv420(&mut planes, &padded, width * 4, range, matrix, YuvConversionMode::Balanced)?;
