@@ -46,10 +46,13 @@ install_missing() {
     missing=()
 }
 
+# Cargo's target folder, as an absolute path.
+target_folder() { mkdir -p "${CARGO_TARGET_DIR:-target}" && (cd "${CARGO_TARGET_DIR:-target}" && pwd); }
+
 # Builds the command in the tests' profile, to share their build, and puts its path in $minamo.
 build_minamo() {
     cargo build --locked --workspace --bins --tests
-    minamo="$(realpath "${CARGO_TARGET_DIR:-target}")/debug/minamo"
+    minamo="$(target_folder)/debug/minamo"
 }
 
 # Mesa complains where this is unset, as in a container.

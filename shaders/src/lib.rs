@@ -4,7 +4,7 @@
 
 macro_rules! shaders {
     ($($(#[$doc:meta])* $name:ident = $($file:literal)+;)+) => {
-        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!(env!("WGSL_FOLDER"), "/", $file, ".wgsl")),)+);)+
+        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!($file, ".wgsl")),)+);)+
 
         /// The name and source of every shader.
         pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $name),)+];
@@ -37,4 +37,26 @@ shaders! {
     BASELINE = "bench/baseline" "shared/math";
     /// A picture or a finished pane, drawn into a frame.
     PRESENT = "stage/present" "shared/picture" "shared/color" "shared/math";
+}
+
+/// Turns each `override NAME: TYPE = DEFAULT;` into a constant, with its value from `values` if it is there.
+///
+/// Pipelines get no overrides, as Safari 26 silently makes none when a stage is given one that it does not use.
+pub fn bake(source: &str, values: &[(&str, u32)]) -> String {
+    debug_assert!(values.iter().all(|(name, _)| source.contains(&format!("override {name}:"))), "{values:?}");
+    let mut baked = String::with_capacity(source.len());
+    for line in source.lines() {
+        match line.strip_prefix("override ").and_then(|declaration| declaration.split_once(": ")) {
+            None => baked += line,
+            Some((name, rest)) => {
+                baked += &match values.iter().find(|(given, _)| *given == name) {
+                    Some((_, value)) if rest.starts_with("bool") => format!("const {name} = {};", *value != 0),
+                    Some((_, value)) => format!("const {name} = {value}u;"),
+                    None => format!("const {name}: {rest}"),
+                }
+            }
+        }
+        baked.push('\n');
+    }
+    baked
 }

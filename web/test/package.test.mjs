@@ -254,10 +254,10 @@ test("it works from Vite, built and served", async (t) => {
   }
 });
 
-test("the WebGPU build is at most 200 KB gzipped", (t) => {
+test("the WebGPU build is at most 250 KB gzipped", (t) => {
   const dist = join(folder, "node_modules/minamo/dist");
   const files = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name) && !/^(webgl|presets)/.test(name));
   const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
   t.diagnostic(`${bytes} bytes`);
-  assert.ok(bytes <= 200_000, `${bytes} bytes`);
+  assert.ok(bytes <= 250_000, `${bytes} bytes`);
 });

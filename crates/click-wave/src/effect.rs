@@ -58,7 +58,7 @@ impl ClickWave {
             mesh: None,
             mask: (gpu::placeholder(device, TextureFormat::R8Unorm), None),
             uniform: Uniform::new(device),
-            variants: Variants::new(&layout, "click-wave", minamo_shaders::CLICK_WAVE_DRAW, target)?,
+            variants: Variants::new(&layout, minamo_shaders::CLICK_WAVE_DRAW, target)?,
             layout,
             bound: None,
             pipeline: None,

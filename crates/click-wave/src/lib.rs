@@ -4,6 +4,7 @@ mod effect;
 mod grid;
 mod look;
 mod params;
+mod probes;
 mod schedule;
 mod simulation;
 mod solver;

@@ -98,8 +98,7 @@ impl Schedule {
                 }
             }
             batch.stamps.end = self.stamps.len();
-            // As stable as `sort_by_key`, and less code for a browser to fetch.
-            self.stamps[batch.stamps.clone()].sort_by_cached_key(|stamp| stamp.tile);
+            self.stamps[batch.stamps.clone()].sort_by_key(|stamp| stamp.tile);
             if !batch.stored.is_empty() {
                 *active = batch.stored;
                 self.batches.push(batch);

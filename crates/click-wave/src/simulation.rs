@@ -5,6 +5,7 @@ use minamo_core::{Error, Params, Result, check_finite};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use crate::grid::{Area, Grid, Physics};
+use crate::probes::Probes;
 use crate::schedule::Schedule;
 use crate::solver::{self, Backend};
 use crate::sources::{Event, Impulse, Setting, Sources};
@@ -47,8 +48,7 @@ pub struct Simulation {
     /// The cells of the field that may be other than 0, and whether the heights have changed since.
     shown: (Area, bool),
     liveliness: Liveliness,
-    probes: Vec<Vec2>,
-    samples: Vec<Sample>,
+    probes: Probes,
     impulses: Vec<Impulse>,
     schedule: Schedule,
 }
@@ -89,8 +89,7 @@ impl Simulation {
             active: Area::default(),
             shown: (Area::default(), false),
             liveliness: Liveliness::default(),
-            probes: vec![],
-            samples: vec![],
+            probes: Probes::default(),
             impulses: vec![],
             schedule: Schedule::default(),
         })
@@ -142,14 +141,20 @@ impl Simulation {
         if uvs.len() > MAX_PROBES {
             return Err(Error::Limit(format!("{} probes are too many; the limit is {MAX_PROBES}", uvs.len())));
         }
-        self.probes = uvs.iter().copied().map(checked_uv).collect::<Result<_>>()?;
-        self.samples.resize(uvs.len(), Sample::default());
+        self.probes.set(uvs.iter().copied().map(checked_uv).collect::<Result<_>>()?);
         Ok(())
     }
 
     /// The water at each probe. The CPU solver answers for this frame, and the GPU's is a frame or two behind.
+    ///
+    /// A probe that is new, or has jumped more than 0.05 from where it was answered, reads flat until its own answer.
     pub fn samples(&self) -> &[Sample] {
-        &self.samples
+        &self.probes.samples
+    }
+
+    /// The time and the UVs that [`samples`](Self::samples) answers for. A probe with no answer yet has NaN.
+    pub fn probed(&self) -> (Duration, &[Vec2]) {
+        (self.probes.time, &self.probes.answered)
     }
 
     /// An `Rgba16Float` texture of the grid: height in red, slopes along u and v in green and blue, and curvature (the
@@ -177,8 +182,8 @@ impl Simulation {
 
     /// Makes the water calm, forgets all input, and turns the clock back to 0.
     pub fn reset(&mut self) {
-        self.calm();
         (self.sources, self.time) = (Sources::default(), Duration::ZERO);
+        self.calm();
     }
 
     /// Records a copy of the grid's heights, in full precision.
@@ -198,10 +203,11 @@ impl Simulation {
         self.shown = (now, false);
 
         if self.active.is_empty() {
-            self.samples.fill(Sample::default());
-        } else if !self.probes.is_empty() {
-            let points: Vec<Vec2> = self.probes.iter().map(|uv| self.grid.to_water(*uv)).collect();
-            self.backend.probe(queue, encoder, &points, &mut self.samples)?;
+            self.probes.calm(time);
+        } else if !self.probes.uvs.is_empty()
+            && let Some((question, samples)) = self.backend.probe(queue, encoder, self.probes.ask(time))?
+        {
+            self.probes.answer(question, samples);
         }
         Ok(())
     }
@@ -281,6 +287,7 @@ impl Simulation {
 
     fn calm(&mut self) {
         (self.active, self.liveliness, self.shown.1) = (Area::default(), Liveliness::default(), true);
+        self.probes.calm(self.time);
     }
 
     fn apply_params(&mut self) -> Result<()> {

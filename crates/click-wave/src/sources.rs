@@ -128,7 +128,7 @@ impl Sources {
             Model::Smooth => impulse.center.to_array().map(f32::to_bits),
             Model::Classic => [0; 2],
         };
-        impulses.sort_by_cached_key(|impulse| (impulse.time.to_bits(), place(impulse)));
+        impulses.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| place(a).cmp(&place(b))));
     }
 
     fn apply(&mut self, setting: &Setting<'_>, time: f64, event: Event) {
@@ -194,6 +194,11 @@ impl Setting<'_> {
         self.grid.drop_radius(self.params)
     }
 
+    /// The most of a drop's radius that counts towards its height.
+    fn widest_radius(&self) -> f32 {
+        1.25 * self.params.drop_size.max(ClickWaveParams::DEFAULT.drop_size) * self.grid.cells_a_side
+    }
+
     fn half_period(&self, radius: f32) -> f64 {
         f64::from(WAVELENGTH * radius / 2.0 / (self.params.speed * self.grid.cells_a_side))
     }
@@ -208,12 +213,13 @@ impl Setting<'_> {
 
     fn drop(&self, out: &mut Vec<Impulse>, mut time: f64, center: Vec2, size: f32, strength: f32) {
         if self.grid.model == Model::Classic {
-            return self.impulse(out, time, (center + 0.5).floor(), self.radius() * size, strength);
+            return self.impulse(out, time, (center + 0.5).floor(), [self.radius() * size; 2], strength);
         }
+        let widest = self.widest_radius() * size;
         for (index, height) in TRAIN.into_iter().enumerate() {
             // Short ripples outrun long ones on real water, so the outer rings are the finest.
             let radius = (self.radius() * size * (0.72 + 0.07 * index as f32)).max(MIN_DROP_CELLS);
-            self.impulse(out, time, center, radius, height * strength);
+            self.impulse(out, time, center, [radius, widest], height * strength);
             time += self.half_period(radius);
         }
     }
@@ -233,7 +239,13 @@ impl Setting<'_> {
         for index in (1..=count).take(1 << 14) {
             let share = ((index as f32 * spacing - finger.travelled) / length).clamp(0.0, 1.0);
             let passed = start + (time - start) * f64::from(share);
-            self.impulse(out, passed + WAKE_DELAY, from.lerp(to, share), self.radius(), -0.7 * WAKE_SPACING);
+            self.impulse(
+                out,
+                passed + WAKE_DELAY,
+                from.lerp(to, share),
+                [self.radius(), self.widest_radius()],
+                -0.7 * WAKE_SPACING,
+            );
         }
         finger.travelled += length - count as f32 * spacing;
         if count > 0 {
@@ -241,13 +253,14 @@ impl Setting<'_> {
         }
     }
 
-    fn impulse(&self, out: &mut Vec<Impulse>, time: f64, center: Vec2, radius: f32, strength: f32) {
+    fn impulse(&self, out: &mut Vec<Impulse>, time: f64, center: Vec2, [radius, widest]: [f32; 2], strength: f32) {
         let outside = (center - center.clamp(Vec2::ZERO, self.grid.cells.as_vec2())).length();
         let Some((center, radius)) = self.terrain.fit(center, radius).filter(|_| outside < radius) else { return };
         let height = match self.grid.model {
             Model::Classic => strength,
-            // In proportion to its radius, so that drops of every size are as steep.
-            Model::Smooth => 1.15 * strength * radius / self.grid.cells_a_unit(),
+            // In proportion to its radius, so that drops of every size are as steep. A coarse grid widens a drop, even
+            // to more than the picture, and must not raise it as far.
+            Model::Smooth => 1.15 * strength * radius.min(widest) / self.grid.cells_a_unit(),
         };
         out.push(Impulse { step: 0, time, center, radius, height, strength });
     }

@@ -8,6 +8,10 @@ use crate::{Error, Result, find_name};
 /// The version of the preset and scene formats that this release writes, and the newest that it reads.
 pub const FORMAT_VERSION: u32 = 1;
 
+/// What to do about a Windows path between double quotes.
+pub const BACKSLASH_ADVICE: &str =
+    "backslashes start escapes between double quotes, so put the path in single quotes or write it with /";
+
 /// A parsed file whose format version has been checked.
 pub struct Document<'a> {
     text: &'a str,
@@ -27,6 +31,7 @@ impl<'a> Document<'a> {
                     "; retype its no-break space or curly quotes as plain ones"
                 }
                 _ if line.contains('\r') => "; save the file with LF or CRLF line endings",
+                _ if line.contains('\\') && line.contains('"') => &format!("; {BACKSLASH_ADVICE}"),
                 _ => "",
             };
             let line = line.replace('\r', " ");

@@ -19,7 +19,7 @@ pub use clock::{Phases, StepClock};
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result, check_finite, find_name};
 pub use inspect::Inspect;
-pub use params::{Field, Kind, Params, Schema, Settings, Spec, Value, doc_text};
+pub use params::{Field, Kind, Params, Schema, Settings, Spec, Value};
 pub use random::Random;
 pub use target::{Depth, Encoding, Target, Viewport};
 

@@ -81,7 +81,7 @@ impl GrabRipple {
             lists: Table::new(device, TextureFormat::R32Uint, LIST_ROW),
             uniform: Uniform::new(device),
             sampler: gpu::flat_sampler(device, wgpu::AddressMode::ClampToEdge),
-            variants: Variants::new(&layout, "grab-ripple", minamo_shaders::GRAB_RIPPLE, target)?,
+            variants: Variants::new(&layout, minamo_shaders::GRAB_RIPPLE, target)?,
             layout,
             bound: None,
             pipeline: None,

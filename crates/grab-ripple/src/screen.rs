@@ -51,10 +51,9 @@ impl Screen {
         let matrices = (view.camera.view_projection(), view.camera.view.inverse());
         self.records.clear();
         self.records.extend(ripples.iter().filter_map(|ripple| view.project(ripple, &matrices)));
-        // The bits of positive floats sort as the floats do, and flipping them all turns the order round.
         let depth = |record: &Record| record.clip_from_disc[2].z / record.clip_from_disc[2].w.max(1e-9);
-        let flip = if view.reversed_z { u32::MAX } else { 0 };
-        self.records.sort_by_cached_key(|record| depth(record).max(f32::MIN_POSITIVE).to_bits() ^ flip);
+        let away = if view.reversed_z { -1.0 } else { 1.0 };
+        self.records.sort_by(|a, b| (away * depth(a)).total_cmp(&(away * depth(b))));
         self.count = self.records.len() as u32;
 
         let covered = self

@@ -1,3 +1,5 @@
+//! The device that the command draws with.
+
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};

@@ -165,8 +165,7 @@ impl Blit {
         match kind {
             BlitKind::Color(format) => {
                 layout = Layout::new(device, &[slot::FLOATS]);
-                let module = gpu::shader(device, "grab", minamo_shaders::GRAB_COLOR);
-                pipeline = layout.render(&module, &Target::new(format), &recipe)?;
+                pipeline = layout.render(minamo_shaders::GRAB_COLOR, &Target::new(format), &recipe)?;
             }
             BlitKind::Depth { multisampled, reversed_z } => {
                 // Bound as plain floats, because GLSL cannot load from a depth texture.
@@ -180,8 +179,7 @@ impl Blit {
                 layout = Layout::with(device, wgpu::ShaderStages::FRAGMENT, first, slots);
                 let fragment = Some(if multisampled { "from_multisampled" } else { "from_single" });
                 let recipe = Recipe { fragment, switches: &[("REVERSED_Z", reversed_z)], ..recipe };
-                let module = gpu::shader(device, "depth grab", minamo_shaders::GRAB_DEPTH);
-                pipeline = layout.render(&module, &Target::new(TextureFormat::R32Uint), &recipe)?;
+                pipeline = layout.render(minamo_shaders::GRAB_DEPTH, &Target::new(TextureFormat::R32Uint), &recipe)?;
             }
         }
         let is_sampled = matches!(kind, BlitKind::Depth { multisampled: false, .. });

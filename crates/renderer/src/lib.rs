@@ -13,6 +13,9 @@ pub mod parallel;
 mod picture;
 mod readback;
 
+#[cfg(feature = "image")]
+#[doc(hidden)]
+pub use self::image::decode;
 pub use self::image::{Green, Image, Pixels, Sky, Sun};
 pub use backdrop::Backdrop;
 pub use grab::Grab;

@@ -26,7 +26,7 @@ impl Present {
     pub fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
         let layout = Layout::new(device, &[slot::UNIFORM, slot::TEXTURE, slot::SAMPLER]);
         Ok(Self {
-            variants: Variants::new(&layout, "present", minamo_shaders::PRESENT, target)?,
+            variants: Variants::new(&layout, minamo_shaders::PRESENT, target)?,
             layout,
             uniform: Uniform::new(device),
             device: device.clone(),

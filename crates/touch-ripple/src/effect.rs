@@ -69,7 +69,7 @@ impl TouchRipple {
             rings: Box::new(bytemuck::Zeroable::zeroed()),
             rings_buffer: gpu::buffer(device, "rings", size_of::<RingsUniform>(), wgpu::BufferUsages::UNIFORM),
             uniform: Uniform::new(device),
-            variants: Variants::new(&layout, "touch-ripple", minamo_shaders::TOUCH_RIPPLE, target)?,
+            variants: Variants::new(&layout, minamo_shaders::TOUCH_RIPPLE, target)?,
             layout,
             group: None,
             pipeline: None,

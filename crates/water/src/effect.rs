@@ -95,7 +95,7 @@ impl Water {
                 gpu::sampler(device, wgpu::AddressMode::Repeat, 8),
                 gpu::flat_sampler(device, wgpu::AddressMode::ClampToEdge),
             ],
-            variants: Variants::new(&layout, "water", minamo_shaders::WATER, target)?,
+            variants: Variants::new(&layout, minamo_shaders::WATER, target)?,
             layout,
             bound: None,
             pipeline: None,

@@ -53,8 +53,9 @@ const DOWN = 16u;
 const THREADS = ACROSS * DOWN;
 const TILE = vec2i(i32(ACROSS) * 4, i32(DOWN) * 4);
 
-// Where neighbouring threads swap their rims: all of the 16 KB that WebGPU promises.
-var<workgroup> rim_rows: array<vec4f, THREADS * 2u>;
+// Where neighbouring threads swap their rims: nearly all of the 16,352 bytes that downlevel devices promise.
+// The last row of threads has nobody below it.
+var<workgroup> rim_rows: array<vec4f, THREADS * 2u - ACROSS>;
 var<workgroup> lent_columns: array<vec4f, THREADS * 2u>;
 
 struct Row {
@@ -242,7 +243,9 @@ fn step_block(block: Block, me: u32) -> Block {
     // Threads on the tile's rim read some other thread's cells. That is wrong, but only in the halo.
     let h = block.h;
     rim_rows[me] = h[0];
-    rim_rows[me + THREADS] = h[3];
+    if me < THREADS - ACROSS {
+        rim_rows[me + THREADS] = h[3];
+    }
     workgroupBarrier();
     let above = rim_rows[me + THREADS - ACROSS];
     let below = rim_rows[me + ACROSS];

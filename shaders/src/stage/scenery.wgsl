@@ -55,8 +55,9 @@ struct Corner {
 struct Varyings {
     @builtin(position) position: vec4f,
     @location(0) world: vec3f,
-    @location(1) normal: vec3f,
-    @location(2) color: vec3f,
+    // With MSAA, a pixel's centre may lie outside a thin triangle, where these would run on past their corners' values.
+    @location(1) @interpolate(perspective, centroid) normal: vec3f,
+    @location(2) @interpolate(perspective, centroid) color: vec3f,
     @location(3) @interpolate(flat) material: i32,
 }
 

@@ -11,6 +11,7 @@ use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use crate::Solver;
 use crate::grid::{Area, Grid, Physics};
+use crate::probes::Question;
 use crate::schedule::{Schedule, Tiling};
 use crate::terrain::Terrain;
 
@@ -22,6 +23,8 @@ pub struct Sample {
     /// How fast the height rises along u and along v.
     pub slope: Vec2,
 }
+
+pub type Answer = (Question, Vec<Sample>);
 
 pub trait Backend: wgpu::WasmNotSendSync {
     fn tiling(&self) -> Tiling;
@@ -36,14 +39,8 @@ pub trait Backend: wgpu::WasmNotSendSync {
     /// Writes `written` of the field from the heights, which are 0 outside `held`.
     fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area);
     fn field(&self) -> &TextureView;
-    /// Asks for the field at `points`, in the grid's UV, and puts the newest answer in `samples`.
-    fn probe(
-        &mut self,
-        queue: &Queue,
-        encoder: &mut CommandEncoder,
-        points: &[Vec2],
-        samples: &mut [Sample],
-    ) -> Result<()>;
+    /// Asks about the field, and returns the newest answer that has arrived, to this question or an earlier one.
+    fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>>;
     fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights>;
 }
 
@@ -52,7 +49,7 @@ pub fn choose(device: &Device, wanted: Solver) -> Result<Solver> {
     let limits = device.limits();
     let can_compute = limits.max_compute_invocations_per_workgroup >= 256
         && limits.max_compute_workgroup_size_x >= 256
-        && limits.max_compute_workgroup_storage_size >= 16384
+        && limits.max_compute_workgroup_storage_size >= 16_128
         && limits.max_storage_textures_per_shader_stage >= 2;
     match wanted {
         Solver::Auto if can_compute && device.adapter_info().device_type != wgpu::DeviceType::Cpu => Ok(Solver::Gpu),

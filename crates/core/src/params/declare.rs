@@ -57,12 +57,12 @@ macro_rules! params {
                 type_name: stringify!($name),
                 specs: &[$($crate::Spec {
                     name: stringify!($field),
-                    doc: $crate::doc_text(concat!($($doc),+)),
+                    doc: concat!($($doc),+),
                     unit: concat!($($($unit)?)?),
                     kind: <$type as $crate::Field>::KIND,
                     range: [$(($min as f32, $max as f32),)? (0.0, 1.0)][0],
                 },)+],
-                presets: &[("default", "The best-looking form for most uses."), $(($preset, $crate::doc_text(concat!($($preset_doc),+))),)*],
+                presets: &[("default", "The best-looking form for most uses."), $(($preset, concat!($($preset_doc),+)),)*],
                 preset_values: |index| {
                     let preset = [Self::DEFAULT, $(Self::$constant,)*][index];
                     vec![$($crate::Field::to_value(preset.$field),)+]
@@ -83,12 +83,6 @@ macro_rules! params {
 
         $crate::impl_serde!($name);
     };
-}
-
-/// The browser package has its docs in its types, and is built with `MINAMO_NO_DOC_TEXT` set to leave them out here.
-#[doc(hidden)]
-pub const fn doc_text(text: &'static str) -> &'static str {
-    if option_env!("MINAMO_NO_DOC_TEXT").is_some() { "" } else { text }
 }
 
 /// Declares an enum that can be a parameter, with the name that people type for each variant.

@@ -6,7 +6,6 @@ mod preset_file;
 mod settings;
 mod spec;
 
-pub use declare::doc_text;
 pub use settings::{Schema, Settings};
 pub use spec::{Field, Kind, Spec, Value};
 

@@ -7,7 +7,7 @@ use minamo_stage::Canvas;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, TextureFormat, TextureView};
 
-use crate::Gpu;
+use crate::gpu::Gpu;
 
 /// What the drawing cases draw into.
 pub const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;

@@ -8,8 +8,9 @@ use serde_json::json;
 
 use super::{Bench, microseconds};
 use crate::export::{Export, FrameRate, Pace};
+use crate::media::ffmpeg;
+use crate::player::Player;
 use crate::scene::Scene;
-use crate::{Player, ffmpeg};
 
 pub fn run(bench: &mut Bench) -> Result<()> {
     let has_ffmpeg = ffmpeg::command("ffmpeg").arg("-version").output().is_ok();

@@ -18,8 +18,8 @@ use minamo_core::find_name;
 use minamo_stage::Defaults;
 use serde_json::{Value, json};
 
-use crate::Gpu;
-use crate::timer::GpuTimer;
+use crate::gpu::Gpu;
+use crate::player::GpuTimer;
 
 #[derive(clap::Args)]
 pub struct Options {

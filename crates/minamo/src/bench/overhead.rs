@@ -13,7 +13,7 @@ use serde_json::json;
 use wgpu::{CommandEncoder, RenderPass, TextureView};
 
 use super::{Bench, baseline, median, microseconds, rounded};
-use crate::Gpu;
+use crate::gpu::Gpu;
 
 /// Records an effect's frame of this number, and returns the microseconds of CPU time in `prepare` and `draw`.
 type Record<'a> = Box<dyn FnMut(&mut CommandEncoder, u32) -> Result<f64> + 'a>;

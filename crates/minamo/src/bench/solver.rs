@@ -11,7 +11,7 @@ use wgpu::BufferUsages;
 
 use super::baseline::{self, Shaders};
 use super::{Bench, median, microseconds, rounded};
-use crate::Gpu;
+use crate::gpu::Gpu;
 
 const STEPS: u32 = 16;
 const RATE: u32 = 60 * STEPS;

@@ -8,14 +8,15 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use minamo_stage::{Defaults, Effect, Inputs, Pane};
-pub use options::SceneOptions;
 use options::{RenderOptions, WindowOptions};
-pub use params::{as_command, as_rust, markdown_table};
+pub use params::markdown_table;
 
 use crate::export::Export;
-use crate::scene::Scene;
-use crate::studio::Studio;
-use crate::{Gpu, Output, Player, bench, staging, window};
+use crate::gpu::Gpu;
+use crate::player::{Output, Player};
+use crate::scene::{Scene, SceneOptions};
+use crate::studio::{Studio, window};
+use crate::{bench, interrupt};
 
 const EXAMPLES: &str = "\
 A TARGET is click-wave, grab-ripple, touch-ripple, water or pond, optionally with :PRESET (a name or a file);
@@ -146,6 +147,7 @@ fn player_for(
 
 fn show(targets: &[String], options: &SceneOptions, window: &WindowOptions, own: Option<OwnPane>) -> Result<()> {
     let scene = scene_for(targets, options, own.is_some())?;
+    interrupt::catch()?;
     window::run(scene.size, !window.no_vsync, |gpu| {
         let player = player_for(gpu, Output::Screen, &scene, options, own)?;
         Ok(Studio::new(player, scene, options.clone()))
@@ -156,7 +158,7 @@ fn render(targets: &[String], options: &SceneOptions, render: &RenderOptions, ow
     let (scene, export): (Scene, Export) = (scene_for(targets, options, own.is_some())?, render.export(options.time));
     let output = export.output()?;
     let mut player = player_for(&Gpu::headless()?, output, &scene, options, own)?;
-    staging::catch_interrupts()?;
+    interrupt::catch()?;
 
     // indicatif draws only on a terminal.
     let style = indicatif::ProgressStyle::with_template("{wide_bar} {pos}/{len} frames, {eta} left")?;

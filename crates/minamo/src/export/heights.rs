@@ -4,25 +4,29 @@ use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use minamo_stage::{Effect, HeightMap};
 
-use super::names::{Format, Names};
-use super::still;
-use crate::Player;
+use super::names::{Format, Names, Staged};
+use super::{Clip, still};
+use crate::media::Staging;
+use crate::player::Player;
 use crate::scene::Scene;
-use crate::staging::Staging;
 
 /// Writes heights and normals, where each is asked for.
-pub struct MapWriter([Option<(Names, Staging)>; 2]);
+pub struct MapWriter([Option<Staged>; 2]);
 
 impl MapWriter {
-    pub fn new(scene: &Scene, [heights, normals]: [Option<Names>; 2]) -> Result<Self> {
+    pub fn new(
+        scene: &Scene,
+        clip: &Clip,
+        [heights, normals]: [Option<Names>; 2],
+        staging: &mut Staging,
+    ) -> Result<Self> {
         let has_heights =
             matches!(&scene.panes[..], [pane] if !matches!(pane.effect(), Effect::GrabRipple | Effect::TouchRipple));
-        let stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
+        let mut stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
             let Some(names) = names else { return Ok(None) };
             ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water or pond");
             ensure!(names.format == format, "{option} writes {extension} files, so its name must end in that");
-            let staging = Staging::beside(&names.of(0))?;
-            Ok(Some((names.staged(&staging), staging)))
+            names.claim(&clip.frames, staging).map(Some)
         };
         Ok(Self([
             stage(heights, "--height-out", Format::Exr, ".exr")?,
@@ -32,7 +36,7 @@ impl MapWriter {
 
     /// Writes the maps of the frame that `player` drew last.
     pub fn write(&self, player: &Player, frame: u64, frame_size: [u32; 2]) -> Result<()> {
-        let [height_names, normal_names] = self.0.each_ref().map(|map| map.as_ref().map(|(names, _)| names));
+        let [height_names, normal_names] = self.0.each_ref().map(Option::as_ref);
         if height_names.or(normal_names).is_none() {
             return Ok(());
         }
@@ -49,7 +53,7 @@ impl MapWriter {
                 )
             }
         };
-        let save = |names: &Names, bytes: Vec<u8>| {
+        let save = |names: &Staged, bytes: Vec<u8>| {
             std::fs::write(names.of(frame), bytes).context("cannot write a height or normal map")
         };
         if let Some(names) = height_names {
@@ -57,10 +61,6 @@ impl MapWriter {
             save(names, still::exr(&grey, size, image::ExtendedColorType::Rgb32F)?)?;
         }
         normal_names.map_or(Ok(()), |names| save(names, still::png(&normals(&heights, size, cell), size, false)?))
-    }
-
-    pub fn commit(self) -> Result<()> {
-        self.0.into_iter().flatten().try_for_each(|(_, staging)| staging.commit())
     }
 }
 

@@ -1,7 +1,6 @@
 //! Renders a scene to files. Drawing, reading back and encoding overlap, with a few frames in memory at a time.
 
 mod animation;
-mod frame_rate;
 mod heights;
 mod names;
 mod pump;
@@ -13,14 +12,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-pub use frame_rate::FrameRate;
 use heights::MapWriter;
-use names::{Format, Names};
+use names::{Format, Names, Staged};
 pub(crate) use pump::Pace;
 
+use crate::interrupt;
+pub use crate::media::FrameRate;
+use crate::media::{Movie, Staging};
+use crate::player::{Output, Player};
 use crate::scene::{Scene, Track};
-use crate::staging::{self, Staging};
-use crate::{Output, Player};
 
 /// The most frames in a clip: over nine hours at 30 a second.
 pub const MAX_FRAMES: u64 = 1_000_000;
@@ -82,6 +82,16 @@ trait Encoder: Sync {
     fn finish(self: Box<Self>) -> Result<()>;
 }
 
+fn encoder(format: Format, files: Staged, clip: &Clip, movie: Option<&Movie>) -> Result<Box<dyn Encoder>> {
+    let path = files.of(clip.frames.start);
+    Ok(match format {
+        Format::Png | Format::Jpeg | Format::Exr => Box::new(still::Stills { files, format, size: clip.size }),
+        Format::Gif => Box::new(animation::Gif::create(path, clip)?),
+        Format::Apng => Box::new(animation::Apng::create(path, clip)?),
+        Format::Mp4 | Format::WebM | Format::Mov => Box::new(video::Video::start(path, format, clip, movie)?),
+    })
+}
+
 impl Export {
     /// Refuses what is wrong with the request alone, and says which pixels its player must make.
     pub fn output(&self) -> Result<Output> {
@@ -95,27 +105,21 @@ impl Export {
         let (out, maps) = (out?, [height_out?, normal_out?]);
         let moves = out.iter().chain(maps.iter().flatten()).any(Names::moves);
         let clip = self.clip(player, scene, moves, out.as_ref().map(|names| names.format))?;
-        let (inputs, mut taken) = (scene.files_read(), vec![]);
-        for names in out.iter().chain(maps.iter().flatten()) {
-            names.check(&clip.frames, &inputs)?;
-            let first = std::path::absolute(names.of(clip.frames.start))?;
-            ensure!(!taken.contains(&first), "two outputs are both named {}", names.pattern().display());
-            taken.push(first);
-        }
-        let maps = MapWriter::new(scene, maps)?;
+        let mut staging = Staging::new(&scene.files_read());
+        let out = out.map(|names| names.claim(&clip.frames, &mut staging).map(|files| (names, files))).transpose()?;
+        let maps = MapWriter::new(scene, &clip, maps, &mut staging)?;
 
         let total = clip.frames.end - clip.frames.start;
-        let Some(names) = out else {
+        let Some((names, files)) = out else {
             for frame in clip.frames.clone() {
                 player.render(scene, &clip.track, clip.size, clip.time_of(frame))?;
                 maps.write(player, frame, clip.size)?;
                 progress(frame + 1 - clip.frames.start, total);
             }
-            return maps.commit();
+            return staging.commit();
         };
-        let staging = Staging::beside(&names.of(0))?;
         let written = || format!("cannot write {}", names.pattern().display());
-        let encoder = names.encoder(&staging, &clip, player.movie()).with_context(written)?;
+        let encoder = encoder(names.format, files, &clip, player.movie()).with_context(written)?;
         let mut frames = pump::draw(player, scene, &clip, &maps, if self.pace == Pace::InTurn { 0 } else { 2 });
         let outcome = match self.pace {
             Pace::Overlapped => pump::encode(&mut frames, &*encoder, |done| progress(done, total)),
@@ -128,15 +132,14 @@ impl Export {
         };
         drop(frames);
         // Ctrl-C reaches ffmpeg too, and its death is then not the cause.
-        staging::check_interrupt()?;
+        interrupt::check()?;
         outcome?.and_then(|()| encoder.finish()).with_context(written)?;
-        staging::check_interrupt()?;
-        staging.commit()?;
-        maps.commit()
+        interrupt::check()?;
+        staging.commit()
     }
 
     fn clip(&self, player: &mut Player, scene: &Scene, moves: bool, format: Option<Format>) -> Result<Clip> {
-        let movie = player.movie().map(|movie| (movie.rate, Duration::from_secs_f64(movie.seconds())));
+        let movie = player.movie().map(|movie| (movie.rate, Duration::from_secs_f64(movie.seconds)));
         let playable = |rate: &FrameRate| format != Some(Format::Gif) || rate.get() <= animation::MAX_GIF_RATE;
         let rate = self.fps.or(movie.map(|(rate, _)| rate).filter(playable)).unwrap_or(FrameRate::DEFAULT);
         ensure!(playable(&rate), "a GIF plays at most 50 frames a second; lower --fps, or write a video");

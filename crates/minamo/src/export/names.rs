@@ -5,13 +5,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::animation::{Apng, Gif};
-use super::still::Stills;
-use super::video::Video;
-use super::{Clip, Encoder};
-use crate::Output;
-use crate::movie::Movie;
-use crate::staging::{self, Staging};
+use crate::media::Staging;
+use crate::player::Output;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Format {
@@ -61,7 +56,6 @@ impl Format {
     }
 }
 
-#[derive(Clone)]
 pub struct Names {
     path: PathBuf,
     pub format: Format,
@@ -76,22 +70,22 @@ impl Names {
             let (digits, after) =
                 name[at + 1..].split_once('d').filter(|(digits, _)| digits.is_empty() || digits.starts_with('0'))?;
             let width = if digits.is_empty() { 0 } else { digits.parse().ok().filter(|width| *width <= 12)? };
-            Some((name[..at].into(), width, after.into()))
+            // In `50%done.png`, the `d` starts a word.
+            let is_word = digits.is_empty() && after.starts_with(char::is_alphabetic);
+            (!is_word).then(|| (name[..at].into(), width, after.into()))
         });
         ensure!(
             numbered.is_none() || format.is_still(),
             "{name} is numbered, but only PNG, JPEG and EXR make sequences"
         );
-        // A link is written through, not replaced.
-        let path = path.canonicalize().ok().filter(|_| path.is_symlink()).unwrap_or_else(|| path.into());
-        Ok(Self { path, format, numbered })
+        Ok(Self { path: path.into(), format, numbered })
     }
 
     pub fn pattern(&self) -> &Path {
         &self.path
     }
 
-    pub fn of(&self, frame: u64) -> PathBuf {
+    fn of(&self, frame: u64) -> PathBuf {
         match &self.numbered {
             Some((before, width, after)) => self.path.with_file_name(format!("{before}{frame:0width$}{after}")),
             None => self.path.clone(),
@@ -103,7 +97,8 @@ impl Names {
         self.numbered.is_some() || !self.format.is_still()
     }
 
-    pub fn check(&self, frames: &Range<u64>, inputs: &[PathBuf]) -> Result<()> {
+    /// Finds room in `staging` for these frames.
+    pub fn claim(&self, frames: &Range<u64>, staging: &mut Staging) -> Result<Staged> {
         let count = frames.end - frames.start;
         ensure!(
             count == 1 || self.moves(),
@@ -112,21 +107,19 @@ impl Names {
             self.path.extension().unwrap_or_default().display()
         );
         let distinct = if self.numbered.is_some() { count } else { 1 };
-        frames.clone().take(distinct as usize).try_for_each(|frame| staging::check_destination(&self.of(frame), inputs))
+        let paths = frames.clone().take(distinct as usize).map(|frame| staging.claim(&self.of(frame)));
+        Ok(Staged { first: frames.start, paths: paths.collect::<Result<_>>()? })
     }
+}
 
-    /// The same names inside `staging`.
-    pub fn staged(&self, staging: &Staging) -> Self {
-        Self { path: staging.path_for(&self.path), ..self.clone() }
-    }
+/// Where the frames of one output are written for now.
+pub struct Staged {
+    first: u64,
+    paths: Vec<PathBuf>,
+}
 
-    pub(super) fn encoder(&self, staging: &Staging, clip: &Clip, movie: Option<&Movie>) -> Result<Box<dyn Encoder>> {
-        let names = self.staged(staging);
-        Ok(match self.format {
-            Format::Png | Format::Jpeg | Format::Exr => Box::new(Stills { names, size: clip.size }),
-            Format::Gif => Box::new(Gif::create(&names.path, clip)?),
-            Format::Apng => Box::new(Apng::create(&names.path, clip)?),
-            Format::Mp4 | Format::WebM | Format::Mov => Box::new(Video::start(&names.path, self.format, clip, movie)?),
-        })
+impl Staged {
+    pub fn of(&self, frame: u64) -> &Path {
+        &self.paths[(frame - self.first) as usize]
     }
 }

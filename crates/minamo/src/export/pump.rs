@@ -6,7 +6,7 @@ use std::sync::mpsc;
 use anyhow::{Result, anyhow};
 
 use super::{Clip, Encoder, MapWriter, Write};
-use crate::Player;
+use crate::player::Player;
 use crate::scene::Scene;
 
 /// How drawing and encoding share the time. The last two are the benchmark's baselines.

@@ -8,17 +8,18 @@ use image::codecs::jpeg::JpegEncoder;
 use image::codecs::openexr::OpenExrEncoder;
 use image::{ExtendedColorType, ImageEncoder};
 
-use super::names::{Format, Names};
+use super::names::{Format, Staged};
 use super::{Encoder, Write};
 
 pub struct Stills {
-    pub names: Names,
+    pub files: Staged,
+    pub format: Format,
     pub size: [u32; 2],
 }
 
 impl Encoder for Stills {
     fn encode(&self, frame: u64, pixels: Vec<u8>) -> Result<Write<'_>> {
-        let bytes = match self.names.format {
+        let bytes = match self.format {
             Format::Jpeg => {
                 let mut bytes = vec![];
                 JpegEncoder::new_with_quality(&mut bytes, 93).write_image(
@@ -36,7 +37,7 @@ impl Encoder for Stills {
             )?,
             _ => png(&pixels, self.size, true)?,
         };
-        std::fs::write(self.names.of(frame), bytes)?;
+        std::fs::write(self.files.of(frame), bytes)?;
         Ok(Box::new(|| Ok(())))
     }
 

@@ -1,18 +1,18 @@
 //! Video, piped to ffmpeg.
 
 use std::io::Write as _;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Stdio;
 use std::sync::Mutex;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use yuv::{YuvChromaSubsampling, YuvConversionMode, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
 use super::animation::lock;
 use super::names::Format;
 use super::{Clip, Encoder, Write};
-use crate::ffmpeg::{self, Process, words};
-use crate::movie::Movie;
+use crate::media::ffmpeg::{self, Process, words};
+use crate::media::{Movie, Sound};
 
 /// Left alone, ffmpeg converts by BT.601 and says nothing, and players then read HD as BT.709.
 const TO_BT709: &str = "scale=out_color_matrix=bt709:out_range=tv:flags=bicubic+accurate_rnd+full_chroma_inp,";
@@ -21,6 +21,8 @@ const TAGS: &str = "setparams=range=tv:colorspace=bt709:color_primaries=bt709:co
 
 pub struct Video {
     ffmpeg: Mutex<Process>,
+    path: PathBuf,
+    frames: u64,
     /// The frames' size, if they are sent as YUV. That spares ffmpeg the conversion, and the pipe most of its bytes.
     yuv_from: Option<[u32; 2]>,
 }
@@ -28,7 +30,7 @@ pub struct Video {
 impl Video {
     /// The sound, if any, comes from `movie`.
     pub fn start(path: &Path, format: Format, clip: &Clip, movie: Option<&Movie>) -> Result<Self> {
-        let (video, sound) = match format {
+        let (video, sound_codec) = match format {
             Format::WebM => (
                 "-pix_fmt yuva420p -c:v libvpx-vp9 -crf 26 -b:v 0 -row-mt 1 -deadline good -cpu-used 5 -f webm",
                 "libopus",
@@ -49,21 +51,32 @@ impl Video {
             &mut command,
             &format!("-f rawvideo -pix_fmt {layout} -s {width}x{height} -framerate {} -i pipe:0", clip.rate),
         );
-        if let Some(movie) = movie.filter(|movie| movie.has_sound) {
-            let start = (clip.start + clip.rate.time_of(clip.frames.start)).as_secs_f64() % movie.seconds();
-            let length = clip.rate.time_of(clip.frames.end - clip.frames.start).as_secs_f64();
-            let repeats = ((start + length) / movie.seconds()) as u64;
-            ffmpeg::input(words(&mut command, &format!("-stream_loop {repeats}")), &movie.path)?;
-            words(
-                &mut command,
-                &format!(
-                    "-map 0:v -map 1:a:0 -af atrim=start={start}:duration={length},asetpts=PTS-STARTPTS -c:a {sound}"
-                ),
-            );
+        if let Some((movie, sound)) = movie.and_then(|movie| Some((movie, movie.sound()?))) {
+            // Opus takes only the usual layouts: the 5.1 of AC-3, with speakers at the sides, is not one of them.
+            let layouts =
+                ",aformat=sample_fmts=flt:sample_rates=48000:channel_layouts=7.1|6.1|5.1|5.0|quad|3.0|stereo|mono";
+            let filters = sound_filters(sound, movie.seconds, clip) + if format == Format::WebM { layouts } else { "" };
+            ffmpeg::input(words(&mut command, "-copyts"), &movie.path)?;
+            words(&mut command, &format!("-map 0:v -map 1:a:0 -af {filters} -c:a {sound_codec}"));
         }
         words(&mut command, &format!("-vf {convert}{TAGS} {video} -y")).arg(ffmpeg::file(path)?);
-        Ok(Self { ffmpeg: Mutex::new(Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()))?), yuv_from })
+        let ffmpeg = Mutex::new(Process::start(command.stdin(Stdio::piped()).stdout(Stdio::null()))?);
+        Ok(Self { ffmpeg, path: path.into(), frames: clip.frames.end - clip.frames.start, yuv_from })
     }
+}
+
+/// Lays the sound on the picture's clock, with silence where it has none, so that both repeat after `period` seconds.
+fn sound_filters(Sound { rate, picture_start }: Sound, period: f64, clip: &Clip) -> String {
+    let samples = |seconds: f64| (seconds * f64::from(rate)).round() as u64;
+    let first = samples((clip.start + clip.rate.time_of(clip.frames.start)).as_secs_f64() % period);
+    let end = first + samples(clip.rate.time_of(clip.frames.end - clip.frames.start).as_secs_f64());
+    let period = samples(period);
+    let aligned = format!("asetpts=PTS-({picture_start})/TB,aresample={rate}:async=1:first_pts=0");
+    // Looping holds a whole period in memory.
+    let looped = if end > period { format!("aloop=loop=-1:size={period},") } else { String::new() };
+    format!(
+        "{aligned},apad,atrim=end_sample={period},{looped}atrim=start_sample={first}:end_sample={end},asetpts=N/SR/TB"
+    )
 }
 
 impl Encoder for Video {
@@ -81,7 +94,14 @@ impl Encoder for Video {
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        lock(&self.ffmpeg)?.finish()
+        lock(&self.ffmpeg)?.finish()?;
+        // Not every failed write is reported, so the file has to show that it is whole.
+        let mut command = ffmpeg::command("ffprobe");
+        let question = "-select_streams v:0 -count_packets -show_entries stream=nb_read_packets -of default=nw=1:nk=1";
+        let count = ffmpeg::output(ffmpeg::input(words(&mut command, question), &self.path)?)?;
+        let count = String::from_utf8_lossy(&count).trim().parse().unwrap_or(0_u64);
+        ensure!(count == self.frames, "only {count} of its {} frames arrived; is the disk full?", self.frames);
+        Ok(())
     }
 }
 

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec2;
-use minamo_core::document::{Document, FORMAT_VERSION, Node};
+use minamo_core::document::{BACKSLASH_ADVICE, Document, FORMAT_VERSION, Node};
 use minamo_core::{Settings, find_name};
 use minamo_renderer::Green;
 use minamo_stage::{Action, Effect, Orbit, PaneSpec, Pointer};
 
-use super::{MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
-use crate::{Layout, staging};
+use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
+use crate::media::Staging;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const KEYS: [&str; 16] = [
@@ -72,7 +72,7 @@ fn read_text(path: &Path) -> Result<String> {
     read().with_context(|| format!("cannot read {}", path.display()))
 }
 
-fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
+pub(super) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     Ok(choices[find_name(what, name, choices.iter().map(|(name, _)| *name))?].1)
 }
 
@@ -106,13 +106,17 @@ fn read_scene(root: Node<'_>, path: &Path) -> Result<Scene> {
     };
     let folder = path.parent().unwrap_or(Path::new(""));
     for role in Role::ALL {
-        scene.files[role] = root
-            .get(role.key())
-            .map(|file| file.read(|name| anyhow::Ok(folder.join(name.replace('\\', "/")))))
-            .transpose()?;
+        let file = root.get(role.key()).map(|file| file.read(parse_path)).transpose()?;
+        scene.files[role] = file.map(|file| folder.join(file));
     }
     scene.files.green = root.get("normal_green").map(|green| green.read(parse_green)).transpose()?.unwrap_or_default();
     Ok(scene)
+}
+
+fn parse_path(text: &str) -> Result<String> {
+    // As in "pictures\floor.jpg", where TOML has made a form feed of the `\f`.
+    ensure!(!text.contains(char::is_control), "this path has lost a backslash; {BACKSLASH_ADVICE}");
+    Ok(text.replace('\\', "/"))
 }
 
 fn read_pane(table: Node<'_>) -> Result<PaneSpec> {
@@ -173,10 +177,14 @@ fn parse_event(text: &str) -> Result<Pointer> {
 impl Scene {
     /// Writes the scene, with its inputs relative to the file. A failure leaves an existing file as it was.
     pub fn save(&self, path: &Path) -> Result<()> {
-        staging::check_destination(path, &self.files.paths())?;
+        let presets = self.sources.iter().filter(|(_, pane)| pane.is_some()).map(|(path, _)| path.clone());
+        let mut staging = Staging::new(&self.files.paths().into_iter().chain(presets).collect::<Vec<_>>());
+        let staged = staging.claim(path)?;
+        // Inputs are looked for beside the name that the scene is opened by.
         let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot write to {}", folder.display()))?;
-        staging::write_text(path, &self.to_toml(&folder.canonicalize()?)?)
+        let write = || anyhow::Ok(std::fs::write(staged, self.to_toml(&folder.canonicalize()?)?)?);
+        write().with_context(|| format!("cannot write {}", path.display()))?;
+        staging.commit()
     }
 
     fn to_toml(&self, folder: &Path) -> Result<String> {

@@ -1,12 +1,13 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use minamo_click_wave::Stencil;
-use minamo_renderer::{Green, Image, Sky};
+use minamo_renderer::decode::Content;
+use minamo_renderer::{Green, Sky};
 use minamo_stage::Inputs;
 
-use crate::Gpu;
-use crate::movie::Movie;
+use crate::gpu::Gpu;
+use crate::media::{self, Movie};
 
 /// What an input file is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -64,19 +65,35 @@ impl InputFiles {
         self.paths.iter().flatten().cloned().chain(faces.into_iter().flatten()).collect()
     }
 
-    pub(crate) fn load(&self, Gpu { device, queue, .. }: &Gpu) -> Result<(Inputs, Option<Movie>)> {
-        let (movie, image) = match &self[Role::Image] {
-            Some(path) if Movie::is_one(path) => Movie::open(path).map(|(movie, first)| (Some(movie), Some(first)))?,
-            path => (None, path.as_ref().map(Image::open).transpose()?),
+    /// Whether one is an SVG, and so has to be loaded again for another size of frame.
+    pub(crate) fn has_vector(&self) -> bool {
+        self.paths.iter().flatten().any(|path| media::is_vector(path))
+    }
+
+    /// `frame` is the size to draw SVGs at. With none, it is the picture's own.
+    pub(crate) fn load(
+        &self,
+        Gpu { device, queue, .. }: &Gpu,
+        frame: Option<[u32; 2]>,
+    ) -> Result<(Inputs, Option<Movie>)> {
+        let open = |role: Role, content: Content, frame: Option<[u32; 2]>| {
+            self[role].as_ref().map(|path| media::open_still(path, content, frame)).transpose()
         };
-        let stencil = |role: Role| {
-            self[role].as_ref().map(|path| Image::open_data(path).map(|image| Stencil::from(&image))).transpose()
+        let (movie, image) = match self[Role::Image].as_deref().map(Movie::open).transpose()?.flatten() {
+            Some((movie, first)) => (Some(movie), Some(first)),
+            None => (None, open(Role::Image, Content::Color, frame)?),
         };
-        let normal_map = |path: &PathBuf| Image::open_data(path)?.upload_normal_map(device, queue, self.green);
+        let frame = frame.or(image.as_ref().map(|image| image.size()));
+        let stencil = |role: Role| open(role, Content::Numbers, frame).map(|image| image.as_ref().map(Stencil::from));
+        let sky_picture = |path: &Path| {
+            media::open_still(path, Content::Color, None)
+                .map_err(|error| minamo_core::Error::File(format!("{error:#}")))
+        };
+        let normal_map = open(Role::NormalMap, Content::Numbers, None)?;
         let inputs = Inputs {
             image: image.map(|image| image.upload(device, queue)).transpose()?,
-            sky: self[Role::Sky].as_ref().map(|path| Sky::open(device, queue, path)).transpose()?,
-            normal_map: self[Role::NormalMap].as_ref().map(normal_map).transpose()?,
+            sky: self[Role::Sky].as_ref().map(|path| Sky::open_with(device, queue, path, sky_picture)).transpose()?,
+            normal_map: normal_map.map(|image| image.upload_normal_map(device, queue, self.green)).transpose()?,
             obstacles: stencil(Role::Obstacles)?,
             mask: stencil(Role::Mask)?,
         };

@@ -2,6 +2,9 @@
 
 mod file;
 mod inputs;
+mod layout;
+mod options;
+mod snippets;
 mod track;
 
 use std::path::{Path, PathBuf};
@@ -10,17 +13,22 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 pub use file::{Saved, open, parse_green};
 pub use inputs::{InputFiles, Role};
+pub(crate) use layout::Cell;
+pub use layout::Layout;
 use minamo_core::{Settings, find_name};
 use minamo_stage::{Effect, PaneSpec};
+pub use options::SceneOptions;
+pub use snippets::{as_command, as_rust};
 pub use track::{Track, parse_drag, parse_touch};
-
-use crate::Layout;
 
 /// The most panes in a scene.
 pub const MAX_PANES: usize = 16;
 
 /// The longest side of a frame.
 pub const MAX_SIDE: u32 = 16_384;
+
+/// The frame that nothing gives a size.
+pub const USUAL_SIZE: [u32; 2] = [1280, 720];
 
 /// The latest time: ten years.
 pub const MAX_SECONDS: f64 = 10.0 * 365.0 * 86_400.0;
@@ -125,6 +133,11 @@ impl Scene {
             .filter_map(|(_, pane)| pane.as_mut())
             .filter(|pane| **pane > index)
             .for_each(|pane| *pane -= 1);
+    }
+
+    /// Whether the picture fills the frame, and so gives it a size where none was chosen.
+    pub fn is_one_picture(&self) -> bool {
+        matches!(&self.panes[..], [pane] if pane.is_flat()) && self.files[Role::Image].is_some()
     }
 
     /// Every file that it reads.

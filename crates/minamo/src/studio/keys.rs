@@ -2,10 +2,10 @@ use egui::{Key, Modifiers};
 use minamo_core::Inspect;
 
 use super::Studio;
-use crate::Layout;
+use crate::scene::Layout;
 
 /// What the bar under the panes lists.
-pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+S save · Ctrl+Q quit";
+pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+O open · Ctrl+S save · Ctrl+Q quit";
 
 pub const VIEWS: [(Inspect, &str); 4] =
     [(Inspect::Off, "Effect"), (Inspect::Height, "Height"), (Inspect::Normal, "Normals"), (Inspect::Offset, "Offset")];
@@ -14,11 +14,16 @@ impl Studio {
     pub(super) fn follow_keys(&mut self, ui: &egui::Ui) {
         let pressed = |modifiers: Modifiers, key: Key| ui.input_mut(|input| input.consume_key(modifiers, key));
         let has_settings = !self.scene.panes.is_empty();
-        self.quit |= pressed(Modifiers::COMMAND, Key::Q);
+        if pressed(Modifiers::COMMAND, Key::Q) {
+            self.ask_to_quit();
+        }
+        if pressed(Modifiers::COMMAND, Key::O) && has_settings {
+            self.browse();
+        }
         if pressed(Modifiers::COMMAND, Key::S) && has_settings {
             self.save_scene();
         }
-        if ui.ctx().egui_wants_keyboard_input() {
+        if ui.ctx().egui_wants_keyboard_input() || self.leaving.is_some() {
             return;
         }
         use Key::*;

@@ -5,21 +5,25 @@
 mod clock;
 mod files;
 mod keys;
+mod opening;
 mod panel;
 mod sliders;
 mod stage;
 mod transport;
+mod unsaved;
+pub(crate) mod window;
 
 use std::time::Duration;
 
 use anyhow::Result;
 use clock::Clock;
 use files::Files;
+use unsaved::Leave;
 
-use crate::Player;
-use crate::cli::SceneOptions;
+use crate::player::Player;
+use crate::player::UiRenderer;
+use crate::scene::SceneOptions;
 use crate::scene::{Scene, Track};
-use crate::ui_renderer::UiRenderer;
 
 /// In points.
 const PANEL_WIDTH: f32 = 320.0;
@@ -31,6 +35,8 @@ const DEMONSTRATION: Duration = Duration::from_secs(12);
 /// The state of the window.
 pub struct Studio {
     scene: Scene,
+    /// The scene as it was last opened or saved.
+    saved: Scene,
     player: Player,
     clock: Clock,
     stage: stage::Stage,
@@ -44,6 +50,8 @@ pub struct Studio {
     outdated: bool,
     /// The last thing that happened, and whether it was an error.
     notice: Option<(String, bool)>,
+    /// What the user is being asked about, as it would lose unsaved work.
+    leaving: Option<Leave>,
     quit: bool,
 }
 
@@ -62,7 +70,9 @@ impl Studio {
             selected: 0,
             outdated: false,
             notice: None,
+            leaving: None,
             quit: false,
+            saved: scene.clone(),
             demonstrating,
             scene,
             player,
@@ -80,19 +90,17 @@ impl Studio {
     }
 
     /// The window that has room for a frame of `size` pixels.
-    pub(crate) fn window_size(&self, size: [u32; 2], scale: f32) -> [u32; 2] {
+    fn window_size(&self, size: [u32; 2], scale: f32) -> [u32; 2] {
         let extra = if self.shows_controls { [PANEL_WIDTH, BAR_HEIGHT] } else { [0.0; 2] };
         [0, 1].map(|axis| size[axis] + (extra[axis] * scale).round() as u32)
     }
 
-    pub(crate) fn wants_to_quit(&self) -> bool {
-        self.quit
-    }
-
-    pub(crate) fn show(&mut self, ui: &mut egui::Ui, renderer: &mut UiRenderer) {
+    fn show(&mut self, ui: &mut egui::Ui, renderer: &mut UiRenderer) {
         for file in ui.input_mut(|input| std::mem::take(&mut input.raw.dropped_files)) {
-            self.open_dropped(file.path());
+            self.open(file.path());
         }
+        self.follow_file_dialog(ui);
+        self.ask_before_leaving(ui);
         self.follow_keys(ui);
         self.follow_export(ui);
         if self.shows_controls {
@@ -101,6 +109,10 @@ impl Studio {
         }
         // While a slider is held, the waves go on as they are. They are worked out again when it is let go.
         if self.outdated && !ui.input(|input| input.pointer.any_down()) {
+            // An SVG is drawn again for a new size of frame.
+            if let Some(Err(error)) = (!self.scene.panes.is_empty()).then(|| self.player.load(&self.scene)) {
+                self.tell(Err(error));
+            }
             self.player.rewind();
             self.outdated = false;
         }
@@ -121,7 +133,7 @@ impl Studio {
         self.demonstrating |= scene.track.is_none();
         scene.track.get_or_insert_with(|| Track::built_in().until(DEMONSTRATION));
         self.selected = self.selected.min(scene.panes.len().saturating_sub(1));
-        (self.scene, self.outdated, self.files.unsaved) = (scene, true, true);
+        (self.scene, self.outdated) = (scene, true);
         Ok(())
     }
 

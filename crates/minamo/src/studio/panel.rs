@@ -6,8 +6,7 @@ use minamo_stage::Effect;
 
 use super::keys::VIEWS;
 use super::{Studio, sliders};
-use crate::scene::{MAX_PANES, Role};
-use crate::{Layout, cli};
+use crate::scene::{self, Layout, MAX_PANES, Role};
 
 impl Studio {
     pub(super) fn panel(&mut self, ui: &mut Ui) {
@@ -92,8 +91,8 @@ impl Studio {
                 pane.settings.reset();
             }
             let copies = [
-                ("Copy as Rust", cli::as_rust(&pane.settings)),
-                ("Copy as command", cli::as_command(&pane, &self.scene.files)),
+                ("Copy as Rust", scene::as_rust(&pane.settings)),
+                ("Copy as command", scene::as_command(&pane, &self.scene.files)),
             ];
             for (label, text) in copies {
                 if ui.button(label).on_hover_text(egui::RichText::new(&text).monospace()).clicked() {
@@ -130,15 +129,16 @@ impl Studio {
             });
         }
         ui.horizontal(|ui| {
-            ui.label("Drop a file here, as");
+            ui.label("Open or drop a file as");
             let roles: Vec<(&str, &str)> =
                 ["whatever it is"].into_iter().chain(Role::ALL.map(Role::key)).map(|name| (name, "")).collect();
-            if let Some(index) = choose(ui, "role", self.files.drop_as.map_or(roles[0].0, Role::key), &roles) {
-                self.files.drop_as = index.checked_sub(1).map(|index| Role::ALL[index]);
+            if let Some(index) = choose(ui, "role", self.files.open_as.map_or(roles[0].0, Role::key), &roles) {
+                self.files.open_as = index.checked_sub(1).map(|index| Role::ALL[index]);
             }
         });
-        let mut clicked = [false; 3];
+        let mut clicked = [false; 4];
         let rows = [
+            ("Open", &mut self.files.open_name),
             ("Save scene", &mut self.files.scene_name),
             ("Save preset", &mut self.files.preset_name),
             ("Export clip", &mut self.files.clip_name),
@@ -146,7 +146,8 @@ impl Studio {
         for ((label, name), clicked) in rows.into_iter().zip(&mut clicked) {
             ui.horizontal(|ui| {
                 *clicked = ui.add_sized([84.0, 18.0], egui::Button::new(label)).clicked();
-                ui.add(egui::TextEdit::singleline(name).desired_width(f32::INFINITY));
+                let hint = if label == "Open" { "a path, or nothing to browse" } else { "" };
+                ui.add(egui::TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY));
             });
         }
         ui.horizontal(|ui| {
@@ -155,7 +156,7 @@ impl Studio {
             ui.checkbox(&mut self.files.clip_loops, "Seamless loop");
         });
         ui.add_space(4.0);
-        for (action, _) in [Self::save_scene, Self::save_preset, Self::export_clip]
+        for (action, _) in [Self::open_typed, Self::save_scene, Self::save_preset, Self::export_clip]
             .into_iter()
             .zip(clicked)
             .filter(|(_, clicked)| *clicked)

@@ -8,9 +8,9 @@ use glam::Vec2;
 use minamo_stage::{Action, Pointer};
 
 use super::Studio;
-use crate::Layout;
-use crate::layout::Cell;
-use crate::ui_renderer::UiRenderer;
+use crate::player::UiRenderer;
+use crate::scene::Cell;
+use crate::scene::Layout;
 
 const MOUSE: u64 = 0;
 
@@ -97,7 +97,6 @@ impl Studio {
         }
         // After scrubbing back, a pane that is out of sight may be ahead of these events.
         self.player.rewind_past(before);
-        self.files.unsaved = true;
     }
 
     /// Lets the wipe's line be dragged, and says whether the pointer is on it.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use image::{AnimationDecoder, Rgba, RgbaImage};
 
@@ -44,7 +44,7 @@ impl Folder {
     }
 
     #[track_caller]
-    fn refuses(&self, line: &str, status: i32, words: &str) {
+    pub fn refuses(&self, line: &str, status: i32, words: &str) {
         assert_refused(self.minamo(line).output().unwrap(), status, words);
     }
 
@@ -52,7 +52,7 @@ impl Folder {
         image::open(self.path(name)).unwrap().into_rgba8()
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         let mut names: Vec<String> = std::fs::read_dir(self.0.path())
             .unwrap()
             .map(|entry| entry.unwrap().file_name().into_string().unwrap())
@@ -69,7 +69,7 @@ pub fn succeed(command: &mut Command) -> String {
 }
 
 #[track_caller]
-fn assert_refused(output: Output, status: i32, words: &str) {
+pub fn assert_refused(output: Output, status: i32, words: &str) {
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(status) && message.contains(words), "{}: {message}", output.status);
 }
@@ -191,61 +191,64 @@ fn heights_and_normals_are_written_for_other_engines() {
 }
 
 #[test]
-fn video_keeps_colour_alpha_timing_and_sound() {
+fn animations_play_on_the_scenes_clock_with_no_ffmpeg() {
     let folder = Folder::new();
-    let probe = |name: &str| {
-        succeed(&mut folder.command("ffprobe", &format!("-v error -count_frames -show_streams file:{name}")))
-    };
-    RgbaImage::from_fn(65, 37, |x, _| Rgba([220, 40, 90, if x < 40 { 255 } else { 0 }]))
-        .save(folder.path("flat.png"))
-        .unwrap();
-    for name in ["-a.mp4", "http:b.webm", "c.mov"] {
-        folder.run(&format!(
-            "render touch-ripple --image flat.png --no-touches --duration 0.5 --fps 23.976 --out={name}"
-        ));
-        assert!(
-            ["color_space=bt709", "nb_read_frames=12", "r_frame_rate=24000/1001"]
-                .iter()
-                .all(|fact| probe(name).contains(fact)),
-            "{}",
-            probe(name)
-        );
-        folder.run(&format!("render touch-ripple --image={name} --time 0 --out back.png"));
-        let (inside, outside) = (folder.open("back.png")[(10, 10)], folder.open("back.png")[(60, 10)]);
-        assert!(
-            inside.0.iter().zip([220, 40, 90, 255]).all(|(a, b)| a.abs_diff(b) <= 3)
-                && (outside[3] == 0) != name.ends_with("mp4"),
-            "{name}: {inside:?}"
-        );
-    }
+    let frames = [(50, 100), (150, 300), (250, 200)]
+        .map(|(red, delay)| (RgbaImage::from_pixel(8, 8, Rgba([red, 0, 0, 255])), delay));
+    let create = |name: &str| std::fs::File::create(folder.path(name)).unwrap();
+    let timed = |(pixels, delay)| image::Frame::from_parts(pixels, 0, 0, image::Delay::from_numer_denom_ms(delay, 1));
+    image::codecs::gif::GifEncoder::new(create("blink.gif")).encode_frames(frames.clone().map(timed)).unwrap();
 
-    succeed(&mut folder.command("ffmpeg", "-v error -f lavfi -i testsrc=size=64x48:rate=25:duration=14 -f lavfi -i sine=duration=14 -pix_fmt yuv420p talk.mp4"));
-    folder.run("render touch-ripple --image talk.mp4 --out out.mp4");
-    assert!(probe("out.mp4").contains("nb_read_frames=350") && probe("out.mp4").contains("codec_name=aac"));
-    folder.run("render touch-ripple --image talk.mp4 --out all/%d.png");
-    folder.run("render touch-ripple --image talk.mp4 --frames 331 --out part/%d.png");
-    assert!(folder.open("part/331.png") == folder.open("all/331.png"));
-
-    let frame = |(level, delay)| {
-        image::Frame::from_parts(
-            RgbaImage::from_pixel(8, 8, Rgba([level, 0, 0, 255])),
-            0,
-            0,
-            image::Delay::from_numer_denom_ms(delay, 1),
-        )
-    };
-    image::codecs::gif::GifEncoder::new(std::fs::File::create(folder.path("blink.gif")).unwrap())
-        .encode_frames([(50, 100), (150, 300), (250, 200)].map(frame))
-        .unwrap();
-    for (time, level) in [(0.05, 50), (0.15, 150), (0.35, 150), (0.45, 250), (0.65, 50)] {
-        folder.run(&format!("render touch-ripple --image blink.gif --no-touches --time {time} --out f.png"));
-        check!(folder.open("f.png")[(4, 4)][0].abs_diff(level), <= 1, "at {time}");
+    let mut apng = png::Encoder::new(create("blink.png"), 8, 8);
+    apng.set_color(png::ColorType::Rgba);
+    apng.set_animated(3, 0).unwrap();
+    let mut apng = apng.write_header().unwrap();
+    let chunk = |name: &[u8], body: &[u8]| [name, &(body.len() as u32).to_le_bytes(), body].concat();
+    let mut webp = [&b"WEBP"[..], &chunk(b"VP8X", &[2, 0, 0, 0, 7, 0, 0, 7, 0, 0]), &chunk(b"ANIM", &[0; 6])].concat();
+    for (pixels, delay) in &frames {
+        apng.set_frame_delay(*delay as u16, 1000).and_then(|()| apng.write_image_data(pixels)).unwrap();
+        let mut still = std::io::Cursor::new(vec![]);
+        pixels.write_to(&mut still, image::ImageFormat::WebP).unwrap();
+        let place = [0, 0, 0, 0, 0, 0, 7, 0, 0, 7, 0, 0, *delay as u8, (delay >> 8) as u8, 0, 2];
+        webp.extend(chunk(b"ANMF", &[&place, &still.get_ref()[12..]].concat()));
     }
-    assert_refused(
-        folder.minamo("render touch-ripple --size 8x8 --out x.mp4").env("PATH", "").output().unwrap(),
-        1,
-        "install ffmpeg",
+    apng.finish().unwrap();
+    std::fs::write(folder.path("blink.webp"), chunk(b"RIFF", &webp)).unwrap();
+
+    for name in ["blink.gif", "blink.png", "blink.webp"] {
+        succeed(
+            folder
+                .minamo(&format!("render touch-ripple --image {name} --no-touches --duration 0.8 -o %d.png"))
+                .env("PATH", ""),
+        );
+        let reds: Vec<u8> = (0..8).map(|frame| folder.open(&format!("{frame}.png"))[(4, 4)][0]).collect();
+        assert_eq!(reds, [50, 150, 150, 150, 250, 250, 50, 150], "{name}");
+    }
+}
+
+#[test]
+fn an_svg_is_drawn_at_the_frames_size_and_sixteen_bits_reach_an_exr() {
+    let folder = Folder::new();
+    let shapes =
+        "<rect width='4' height='4' fill='#c83c28'/><text x='5' y='3.5' font-size='4' font-family='Lost'>M</text>";
+    let logo = format!(
+        "\u{feff}<?xml version='1.0'?><svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 10 4'>{shapes}</svg>"
     );
+    std::fs::write(folder.path("logo.svg"), logo).unwrap();
+    folder.run("render touch-ripple --image logo.svg --no-touches --size 500x200 -o out.png");
+    let out = folder.open("out.png");
+    assert_eq!((out[(199, 100)].0, out[(200, 100)][3]), ([200, 60, 40, 255], 0));
+    check!(out.enumerate_pixels().filter(|(x, _, pixel)| *x > 240 && pixel[3] == 255).count(), > 1000, "the letter");
+
+    let ramp = image::ImageBuffer::from_fn(256, 4, |x, _| image::Rgb([20_000 + 20 * x as u16; 3]));
+    for name in ["deep.png", "deep.tif"] {
+        ramp.save(folder.path(name)).unwrap();
+        folder.run(&format!("render touch-ripple --image {name} --no-touches -o out.exr"));
+        let light = image::open(folder.path("out.exr")).unwrap().into_rgb32f();
+        for (found, stored) in light.iter().zip(ramp.iter()) {
+            check!((found / minamo_core::srgb_to_linear(f32::from(*stored) / 65535.0) - 1.0).abs(), < 0.002, "{name}");
+        }
+    }
 }
 
 #[test]
@@ -263,6 +266,10 @@ fn a_scene_file_and_a_preset_file_render_as_their_options_do() {
         assert!(folder.open("a.png") == folder.open("b.png"));
     }
     std::fs::write(folder.path("bad.toml"), "[[pane]]\neffect = 'water'\nscenry = 'lake'").unwrap();
+    for path in [r"C:\Users\me\in.png", r"pictures\floor.png"] {
+        std::fs::write(folder.path("w.toml"), format!("image = \"{path}\"\n[[pane]]\neffect = 'water'")).unwrap();
+        folder.refuses("render w.toml --out a.png", 1, "backslashes");
+    }
     folder.refuses(
         "render bad.toml --out a.png",
         1,
@@ -299,38 +306,6 @@ fn mistakes_get_one_plain_sentence_at_once() {
     assert_eq!(folder.names(), ["empty.png", "in.png"]);
     let params: serde_json::Value = serde_json::from_str(&folder.run("params touch-ripple --json")).unwrap();
     assert!(params[0]["name"] == "duration" && params[0]["unit"] == "s" && params[0]["range"][1] == 30);
-}
-
-#[test]
-#[cfg(unix)]
-fn a_failed_export_leaves_what_was_there() {
-    let folder = Folder::new();
-    std::os::unix::fs::symlink("in.png", folder.path("1.png")).unwrap();
-    for out in ["./in.png", "1.png", "%d.png"] {
-        folder.refuses(&format!("render touch-ripple --image in.png --out {out}"), 1, "is also an input");
-    }
-    ["old.gif", "old.mp4"].into_iter().for_each(|name| std::fs::write(folder.path(name), "precious").unwrap());
-    let (before, long) = (folder.names(), "render click-wave:rain --image in.png --duration 3000 --out");
-
-    for (out, victim, words) in
-        [("old.gif", "kill -INT", "interrupted"), ("old.mp4", "pkill -KILL -P", "ffmpeg failed")]
-    {
-        let child = folder.minamo(&format!("{long} {out}")).stderr(std::process::Stdio::piped()).spawn().unwrap();
-        let (start, is_writing) =
-            (Instant::now(), || folder.names().iter().any(|name| folder.path(name).join(out).exists()));
-        while !is_writing() && start.elapsed() < Duration::from_secs(60) {
-            std::thread::sleep(Duration::from_millis(20));
-        }
-        succeed(Command::new("sh").arg("-c").arg(format!("{victim} {}", child.id())));
-        assert_refused(child.wait_with_output().unwrap(), 1, words);
-    }
-    // A limit on file size fails a write as a full disk does.
-    let mut full = folder.command("sh", "-c");
-    full.arg(format!("trap '' XFSZ; ulimit -f 200; exec \"$0\" {long} old.gif")).arg(env!("CARGO_BIN_EXE_minamo"));
-    assert_refused(full.output().unwrap(), 1, "cannot write");
-
-    assert_eq!(folder.names(), before);
-    assert!(["old.gif", "old.mp4"].iter().all(|name| std::fs::read(folder.path(name)).unwrap() == b"precious"));
 }
 
 #[test]

@@ -42,6 +42,29 @@ fn every_shader_is_valid_and_every_struct_matches_its_twin() {
 }
 
 #[test]
+fn every_shader_bakes_and_translates_to_msl_and_hlsl() {
+    use naga::back::{hlsl, msl};
+    for ((name, source), value) in minamo_shaders::ALL.iter().flat_map(|shader| [(shader, 0), (shader, 1)]) {
+        let overrides = naga::front::wgsl::parse_str(source).unwrap().overrides;
+        let values: Vec<_> = overrides.iter().map(|(_, declared)| (declared.name.as_deref().unwrap(), value)).collect();
+        let module = naga::front::wgsl::parse_str(&minamo_shaders::bake(source, &values)).unwrap();
+        assert!(module.overrides.is_empty(), "{name}");
+        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
+            .validate(&module)
+            .unwrap();
+
+        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(name);
+        let (options, pipeline) = Default::default();
+        let direct3d = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).expect(name);
+        assert!(
+            metal.entry_point_names.iter().all(Result::is_ok) && direct3d.entry_point_names.iter().all(Result::is_ok),
+            "{name}"
+        );
+    }
+}
+
+#[test]
 fn every_preset_is_in_range_and_survives_a_file() {
     for schema in Effect::SCHEMAS {
         for (name, _) in schema.presets {
@@ -86,12 +109,12 @@ fn settings_are_copied_as_rust_and_as_a_command() {
     let mut settings = Settings::preset(ClickWaveParams::SCHEMA, "classic-strong").unwrap();
     [("edges", "wrap"), ("rain", "3")].into_iter().for_each(|(name, value)| settings.set(name, value).unwrap());
     assert_eq!(
-        minamo::cli::as_rust(&settings),
+        minamo::scene::as_rust(&settings),
         "ClickWaveParams {\n    edges: Edges::Wrap,\n    rain: 3.0,\n    ..ClickWaveParams::CLASSIC_STRONG\n}"
     );
     let mut files = minamo::scene::InputFiles::default();
     files[minamo::scene::Role::Image] = Some("it's $(x).png".into());
-    let command = minamo::cli::as_command(&settings.into(), &files);
+    let command = minamo::scene::as_command(&settings.into(), &files);
     assert_eq!(
         command,
         r"minamo show click-wave:classic-strong '--image=it'\''s $(x).png' --set edges=wrap --set rain=3"

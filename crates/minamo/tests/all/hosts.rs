@@ -1,7 +1,7 @@
 //! Every effect, in every kind of host.
 
 use glam::Vec3;
-use minamo::Gpu;
+use minamo::gpu::Gpu;
 use minamo_click_wave::{ClickWave, Geometry, Solver};
 use minamo_core::{Camera, Encoding, Result, Target, Viewport};
 use minamo_grab_ripple::{GrabRipple, Ripple};

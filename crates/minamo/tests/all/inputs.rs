@@ -3,88 +3,13 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3};
-use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ImageEncoder, ImageFormat, Rgb, RgbImage, imageops};
+use image::{Rgb, RgbImage, imageops};
 use minamo_renderer::{Green, Image, Sky};
 use minamo_water::{Camera, Inspect, Water, WaterParams};
 
 use crate::check;
 use crate::rig::{Rig, Shot, assert_fails, secs};
 use crate::water::{bumpy_normals, direction_sky};
-
-fn encode(image: &DynamicImage, format: ImageFormat) -> Vec<u8> {
-    let mut bytes = std::io::Cursor::new(vec![]);
-    image.write_to(&mut bytes, format).unwrap();
-    bytes.into_inner()
-}
-
-fn png_with(image: &RgbImage, add: impl FnOnce(&mut PngEncoder<&mut Vec<u8>>)) -> Image {
-    let mut bytes = vec![];
-    let mut encoder = PngEncoder::new(&mut bytes);
-    add(&mut encoder);
-    encoder.write_image(image, image.width(), image.height(), image::ExtendedColorType::Rgb8).unwrap();
-    Image::decode(&bytes).unwrap()
-}
-
-#[test]
-fn all_eight_orientations_come_out_upright() {
-    let upright = RgbImage::from_fn(3, 2, |x, y| Rgb([x as u8 * 100, y as u8 * 200, 7]));
-    let (mirrored, quarter) = (imageops::flip_horizontal(&upright), imageops::rotate270(&upright));
-    let stored = [
-        upright.clone(),
-        mirrored.clone(),
-        imageops::rotate180(&upright),
-        imageops::flip_vertical(&upright),
-        imageops::rotate270(&mirrored),
-        quarter,
-        imageops::rotate90(&mirrored),
-        imageops::rotate90(&upright),
-    ];
-    for (orientation, stored) in (1..).zip(stored) {
-        let exif =
-            [b"II*\0\x08\0\0\0\x01\0\x12\x01\x03\0\x01\0\0\0".as_slice(), &[orientation, 0, 0, 0, 0, 0, 0, 0]].concat();
-        assert_eq!(
-            png_with(&stored, |encoder| encoder.set_exif_metadata(exif).unwrap()),
-            png_with(&upright, |_| ()),
-            "{orientation}"
-        );
-    }
-}
-
-#[test]
-fn colour_profiles_are_converted() {
-    // sRGB's red, as each space has it.
-    for (profile, red) in
-        [(moxcms::ColorProfile::new_display_p3(), [234, 51, 35]), (moxcms::ColorProfile::new_adobe_rgb(), [219, 0, 0])]
-    {
-        let image = png_with(&RgbImage::from_pixel(1, 1, Rgb(red)), |encoder| {
-            encoder.set_icc_profile(profile.encode().unwrap()).unwrap()
-        });
-        let [r, g, b, _] = image.to_srgb()[0];
-        assert!(r > 252 && g < 6 && b < 6, "{r} {g} {b}");
-    }
-}
-
-#[test]
-fn every_depth_and_format_opens_and_a_damaged_one_says_so() {
-    let grey = DynamicImage::from(RgbImage::from_fn(17, 9, |x, _| Rgb([x as u8 * 8 + 40; 3])));
-    let forms = [
-        (grey.to_luma8().into(), ImageFormat::Png),
-        (grey.to_luma_alpha16().into(), ImageFormat::Png),
-        (grey.to_rgb16().into(), ImageFormat::Png),
-        (grey.to_luma8().into(), ImageFormat::Jpeg),
-        (grey.clone(), ImageFormat::WebP),
-        (grey.clone(), ImageFormat::Gif),
-    ];
-    for (image, format) in forms {
-        let bytes = encode(&image, format);
-        check!(Image::decode(&bytes).unwrap().to_srgb()[10][1].abs_diff(120), <= 2, "{format:?}");
-        assert_fails(Image::decode(&bytes[..bytes.len() - 20]), "damaged or cut short");
-    }
-    assert_fails(Image::decode(&[]), "empty");
-    assert_fails(Image::decode(b"<svg></svg>"), "no PNG");
-    assert_fails(Image::decode(b"#?RADIANCE\nFORMAT=32-bit_rle_rgbe\n\n-Y 90000 +X 90000\n"), "268 megapixels");
-}
 
 #[test]
 fn a_huge_picture_is_scaled_to_fit_and_does_not_alias() {

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use glam::{Vec2, Vec4};
-use minamo::Gpu;
+use minamo::gpu::Gpu;
 use minamo_click_wave::{ClickWaveParams, Simulation};
 use minamo_core::{Encoding, Target, linear_to_srgb, srgb_to_linear};
 use minamo_renderer::{Image, Picture, Pixels};

@@ -1,7 +1,7 @@
 //! The ready-made panes: parameters, time, loops and snapshots.
 
+use minamo::player::{Output, Player};
 use minamo::scene::{Scene, Track, parse_drag, parse_touch};
-use minamo::{Output, Player};
 use minamo_core::{Encoding, Kind, Value};
 use minamo_stage::Effect;
 
@@ -113,7 +113,7 @@ fn a_new_layout_keeps_the_waves() {
     let alone = show.at(0.8);
     show.scene.panes.push(show.scene.panes[0].clone());
     show.afresh(0.8);
-    show.scene.layout = minamo::Layout::Single(0);
+    show.scene.layout = minamo::scene::Layout::Single(0);
     assert!(show.at(0.8) == alone);
 }
 
@@ -169,6 +169,19 @@ fn the_pond_answers_a_touch_rain_and_its_ducks() {
         show.scene = still.clone();
         show.scene.set(assignment).unwrap();
         check!(show.afresh(1.0).largest_gap(&calm), > 10.0, "{assignment}");
+    }
+}
+
+#[test]
+fn no_scene_holds_negative_light() {
+    for target in ["pond", "water", "water:river", "water:lake", "water:pool", "water:ocean", "grab-ripple"] {
+        let darkest = Show::new(target, Output::Linear)
+            .at(1.0)
+            .pixels
+            .iter()
+            .map(|pixel| pixel.min_element())
+            .fold(1.0, f32::min);
+        check!(darkest, >= 0.0, "{target}");
     }
 }
 

@@ -266,6 +266,58 @@ fn probes_tell_height_and_slope_without_blocking() {
 }
 
 #[test]
+fn an_answer_never_lands_on_another_point_or_on_water_that_was_reset() {
+    on_both(SMALL, |rig, params| {
+        let (mut water, stirred, still) = (rig.water(1.0, params), Vec2::new(100.5, 80.5) / 160.0, Vec2::splat(0.02));
+        water.set_probes(&[stirred, stirred]).unwrap();
+        water.drop([0.5, 0.5], secs(0.0)).unwrap();
+        for time in [0.59, 0.6] {
+            rig.heights_at(&mut water, time);
+        }
+        // The first drifts, as under a boat, and the second is somewhere else.
+        let moved = [stirred + 0.002, still];
+        water.set_probes(&moved).unwrap();
+        assert_eq!(water.samples()[1], Default::default());
+        rig.heights_at(&mut water, 0.61);
+        assert!(water.samples()[0].height.abs() > 0.005 && water.samples()[1].height.abs() < 1e-4);
+        let (time, points) = water.probed();
+        match params.solver {
+            Solver::Gpu => assert!(time == secs(0.6) && points[0] == stirred && points[1].is_nan()),
+            _ => assert_eq!((time, points), (secs(0.61), &moved[..])),
+        }
+
+        water.reset();
+        water.drop(still, secs(0.0)).unwrap();
+        rig.heights_at(&mut water, 0.05);
+        check!(water.samples()[0].height.abs(), < 1e-4);
+    });
+}
+
+#[test]
+fn a_coarse_grid_does_not_raise_the_waves() {
+    let rig = Rig::new();
+    let highest = |resolution, tilt| {
+        let field = after_drop(&rig, 1.78, ClickWaveParams { resolution, tilt, ..Default::default() }, [0.5, 0.3], 0.5);
+        field.cells.iter().fold(0.0_f32, |highest, height| highest.max(height.abs()))
+    };
+    for (resolution, tilt) in [(16, 75.0), (16, 0.0), (64, 75.0), (64, 0.0)] {
+        check!(highest(resolution, tilt), < 3.0 * highest(512, 0.0), "{resolution} cells at {tilt} degrees");
+    }
+}
+
+#[test]
+fn the_compute_solver_fits_downlevel_limits() {
+    let rig = Rig::with_limits(wgpu::Limits::downlevel_defaults());
+    let [cpu, gpu] = [Solver::Cpu, Solver::Gpu]
+        .map(|solver| after_drop(&rig, 1.0, ClickWaveParams { solver, ..SMALL }, [0.5; 2], 0.5));
+    check!(cpu.gap(&gpu), < 1e-4);
+    // wgpu does not check this limit itself.
+    let module = naga::front::wgsl::parse_str(minamo_shaders::CLICK_WAVE_STEP).unwrap();
+    let shared = module.global_variables.iter().filter(|(_, global)| global.space == naga::AddressSpace::WorkGroup);
+    check!(shared.map(|(_, global)| module.types[global.ty].inner.size(module.to_ctx())).sum::<u32>(), <= 16_352);
+}
+
+#[test]
 fn calm_water_sleeps_and_wakes_clean() {
     on_both(ClickWaveParams { fade: 0.3, ..SMALL }, |rig, params| {
         let mut water = rig.water(1.0, params);

@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
+use minamo::player::{Output, Player};
 use minamo::scene::{Role, Saved, Scene};
 use minamo::studio::Studio;
-use minamo::{Output, Player};
 
 use crate::command::Folder;
 use crate::rig::Rig;
@@ -20,8 +20,8 @@ fn studio(rig: &Rig) -> Studio {
 fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
     let (folder, mut studio) = (Folder::new(), studio(&Rig::new()));
     let write = |name: &str, text: &str| std::fs::write(folder.path(name), text).map(|()| folder.path(name)).unwrap();
-    studio.open_dropped(&folder.path("in.png"));
-    studio.open_dropped(&write("p.toml", "effect = 'click-wave'\nparams.rain = 3"));
+    studio.open(&folder.path("in.png"));
+    studio.open(&write("p.toml", "effect = 'click-wave'\nparams.rain = 3"));
     assert!(
         studio.scene().files[Role::Image].is_some()
             && studio.scene().panes[0].label() == "click-wave"
@@ -32,7 +32,7 @@ fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
     for (name, text) in
         [("cut.png", "\u{89}PNG"), ("sky.hdr", ""), ("s.toml", "image = 'gone.png'\n[[pane]]\neffect = 'water'")]
     {
-        studio.open_dropped(&write(name, text));
+        studio.open(&write(name, text));
         assert!(
             studio.error().is_some_and(|error| error.contains("cannot read")) && *studio.scene() == before,
             "{name}"
@@ -45,11 +45,28 @@ fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
 }
 
 #[test]
+fn neither_another_scene_nor_a_reload_loses_unsaved_settings() {
+    let (folder, mut studio) = (Folder::new(), studio(&Rig::new()));
+    let write =
+        |name: &str, effect: &str| std::fs::write(folder.path(name), format!("[[pane]]\neffect = '{effect}'")).unwrap();
+    [("a.toml", "touch-ripple"), ("b.toml", "click-wave")].into_iter().for_each(|(name, effect)| write(name, effect));
+    studio.open(&folder.path("a.toml"));
+    assert!(!studio.has_unsaved_work());
+    ["in.png", "b.toml"].into_iter().for_each(|name| studio.open(&folder.path(name)));
+    assert!(studio.has_unsaved_work() && studio.scene().panes[0].label() == "touch-ripple");
+
+    std::thread::sleep(Duration::from_millis(250));
+    write("a.toml", "grab-ripple");
+    assert!(studio.reload_changed_files() && studio.scene().panes[0].label() == "grab-ripple");
+    assert!(std::fs::read_to_string(folder.path("rescued-scene.toml")).unwrap().contains("in.png"));
+}
+
+#[test]
 fn a_lost_device_ends_in_a_message_and_the_scene_is_kept() {
     let (rig, folder) = (Rig::new(), Folder::new());
     let mut studio = studio(&rig);
     std::fs::write(folder.path("s.toml"), "[[pane]]\neffect = 'touch-ripple'").unwrap();
-    ["s.toml", "in.png"].into_iter().for_each(|name| studio.open_dropped(&folder.path(name)));
+    ["s.toml", "in.png"].into_iter().for_each(|name| studio.open(&folder.path(name)));
     rig.device.destroy();
     let message = studio.rescue(rig.wait().unwrap_err()).to_string();
     assert!(message.contains("the GPU was lost") && message.contains("rescued-scene.toml"), "{message}");
@@ -172,6 +189,32 @@ mod under_xvfb {
 
         desktop.xdotool("key ctrl+q");
         assert!(desktop.children.pop().unwrap().wait().unwrap().success());
+    }
+
+    #[test]
+    fn a_file_opens_from_the_panel_and_is_not_lost_by_quitting() {
+        for by_signal in [false, true] {
+            let mut desktop = Desktop::start(|folder| folder.minamo("show click-wave --no-touches --no-vsync"));
+            let steps = |desktop: &Desktop, steps: &[&str]| {
+                for step in steps {
+                    desktop.xdotool(step);
+                    desktop.until_idle();
+                }
+            };
+            desktop.until_idle();
+            // The text's cursor blinks, so the window is not idle until Open has been clicked.
+            desktop.xdotool("mousemove 1200 601 sleep 1 click 1 sleep 2 type in.png");
+            steps(&desktop, &["sleep 2 mousemove 1010 601 sleep 1 click 1"]);
+            if by_signal {
+                succeed(Command::new("kill").arg(desktop.children[1].id().to_string()).stderr(Stdio::null()));
+            } else {
+                steps(&desktop, &["key ctrl+q", "key Escape", "key ctrl+q"]);
+                desktop.xdotool("key Return");
+            }
+            assert_eq!(desktop.children.pop().unwrap().wait().unwrap().success(), !by_signal);
+            let name = if by_signal { "rescued-scene.toml" } else { "scene.toml" };
+            assert!(std::fs::read_to_string(desktop.folder.path(name)).unwrap().contains("image = \"in.png\""));
+        }
     }
 
     #[test]

@@ -71,36 +71,26 @@ impl Layout {
         })
     }
 
-    /// A compute pipeline. Its workgroup memory is not zeroed.
-    pub fn compute(
-        &self,
-        module: &wgpu::ShaderModule,
-        entry: &str,
-        constants: &[(&str, f64)],
-    ) -> wgpu::ComputePipeline {
+    /// A compute pipeline, with `values` for the shader's overrides. Its workgroup memory is not zeroed.
+    pub fn compute(&self, source: &str, entry: &str, values: &[(&str, u32)]) -> wgpu::ComputePipeline {
         self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
             label: Some(entry),
             layout: Some(&self.pipeline),
-            module,
+            module: &shader(&self.device, entry, &minamo_shaders::bake(source, values)),
             entry_point: Some(entry),
             compilation_options: wgpu::PipelineCompilationOptions {
-                constants,
                 zero_initialize_workgroup_memory: false,
+                ..Default::default()
             },
             cache: None,
         })
     }
 
     /// A two-sided render pipeline for `target`.
-    pub fn render(
-        &self,
-        module: &wgpu::ShaderModule,
-        target: &Target,
-        recipe: &Recipe<'_>,
-    ) -> Result<wgpu::RenderPipeline> {
-        let mut constants: Vec<_> = recipe.switches.iter().map(|&(name, on)| (name, f64::from(on))).collect();
-        constants.extend((recipe.inspect != Inspect::Off).then_some(("INSPECT", f64::from(recipe.inspect as u8))));
-        let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    pub fn render(&self, source: &str, target: &Target, recipe: &Recipe<'_>) -> Result<wgpu::RenderPipeline> {
+        let mut values: Vec<_> = recipe.switches.iter().map(|&(name, on)| (name, u32::from(on))).collect();
+        values.extend((recipe.inspect != Inspect::Off).then_some(("INSPECT", recipe.inspect as u32)));
+        let module = &shader(&self.device, "minamo", &minamo_shaders::bake(source, &values));
         let buffers: Vec<_> = recipe.buffers.iter().cloned().map(Some).collect();
         let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         let targets =
@@ -111,13 +101,13 @@ impl Layout {
             vertex: wgpu::VertexState {
                 module,
                 entry_point: Some(recipe.vertex),
-                compilation_options: compilation_options.clone(),
+                compilation_options: Default::default(),
                 buffers: &buffers,
             },
             fragment: recipe.fragment.map(|entry| wgpu::FragmentState {
                 module,
                 entry_point: Some(entry),
-                compilation_options,
+                compilation_options: Default::default(),
                 targets: &targets,
             }),
             primitive: Default::default(),
@@ -199,7 +189,7 @@ pub fn encode_switch(target: &Target) -> (&'static str, bool) {
 /// The pipelines of one shader, each compiled when first needed. A feature that is switched off costs nothing.
 pub struct Variants<const N: usize> {
     layout: Layout,
-    module: wgpu::ShaderModule,
+    source: &'static str,
     target: Target,
     made: Vec<(VariantKey<N>, wgpu::RenderPipeline)>,
 }
@@ -207,15 +197,10 @@ pub struct Variants<const N: usize> {
 type VariantKey<const N: usize> = ([bool; N], [bool; 4], DepthUse, bool, Inspect);
 
 impl<const N: usize> Variants<N> {
-    /// Compiles `source`, which must have an `ENCODE` override and include `picture.wgsl`.
-    pub fn new(layout: &Layout, label: &str, source: &str, target: &Target) -> Result<Self> {
+    /// `source` must have an `ENCODE` override and include `picture.wgsl`.
+    pub fn new(layout: &Layout, source: &'static str, target: &Target) -> Result<Self> {
         target.validate()?;
-        Ok(Self {
-            layout: layout.clone(),
-            module: shader(&layout.device, label, source),
-            target: *target,
-            made: vec![],
-        })
+        Ok(Self { layout: layout.clone(), source, target: *target, made: vec![] })
     }
 
     /// The pipeline with these switches. `recipe`'s entry points and buffers must follow from the rest of it.
@@ -234,7 +219,7 @@ impl<const N: usize> Variants<N> {
             return Ok(pipeline.clone());
         }
         let switches = [&switches[..], &shared].concat();
-        let pipeline = self.layout.render(&self.module, &self.target, &Recipe { switches: &switches, ..recipe })?;
+        let pipeline = self.layout.render(self.source, &self.target, &Recipe { switches: &switches, ..recipe })?;
         self.made.push((key, pipeline.clone()));
         Ok(pipeline)
     }

@@ -1,7 +1,7 @@
 //! Pixels on the CPU, and the textures made from them.
 
 #[cfg(feature = "image")]
-mod decode;
+pub mod decode;
 mod mipmap;
 mod normal_map;
 mod sky;
@@ -59,7 +59,8 @@ impl Image {
         Self::new(width, height, Pixels::Srgb((0..width * height).map(|i| pixel(i % width, i / width)).collect()))
     }
 
-    fn check_size(width: u32, height: u32) -> Result<()> {
+    /// Refuses a size that no image may have, before its pixels are made.
+    pub fn check_size(width: u32, height: u32) -> Result<()> {
         if (1..=Self::MAX_PIXELS).contains(&(u64::from(width) * u64::from(height))) {
             return Ok(());
         }

@@ -18,12 +18,21 @@ impl Sky {
     /// Opens one image, as [`from_image`](Self::from_image) takes it, or a folder of six faces named like `posx`,
     /// `px` or `right`.
     pub fn open(device: &wgpu::Device, queue: &wgpu::Queue, path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
+        Self::open_with(device, queue, path.as_ref(), |file| Image::open(file))
+    }
+
+    /// As [`open`](Self::open), with your own way to read a picture.
+    pub fn open_with(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        path: &Path,
+        open: impl Fn(&Path) -> Result<Image>,
+    ) -> Result<Self> {
         let sky = if path.is_dir() {
-            let [a, b, c, d, e, f] = Self::face_files(path)?.map(Image::open);
+            let [a, b, c, d, e, f] = Self::face_files(path)?.map(|file| open(&file));
             Self::from_faces(device, queue, &[a?, b?, c?, d?, e?, f?])
         } else {
-            Self::from_image(device, queue, &Image::open(path)?)
+            Self::from_image(device, queue, &open(path)?)
         };
         sky.map_err(|error| Error::File(format!("cannot use {}: {error}", path.display())))
     }

@@ -95,7 +95,7 @@ impl Scenery {
         let comparison = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
         let slots = [slot::UNIFORM, slot::SAMPLER, slot::TEXTURE, slot::CUBE, slot::TEXTURE, depths, comparison];
         let layouts = [Layout::new(device, &slots[..3]), Layout::new(device, &slots)];
-        let module = gpu::shader(device, "scenery", minamo_shaders::SCENERY);
+        let source = minamo_shaders::SCENERY;
         let switches = &[gpu::encode_switch(target)];
         let solid = Recipe { buffers: &BUFFERS, switches, blend: false, depth: DepthUse::Write, ..Default::default() };
         let shadow = Recipe { vertex: "cast_shadow", fragment: None, ..solid.clone() };
@@ -128,12 +128,12 @@ impl Scenery {
             no_ripples: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
             samplers: [gpu::sampler(device, wgpu::AddressMode::Repeat, 8), device.create_sampler(&comparer)],
             shadow_pipeline: layouts[0].render(
-                &module,
+                source,
                 &Target::new(target.format).depth(TextureFormat::Depth32Float),
                 &shadow,
             )?,
-            sky_pipeline: layouts[1].render(&module, target, &backdrop)?,
-            pipeline: layouts[1].render(&module, target, &solid)?,
+            sky_pipeline: layouts[1].render(source, target, &backdrop)?,
+            pipeline: layouts[1].render(source, target, &solid)?,
             bound: None,
             layouts,
             meshes,

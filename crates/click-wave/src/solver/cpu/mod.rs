@@ -5,15 +5,16 @@ mod stamp;
 mod step;
 mod water;
 
-use glam::{IVec2, Vec2};
+use glam::IVec2;
 use half::f16;
 use minamo_core::Result;
 use minamo_renderer::{gpu, parallel};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use self::water::{MOST_STEPS, Water};
-use super::{Backend, HeightSource, Heights, Sample};
+use super::{Answer, Backend, HeightSource, Heights};
 use crate::grid::{Area, Grid, Physics};
+use crate::probes::Question;
 use crate::schedule::{Schedule, Tiling};
 use crate::terrain::Terrain;
 
@@ -69,9 +70,9 @@ impl Backend for CpuSolver {
         &self.field
     }
 
-    fn probe(&mut self, _: &Queue, _: &mut CommandEncoder, points: &[Vec2], samples: &mut [Sample]) -> Result<()> {
-        points.iter().zip(samples).for_each(|(point, sample)| *sample = field::sample(&self.water, *point));
-        Ok(())
+    fn probe(&mut self, _: &Queue, _: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
+        let samples = question.uvs.iter().map(|uv| field::sample(&self.water, self.water.grid.to_water(*uv))).collect();
+        Ok(Some((question, samples)))
     }
 
     fn read_heights(&self, _: &mut CommandEncoder, held: Area) -> Result<Heights> {

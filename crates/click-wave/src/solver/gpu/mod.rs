@@ -3,7 +3,7 @@
 mod pipelines;
 mod probes;
 
-use glam::{IVec2, IVec4, Vec2};
+use glam::{IVec2, IVec4};
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, Layout, Uniform, slot};
 use minamo_renderer::{Readback, gpu_struct};
@@ -12,8 +12,9 @@ use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat
 
 use self::pipelines::Pipelines;
 use self::probes::Probes;
-use super::{Backend, HeightSource, Heights, Sample};
+use super::{Answer, Backend, HeightSource, Heights};
 use crate::grid::{Area, Grid, Physics};
+use crate::probes::Question;
 use crate::schedule::{Schedule, Stamp, Tiling};
 use crate::terrain::{Terrain, WALL};
 
@@ -248,18 +249,12 @@ impl Backend for GpuSolver {
         &self.field
     }
 
-    fn probe(
-        &mut self,
-        queue: &Queue,
-        encoder: &mut CommandEncoder,
-        points: &[Vec2],
-        samples: &mut [Sample],
-    ) -> Result<()> {
+    fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
         let probes = match self.probes.take() {
-            Some(probes) if probes.holds(points.len()) => probes,
-            _ => Probes::new(&self.device, &self.field, points.len())?,
+            Some(probes) if probes.holds(question.uvs.len()) => probes,
+            _ => Probes::new(&self.device, &self.field, question.uvs.len())?,
         };
-        self.probes.insert(probes).exchange(queue, encoder, points, samples)
+        self.probes.insert(probes).exchange(queue, encoder, &self.grid, question)
     }
 
     fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights> {

@@ -1,6 +1,6 @@
 //! The compute solver's shaders, compiled for one grid.
 
-use minamo_renderer::gpu::{self, Layout};
+use minamo_renderer::gpu::Layout;
 use minamo_renderer::parallel;
 use wgpu::{ComputePipeline, Device};
 
@@ -23,15 +23,12 @@ pub struct Pipelines {
 impl Pipelines {
     pub fn new(device: &Device, grid: &Grid, step_layout: &Layout, resolve_layout: &Layout) -> Self {
         let turn = if grid.cells.element_product() >= LARGE_GRID { 8 } else { 2 };
-        let module = gpu::shader(device, "wave step", minamo_shaders::CLICK_WAVE_STEP);
         let steps = |turn: u32| {
             let classic = grid.model == Model::Classic;
-            let switches = [("WRAP", grid.wraps().into()), ("CLASSIC", classic.into()), ("TURN", turn.into())];
-            step_layout.compute(&module, "advance", &switches)
+            let switches = [("WRAP", grid.wraps().into()), ("CLASSIC", classic.into()), ("TURN", turn)];
+            step_layout.compute(minamo_shaders::CLICK_WAVE_STEP, "advance", &switches)
         };
-        let resolve = || {
-            resolve_layout.compute(&gpu::shader(device, "wave field", minamo_shaders::CLICK_WAVE_FIELD), "resolve", &[])
-        };
+        let resolve = || resolve_layout.compute(minamo_shaders::CLICK_WAVE_FIELD, "resolve", &[]);
         // Compiling is most of the time to a first frame.
         let ((any_steps, plain_steps), resolve) =
             parallel::both(device, || parallel::both(device, || steps(1), || steps(turn)), resolve);

@@ -7,6 +7,9 @@ use minamo_renderer::gpu::{self, Layout, slot};
 use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue, TextureView};
 
 use crate::Sample;
+use crate::grid::Grid;
+use crate::probes::Question;
+use crate::solver::Answer;
 
 /// Enough requests in flight for a fresh answer in every frame.
 const IN_FLIGHT: usize = 3;
@@ -16,7 +19,7 @@ pub struct Probes {
     group: wgpu::BindGroup,
     pipeline: wgpu::ComputePipeline,
     /// The oldest request first.
-    readbacks: Vec<Readback>,
+    readbacks: Vec<(Readback, Option<Question>)>,
 }
 
 impl Probes {
@@ -30,12 +33,8 @@ impl Probes {
             [BindingResource::TextureView(field), BindingResource::Sampler(&sampler), points.as_entire_binding()];
         Ok(Self {
             group: layout.bind(&resources)?,
-            pipeline: layout.compute(
-                &gpu::shader(device, "wave probes", minamo_shaders::CLICK_WAVE_PROBE),
-                "probe",
-                &[],
-            ),
-            readbacks: (0..IN_FLIGHT).map(|_| Readback::new(device, size)).collect::<Result<_>>()?,
+            pipeline: layout.compute(minamo_shaders::CLICK_WAVE_PROBE, "probe", &[]),
+            readbacks: (0..IN_FLIGHT).map(|_| Ok((Readback::new(device, size)?, None))).collect::<Result<_>>()?,
             points,
         })
     }
@@ -48,26 +47,29 @@ impl Probes {
         &mut self,
         queue: &Queue,
         encoder: &mut CommandEncoder,
-        points: &[Vec2],
-        samples: &mut [Sample],
-    ) -> Result<()> {
-        for readback in &mut self.readbacks {
-            readback.take(|answers: &[[f32; 4]]| {
-                for (sample, &[height, x, y, _]) in samples.iter_mut().zip(answers) {
-                    *sample = Sample { height, slope: Vec2::new(x, y) };
-                }
-            })?;
+        grid: &Grid,
+        question: Question,
+    ) -> Result<Option<Answer>> {
+        let mut newest = None;
+        for (readback, asked) in &mut self.readbacks {
+            let count = asked.as_ref().map_or(0, |asked| asked.uvs.len());
+            let sample = |&[height, x, y, _]: &[f32; 4]| Sample { height, slope: Vec2::new(x, y) };
+            if let Some(samples) = readback.take(|answers| answers[..count].iter().map(sample).collect())? {
+                newest = asked.take().map(|asked| (asked, samples));
+            }
         }
-        let Some(free) = self.readbacks.iter().position(|readback| !readback.is_busy()) else { return Ok(()) };
-        let padded: Vec<[f32; 4]> = points.iter().map(|point| [point.x, point.y, 0.0, 0.0]).collect();
-        queue.write_buffer(&self.points, 0, bytemuck::cast_slice(&padded));
+        let Some(free) = self.readbacks.iter().position(|(readback, _)| !readback.is_busy()) else { return Ok(newest) };
+        let points: Vec<_> = question.uvs.iter().map(|uv| [grid.to_water(*uv), Vec2::ZERO]).collect();
+        queue.write_buffer(&self.points, 0, bytemuck::cast_slice(&points));
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(0, &self.group, &[]);
         pass.dispatch_workgroups(points.len().div_ceil(64) as u32, 1, 1);
         drop(pass);
         self.readbacks[free..].rotate_left(1);
-        self.readbacks[IN_FLIGHT - 1].request_buffer(encoder, &self.points);
-        Ok(())
+        let (readback, asked) = &mut self.readbacks[IN_FLIGHT - 1];
+        readback.request_buffer(encoder, &self.points);
+        *asked = Some(question);
+        Ok(newest)
     }
 }

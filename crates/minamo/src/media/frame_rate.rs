@@ -31,6 +31,11 @@ impl FrameRate {
         }
     }
 
+    /// The allowed rate that is nearest to `rate`.
+    pub fn near(rate: f64) -> Self {
+        Self { frames: (rate.clamp(0.1, 1000.0) * 1000.0).round() as u32, seconds: 1000 }
+    }
+
     /// As a number.
     pub fn get(self) -> f64 {
         f64::from(self.frames) / f64::from(self.seconds)
@@ -43,7 +48,7 @@ impl FrameRate {
     }
 
     /// How many ticks a frame lasts, in a format with `ticks` a second. The rounding does not add up.
-    pub(super) fn ticks_of(self, frame: u64, ticks: u16) -> u16 {
+    pub(crate) fn ticks_of(self, frame: u64, ticks: u16) -> u16 {
         let at = |frame: u64| (frame as f64 * f64::from(ticks) / self.get()).round();
         (at(frame + 1) - at(frame)) as u16
     }

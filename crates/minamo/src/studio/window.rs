@@ -9,9 +9,10 @@ use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use crate::Gpu;
-use crate::studio::Studio;
-use crate::ui_renderer::UiRenderer;
+use super::Studio;
+use crate::gpu::Gpu;
+use crate::interrupt;
+use crate::player::UiRenderer;
 
 /// How often an idle window looks for files that have changed.
 const IDLE_CHECK: Duration = Duration::from_millis(250);
@@ -167,20 +168,26 @@ impl<F: FnOnce(&Gpu) -> Result<Studio>> ApplicationHandler for App<F> {
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
         match event {
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
-            WindowEvent::RedrawRequested => {
-                self.outcome = open.redraw().map_err(|error| open.studio.rescue(error));
-                if self.outcome.is_err() || open.studio.wants_to_quit() {
-                    event_loop.exit();
-                }
+            WindowEvent::CloseRequested => {
+                open.studio.ask_to_quit();
+                open.window.set_minimized(false);
+                open.window.request_redraw();
             }
+            WindowEvent::Destroyed => self.outcome = Err(anyhow!("the window was destroyed")),
+            WindowEvent::RedrawRequested if self.outcome.is_ok() => self.outcome = open.redraw(),
             _ if open.input.on_window_event(&open.window, &event).repaint => open.window.request_redraw(),
             _ => {}
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
-        let (Some(open), now) = (&mut self.open, Instant::now()) else { return };
+        let (Some(open), now) = (self.open.as_mut().filter(|_| !event_loop.exiting()), Instant::now()) else { return };
+        if let Err(error) = std::mem::replace(&mut self.outcome, Ok(())).and_then(|()| interrupt::check()) {
+            self.outcome = Err(open.studio.rescue(error));
+        }
+        if self.outcome.is_err() || open.studio.quit {
+            return event_loop.exit();
+        }
         if open.studio.reload_changed_files() | open.wake_at.take_if(|wake_at| *wake_at <= now).is_some() {
             open.window.request_redraw();
         }

@@ -1,5 +1,9 @@
 //! Runs a scene's panes on one clock and puts them together in a frame.
 
+mod labels;
+mod timer;
+mod ui_renderer;
+
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
@@ -8,12 +12,13 @@ use minamo_renderer::{Picture, gpu};
 use minamo_stage::{Canvas, Defaults, Finish, Frame, HeightMap, Inputs, Pane, PaneSpec, Present};
 use wgpu::TextureFormat;
 
-use crate::Gpu;
-use crate::labels::Labels;
-use crate::layout::Cell;
-use crate::movie::Movie;
-use crate::scene::{InputFiles, Scene, Track};
-use crate::timer::GpuTimer;
+use self::labels::Labels;
+pub(crate) use self::timer::GpuTimer;
+pub(crate) use self::ui_renderer::UiRenderer;
+use crate::gpu::Gpu;
+use crate::interrupt;
+use crate::media::Movie;
+use crate::scene::{Cell, InputFiles, Scene, Track, USUAL_SIZE};
 
 /// Time is passed over in stretches this long, each within what an effect catches up exactly.
 const STRIDE: Duration = Duration::from_secs(1);
@@ -38,7 +43,9 @@ impl Output {
 /// What a pane's last frame cost, in microseconds, smoothed.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Cost {
+    /// In `prepare` and `draw`.
     pub cpu: f64,
+    /// `None` on a device with no timestamps.
     pub gpu: Option<f64>,
 }
 
@@ -72,6 +79,8 @@ pub struct Player {
     output: Output,
     defaults: Defaults,
     files: InputFiles,
+    /// The frame that the SVGs among them were drawn for, if there are any.
+    vectors_for: Option<Option<[u32; 2]>>,
     inputs: Inputs,
     movie: Option<Movie>,
     slots: Vec<Slot>,
@@ -92,6 +101,7 @@ impl Player {
             output,
             defaults: Defaults::new(&gpu.device, &gpu.queue),
             files: InputFiles::default(),
+            vectors_for: None,
             inputs: Inputs::default(),
             movie: None,
             slots: vec![],
@@ -102,7 +112,9 @@ impl Player {
 
     /// Makes the panes and inputs match `scene`, and keeps those that already do. An error changes nothing.
     pub fn load(&mut self, scene: &Scene) -> Result<()> {
-        let loaded = (scene.files != self.files).then(|| scene.files.load(&self.gpu)).transpose()?;
+        let frame = scene.size.or((!scene.is_one_picture()).then_some(USUAL_SIZE));
+        let is_stale = scene.files != self.files || self.vectors_for.is_some_and(|drawn_for| drawn_for != frame);
+        let loaded = is_stale.then(|| scene.files.load(&self.gpu, frame)).transpose()?;
         let inputs = loaded.as_ref().map_or(&self.inputs, |(inputs, _)| inputs);
         let mut made = vec![];
         for (index, spec) in scene.panes.iter().enumerate() {
@@ -115,6 +127,7 @@ impl Player {
 
         if let Some(loaded) = loaded {
             ((self.inputs, self.movie), self.files) = (loaded, scene.files.clone());
+            self.vectors_for = scene.files.has_vector().then_some(frame);
         }
         let mut old = std::mem::take(&mut self.slots).into_iter();
         for (spec, made) in scene.panes.iter().zip(made) {
@@ -155,10 +168,8 @@ impl Player {
 
     /// The size that the scene asks for; else that of a picture that fills the frame; else 1280 x 720.
     pub fn natural_size(&self, scene: &Scene) -> [u32; 2] {
-        let fills = matches!(&scene.panes[..], [pane] if pane.is_flat());
-        let picture =
-            self.inputs.image.as_ref().filter(|_| fills).map(|view| [view.texture().width(), view.texture().height()]);
-        scene.size.or(picture).unwrap_or([1280, 720])
+        let picture = self.inputs.image.as_ref().filter(|_| scene.is_one_picture());
+        scene.size.or(picture.map(|view| [view.texture().width(), view.texture().height()])).unwrap_or(USUAL_SIZE)
     }
 
     pub(crate) fn movie(&self) -> Option<&Movie> {
@@ -206,10 +217,10 @@ impl Player {
             _ => Canvas::new(&self.gpu.device, &self.output.target(), size)?,
         };
         let view = self.frame.insert(frame).color.clone();
-        if let (Some(movie), Some(picture)) = (&mut self.movie, &self.inputs.image) {
-            movie.show(time.saturating_sub(self.lead_in).as_secs_f64(), |image| {
-                Ok(image.upload_into(&self.gpu.queue, picture)?)
-            })?;
+        if let (Some(movie), Some(picture)) = (&mut self.movie, &self.inputs.image)
+            && let Some(image) = movie.next_at(time.saturating_sub(self.lead_in).as_secs_f64())?
+        {
+            image.upload_into(&self.gpu.queue, picture)?;
         }
 
         let cells = self.cells(scene, size);
@@ -240,7 +251,7 @@ impl Player {
         let canvas = &*slot.canvas.insert(canvas);
         let earliest = time.saturating_sub(self.replay.max(slot.pane.memory()));
         loop {
-            crate::staging::check_interrupt()?;
+            interrupt::check()?;
             let moment = (slot.time.unwrap_or_default() + STRIDE).max(earliest).min(time);
             let pointers = &track.between(slot.time.replace(moment), moment);
             let (queue, loop_period, inspect) = (&self.gpu.queue, self.loop_period, self.inspect);
@@ -294,7 +305,8 @@ impl Player {
         };
         for Cell { pane, rect, shown } in cells.iter().copied() {
             let Slot { pane, canvas: Some(canvas), present, label, .. } = &mut self.slots[pane] else { continue };
-            let tone_map = pane.is_hdr() && self.output != Output::Linear && self.inspect == Inspect::Off;
+            let is_hdr = pane.is_hdr() || self.movie.as_ref().is_some_and(Movie::is_hdr);
+            let tone_map = is_hdr && self.output != Output::Linear && self.inspect == Inspect::Off;
             let finish = Finish { tone_map, straight_alpha: alone && self.output == Output::Straight };
             pass.set_scissor_rect(shown.x, shown.y, shown.width, shown.height);
             place(&mut pass, rect);

@@ -5,8 +5,8 @@ use egui::{Color32, FontId, Pos2, Rect, vec2};
 use minamo_core::Encoding;
 use minamo_renderer::{Picture, gpu};
 
-use crate::Gpu;
-use crate::ui_renderer::UiRenderer;
+use super::UiRenderer;
+use crate::gpu::Gpu;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 

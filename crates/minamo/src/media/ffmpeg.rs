@@ -3,9 +3,9 @@
 use std::ffi::OsString;
 use std::io::{Read, Seek};
 use std::path::Path;
-use std::process::{Child, Command};
+use std::process::{Child, Command, Stdio};
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail};
 
 /// A path as ffmpeg must be given it, so that no name is taken for an option or a URL.
 pub fn file(path: &Path) -> Result<OsString> {
@@ -26,8 +26,15 @@ pub fn input<'a>(command: &'a mut Command, path: &Path) -> Result<&'a mut Comman
 
 pub fn command(program: &str) -> Command {
     let mut command = Command::new(program);
-    words(&mut command, "-hide_banner -loglevel error");
+    words(&mut command, "-hide_banner -loglevel error").stdin(Stdio::null());
     command
+}
+
+/// Runs `command`, and returns what it prints.
+pub fn output(command: &mut Command) -> Result<Vec<u8>> {
+    let (mut process, mut bytes) = (Process::start(command.stdout(Stdio::piped()))?, vec![]);
+    process.child.stdout.take().context("no pipe")?.read_to_end(&mut bytes)?;
+    process.finish().map(|()| bytes)
 }
 
 /// A running child, which is stopped when this is dropped.
@@ -42,7 +49,7 @@ impl Process {
         let messages = tempfile::tempfile()?;
         let child = command.stderr(messages.try_clone()?).spawn().map_err(|error| match error.kind() {
             std::io::ErrorKind::NotFound => anyhow!(
-                "video needs {}, which was not found; install ffmpeg, on Debian with `sudo apt-get install ffmpeg`",
+                "video and AVIF need {}, which was not found; install ffmpeg, on Debian with `sudo apt-get install ffmpeg`",
                 command.get_program().display()
             ),
             _ => anyhow!("cannot start {}: {error}", command.get_program().display()),
@@ -53,16 +60,16 @@ impl Process {
     /// Waits for it to end. A failure carries its last words.
     pub fn finish(&mut self) -> Result<()> {
         let status = self.child.wait()?;
-        if status.success() {
-            return Ok(());
-        }
         let mut bytes = vec![];
         self.messages.rewind().and_then(|()| self.messages.read_to_end(&mut bytes))?;
         let text = String::from_utf8_lossy(&bytes);
-        bail!(
-            "ffmpeg failed: {}",
-            text.lines().map(str::trim).find(|line| !line.is_empty()).map_or(status.to_string(), Into::into)
-        )
+        let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+        // Some versions exit with 0 when the end of their file could not be written.
+        let lost_write = lines.clone().find(|line| line.contains("Error writing") || line.contains("Error closing"));
+        if status.success() && lost_write.is_none() {
+            return Ok(());
+        }
+        bail!("ffmpeg failed: {}", lost_write.or(lines.next()).map_or(status.to_string(), Into::into))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use minamo_renderer::gpu;
 
-use crate::Gpu;
+use crate::gpu::Gpu;
 
 pub struct UiRenderer(pub egui_wgpu::Renderer);
 

@@ -1,0 +1,64 @@
+//! The points that a host asks about, and the newest answer for each.
+
+use std::time::Duration;
+
+use glam::Vec2;
+
+use crate::Sample;
+
+/// A probe that has moved further than this, in UV, is another probe: an answer for its old place is none for it.
+const SAME_PROBE: f32 = 0.05;
+
+/// Where and when the water was asked about. The GPU answers a frame or two later.
+#[derive(Clone)]
+pub struct Question {
+    pub uvs: Vec<Vec2>,
+    pub time: Duration,
+    /// How often the water had been calmed by then.
+    pub calms: u64,
+}
+
+#[derive(Default)]
+pub struct Probes {
+    pub uvs: Vec<Vec2>,
+    pub samples: Vec<Sample>,
+    /// Where each sample was taken, or NaN.
+    pub answered: Vec<Vec2>,
+    pub time: Duration,
+    calms: u64,
+}
+
+impl Probes {
+    pub fn set(&mut self, uvs: Vec<Vec2>) {
+        self.uvs = uvs;
+        self.drop_strangers();
+    }
+
+    pub fn ask(&self, time: Duration) -> Question {
+        Question { uvs: self.uvs.clone(), time, calms: self.calms }
+    }
+
+    pub fn answer(&mut self, question: Question, samples: Vec<Sample>) {
+        if question.calms == self.calms {
+            (self.answered, self.samples, self.time) = (question.uvs, samples, question.time);
+            self.drop_strangers();
+        }
+    }
+
+    /// The water is flat at `time`, whatever is still on its way.
+    pub fn calm(&mut self, time: Duration) {
+        self.samples.fill(Sample::default());
+        self.answered.clone_from(&self.uvs);
+        (self.time, self.calms) = (time, self.calms + 1);
+    }
+
+    fn drop_strangers(&mut self) {
+        self.samples.resize(self.uvs.len(), Sample::default());
+        self.answered.resize(self.uvs.len(), Vec2::NAN);
+        for ((uv, answered), sample) in self.uvs.iter().zip(&mut self.answered).zip(&mut self.samples) {
+            if uv.distance(*answered) > SAME_PROBE {
+                (*answered, *sample) = (Vec2::NAN, Sample::default());
+            }
+        }
+    }
+}

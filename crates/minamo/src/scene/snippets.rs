@@ -1,0 +1,45 @@
+//! A pane as text to paste elsewhere.
+
+use minamo_core::{Kind, Settings, Spec, Value};
+use minamo_renderer::Green;
+use minamo_stage::PaneSpec;
+
+use super::{InputFiles, Role};
+
+/// The settings as an expression of the effect's parameter struct.
+pub fn as_rust(settings: &Settings) -> String {
+    let field = |(spec, value): (&Spec, Value)| {
+        let value = match (spec.kind, value) {
+            (Kind::Number, Value::Number(number)) => format!("{number:?}"),
+            (_, Value::Color(color)) => format!("Color({:?})", color.0),
+            (Kind::Choice { type_name, .. }, _) => {
+                let name = spec.text(value);
+                format!("{type_name}::{}{}", name[..1].to_uppercase(), &name[1..])
+            }
+            _ => spec.text(value),
+        };
+        format!("    {}: {value},\n", spec.name)
+    };
+    let (name, fields) = (settings.schema().type_name, settings.changes().map(field).collect::<String>());
+    let preset = format!("{name}::{}", settings.preset_name().to_uppercase().replace('-', "_"));
+    if fields.is_empty() { preset } else { format!("{name} {{\n{fields}    ..{preset}\n}}") }
+}
+
+/// The command that shows a pane, quoted for a POSIX shell.
+pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
+    let mut words = vec!["minamo".into(), "show".into(), pane.label()];
+    words.extend(pane.scenery.map(|scenery| format!("--scenery={scenery}")));
+    words.extend(pane.camera.map(|orbit| format!("--camera={},{},{}", orbit.yaw, orbit.pitch, orbit.distance)));
+    for role in Role::ALL {
+        words.extend(files[role].as_ref().map(|path| format!("--{}={}", role.key().replace('_', "-"), path.display())));
+    }
+    words.extend((files.green != Green::Detect).then(|| format!("--normal-green={:?}", files.green).to_lowercase()));
+    for (spec, value) in pane.settings.changes() {
+        words.extend(["--set".into(), format!("{}={}", spec.name, spec.text(value))]);
+    }
+    let quote = |word: &String| match word.chars().all(|c| c.is_alphanumeric() || "-_=.,:/".contains(c)) {
+        true => word.clone(),
+        false => format!("'{}'", word.replace('\'', r"'\''")),
+    };
+    words.iter().map(quote).collect::<Vec<_>>().join(" ")
+}
