@@ -1,39 +1,40 @@
 //! Click, hold or drag on a picture under water.
 
-use minamo_click_wave::{ClickWave, Picture, Result, Target};
-use minamo_stage::{Action, Canvas, Defaults, Frame, Inputs, Pane};
-
-struct Example {
-    wave: ClickWave,
-    picture: Picture,
-}
-
-fn create(inputs: &Inputs, defaults: &Defaults) -> Result<Example> {
-    let picture = Picture::new(&inputs.image.clone().map_or_else(|| defaults.pebbles(), Ok)?);
-    Ok(Example { wave: ClickWave::new(&defaults.device, &Canvas::flat_target(), &picture)?, picture })
-}
-
-impl Pane for Example {
-    fn target(&self) -> Target {
-        Canvas::flat_target()
-    }
-
-    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.wave.set_picture(self.picture.clone().cover(frame.canvas.aspect()))?;
-        for pointer in frame.pointers {
-            match pointer.action {
-                Action::Press => self.wave.press(pointer.finger, pointer.at, pointer.time)?,
-                Action::Move => self.wave.stroke(pointer.finger, pointer.at, pointer.time)?,
-                Action::Lift => self.wave.lift(pointer.finger, pointer.time)?,
-                _ => {}
-            }
-        }
-        self.wave.prepare(frame.queue, frame.encoder, frame.time)?;
-        self.wave.draw(&mut frame.canvas.clear(frame.encoder, wgpu::Color::TRANSPARENT));
-        Ok(())
-    }
-}
+use minamo::example::{self, Action, Frame};
+use minamo_click_wave::{ClickWave, Picture};
 
 fn main() -> std::process::ExitCode {
-    minamo::run_example(create)
+    example::run_2d(|start| {
+        let picture = Picture::new(&start.image(|built_in| built_in.pebbles())?);
+        let mut wave = ClickWave::new(start.device, &start.target, &picture)?;
+
+        Ok(move |frame: Frame<'_>| {
+            let Frame { queue, encoder, color, aspect, time, pointers, .. } = frame;
+            wave.set_picture(picture.clone().cover(aspect))?;
+            for pointer in pointers {
+                match pointer.action {
+                    Action::Press => wave.press(pointer.finger, pointer.at, pointer.time)?,
+                    Action::Move => wave.stroke(pointer.finger, pointer.at, pointer.time)?,
+                    Action::Lift => wave.lift(pointer.finger, pointer.time)?,
+                    _ => {}
+                }
+            }
+            wave.prepare(queue, encoder, time)?;
+
+            let mut pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+                    view: color,
+                    depth_slice: None,
+                    resolve_target: None,
+                    ops: wgpu::Operations {
+                        load: wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT),
+                        store: wgpu::StoreOp::Store,
+                    },
+                })],
+                ..Default::default()
+            });
+            wave.draw(&mut pass);
+            Ok(())
+        })
+    })
 }

@@ -1,44 +1,56 @@
 //! Water over a sandy bed, under a sky. Drag to orbit and scroll to zoom; it can be seen from below too.
 
-use minamo_stage::{Canvas, Defaults, Frame, Inputs, Pane, Place, Scenery};
-use minamo_water::{Result, Target, Water};
-
-struct Example {
-    scenery: Scenery,
-    water: Water,
-}
-
-fn create(inputs: &Inputs, defaults: &Defaults) -> Result<Example> {
-    let (device, target) = (&defaults.device, Canvas::scene_target(&defaults.device));
-    let sky = inputs.sky.clone().map_or_else(|| defaults.sky(), Ok)?;
-    let normal_map = inputs.normal_map.clone().map_or_else(|| defaults.normal_map(), Ok)?;
-
-    let mut water = Water::new(device, &target, &sky.view, &normal_map)?;
-    water.sun = sky.sun;
-    Ok(Example { scenery: Scenery::new(device, &target, Place::Lagoon, &sky, &defaults.pebbles()?)?, water })
-}
-
-impl Pane for Example {
-    fn target(&self) -> Target {
-        self.scenery.target()
-    }
-
-    fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        frame.pointers.iter().for_each(|pointer| self.scenery.orbit.follow(pointer));
-        self.water.camera = self.scenery.orbit.camera(frame.canvas.aspect());
-
-        // The sky and the bed, then the grab, then the water in a second pass.
-        self.scenery.draw(frame, Some(&self.water))?;
-        self.water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
-        self.water.draw(&mut frame.canvas.resume(frame.encoder));
-        Ok(())
-    }
-
-    fn is_hdr(&self) -> bool {
-        true
-    }
-}
+use minamo::example::{self, Frame, Steering};
+use minamo_scenery::{Place, Scenery};
+use minamo_water::{Backdrop, Water};
 
 fn main() -> std::process::ExitCode {
-    minamo::run_example(create)
+    example::run_3d(|start| {
+        // The scenery stands for your own renderer.
+        let sky = start.sky()?;
+        let mut scenery = Scenery::new(start.device, &start.target, Place::Lagoon, &sky, &start.built_in.pebbles()?)?;
+        let mut steering = Steering::default();
+
+        let mut water = Water::new(start.device, &start.target, &sky.view, &start.normal_map()?)?;
+        water.sun = sky.sun;
+
+        Ok(move |mut frame: Frame<'_>| {
+            let Frame { queue, color, depth, aspect, time, loop_period, pointers, .. } = frame;
+            pointers.iter().for_each(|pointer| steering.follow(&mut scenery.orbit, pointer));
+            (water.camera, water.loop_period) = (scenery.orbit.camera(aspect), loop_period);
+
+            // The sky and the bed, then the grab, then the water in a second pass.
+            scenery.prepare(queue, frame.encoder, time, aspect, Some(&water))?;
+            scenery.draw(&mut begin(&mut frame, true));
+            water.prepare_over(queue, frame.encoder, time, Backdrop::new(color).depth(depth.expect("3D has depth")))?;
+            water.draw(&mut begin(&mut frame, false));
+            Ok(())
+        })
+    })
+}
+
+/// The scene's pass clears the attachments, and the effect's loads them.
+fn begin<'a>(frame: &'a mut Frame<'_>, clear: bool) -> wgpu::RenderPass<'a> {
+    use wgpu::LoadOp::{Clear, Load};
+    let Frame { color, resolve_target, depth, .. } = *frame;
+    frame.encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+        color_attachments: &[Some(wgpu::RenderPassColorAttachment {
+            view: color,
+            depth_slice: None,
+            resolve_target,
+            ops: wgpu::Operations {
+                load: if clear { Clear(wgpu::Color::BLACK) } else { Load },
+                store: wgpu::StoreOp::Store,
+            },
+        })],
+        depth_stencil_attachment: depth.map(|view| wgpu::RenderPassDepthStencilAttachment {
+            view,
+            depth_ops: Some(wgpu::Operations {
+                load: if clear { Clear(0.0) } else { Load },
+                store: wgpu::StoreOp::Store,
+            }),
+            stencil_ops: None,
+        }),
+        ..Default::default()
+    })
 }

@@ -2,12 +2,25 @@
 //!
 //! A shader's own file comes first, so that the line numbers in an error are true for it.
 
+macro_rules! files {
+    ($($file:literal)+) => { concat!($(include_str!(concat!($file, ".wgsl")),)+) };
+}
+
+/// All of the water but its wave source.
+macro_rules! water {
+    () => {
+        files!("water/shading" "water/classic" "water/light" "water/foam" "water/surface" "water/ripples" "water/backdrop"
+            "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math")
+    };
+}
+
+// Statics, so that each source has one address, by which its pipelines are found.
 macro_rules! shaders {
-    ($($(#[$doc:meta])* $name:ident = $($file:literal)+;)+) => {
-        $($(#[$doc])* pub const $name: &str = concat!($(include_str!(concat!($file, ".wgsl")),)+);)+
+    ($($(#[$doc:meta])* $name:ident = $($file:literal)+ $(+ $rest:ident)?;)+) => {
+        $($(#[$doc])* pub static $name: &str = concat!(files!($($file)+) $(, $rest!())?);)+
 
         /// The name and source of every shader.
-        pub const ALL: &[(&str, &str)] = &[$((stringify!($name), $name),)+];
+        pub static ALL: &[(&str, &str)] = &[$((stringify!($name), $name),)+];
     };
 }
 
@@ -24,19 +37,20 @@ shaders! {
     GRAB_RIPPLE = "grab_ripple" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// touch-ripple.
     TOUCH_RIPPLE = "touch_ripple" "shared/inspect" "shared/picture" "shared/color" "shared/math";
-    /// water.
-    WATER = "water/shading" "water/classic" "water/light" "water/foam" "water/surface" "water/ripples" "water/backdrop"
-        "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    /// water, on the classic waves.
+    WATER_CLASSIC = "water/waves/classic" + water;
+    /// water, on Gerstner waves.
+    WATER_GERSTNER = "water/waves/gerstner" + water;
     /// A grab of colour by drawing.
     GRAB_COLOR = "renderer/grab_color" "shared/math";
     /// A grab of depth.
     GRAB_DEPTH = "renderer/grab_depth" "shared/math";
     /// The sky, ground and props of the ready-made scenes.
-    SCENERY = "stage/scenery" "stage/noise" "shared/color" "shared/math";
+    SCENERY = "scenery/scenery" "scenery/noise" "shared/color" "shared/math";
     /// The baselines of `minamo bench`.
     BASELINE = "bench/baseline" "shared/math";
     /// A picture or a finished pane, drawn into a frame.
-    PRESENT = "stage/present" "shared/picture" "shared/color" "shared/math";
+    PRESENT = "renderer/present" "shared/picture" "shared/color" "shared/math";
 }
 
 /// Turns each `override NAME: TYPE = DEFAULT;` into a constant, with its value from `values` if it is there.

@@ -1,7 +1,6 @@
-//! The grid's shape and the numbers of one step, all derived from the parameters.
+//! The grid's shape, derived from the parameters.
 
 use glam::{IVec2, UVec2, Vec2};
-use minamo_core::StepClock;
 
 use crate::{ClickWaveParams, Edges, Model};
 
@@ -10,9 +9,6 @@ const MIN_CELLS: u32 = 16;
 
 /// A smaller drop would be mostly grid noise.
 pub const MIN_DROP_CELLS: f32 = 5.0;
-
-/// The classic drop's radius, in cells.
-const CLASSIC_DROP_CELLS: f32 = 20.0;
 
 /// The tangent of half the vertical field of view with which tilted water is seen.
 const HALF_VIEW: f32 = 0.2;
@@ -66,14 +62,6 @@ impl Grid {
     /// Cells in the field's unit of length, a hundredth of the picture's longer side.
     pub fn cells_a_unit(self) -> f32 {
         self.cells_a_side / 100.0
-    }
-
-    /// The radius of an ordinary drop, in cells.
-    pub fn drop_radius(self, params: &ClickWaveParams) -> f32 {
-        match self.model {
-            Model::Smooth => (params.drop_size * self.cells_a_side).max(MIN_DROP_CELLS),
-            Model::Classic => CLASSIC_DROP_CELLS,
-        }
     }
 
     pub fn wraps(self) -> bool {
@@ -130,47 +118,5 @@ impl Area {
 
     pub fn to_ivec4(self) -> glam::IVec4 {
         (self.min, self.max).into()
-    }
-}
-
-/// One step: `next = open * (edge * E + corner * C + center * h - back * open * p)`, where `E` and `C` are the sums
-/// over the four edge and the four corner neighbours. The classic model clamps the bracket to `limit`.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Physics {
-    pub clock: StepClock,
-    pub edge: f32,
-    pub corner: f32,
-    pub center: f32,
-    pub back: f32,
-    pub limit: f32,
-    /// The natural logarithm of the factor by which waves shrink in a step.
-    pub decay: f64,
-}
-
-impl Physics {
-    pub fn new(params: &ClickWaveParams, grid: &Grid) -> Self {
-        match params.model {
-            Model::Classic => {
-                let keep = 1.0 - params.loss;
-                let (clock, decay) = (StepClock { rate: params.rate.into() }, f64::from(keep).ln() / 2.0);
-                Self { clock, edge: keep / 4.0, corner: keep / 4.0, center: 0.0, back: keep, limit: keep, decay }
-            }
-            Model::Smooth => Self::smooth(f64::from(params.speed * grid.cells_a_side), params.fade.into()),
-        }
-    }
-
-    /// The wave equation with the isotropic nine-point Laplacian, `(4 E + C - 20 h) / 6`.
-    fn smooth(cells_a_second: f64, fade: f64) -> Self {
-        // That stencil is stable up to 0.866 cells a step. A multiple of 60 gives each frame as many steps as the last.
-        let rate = ((cells_a_second / 0.8 / 60.0).ceil() * 60.0).max(120.0);
-        let courant2 = (cells_a_second / rate).powi(2);
-        let decay = 0.1_f64.ln() / (fade * rate);
-        let keep = decay.exp();
-        // A faint spring to the rest level outweighs the rounding of the weights, which could make the level run away.
-        let spring = 1e-6;
-        let [edge, corner, center, back] =
-            [courant2 * 4.0 / 6.0, courant2 / 6.0, 2.0 - courant2 * 20.0 / 6.0 - spring, keep]
-                .map(|w| (w * keep) as f32);
-        Self { clock: StepClock { rate }, edge, corner, center, back, limit: f32::MAX, decay }
     }
 }

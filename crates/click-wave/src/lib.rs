@@ -3,14 +3,15 @@
 mod effect;
 mod grid;
 mod look;
+mod model;
 mod params;
 mod probes;
-mod schedule;
 mod simulation;
 mod solver;
 mod sources;
 mod stencil;
 mod terrain;
+mod view;
 
 pub use effect::ClickWave;
 pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
@@ -19,8 +20,13 @@ pub use params::{ClickWaveParams, Edges, Model, Solver};
 pub use simulation::Simulation;
 pub use solver::{Heights, Sample};
 pub use stencil::Stencil;
+pub use view::ClickWaveView;
 pub use {glam, wgpu};
 
 #[doc(hidden)]
-pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] =
-    &[look::Look::LAYOUT, schedule::Stamp::LAYOUT, solver::BatchUniform::LAYOUT, solver::ResolveUniform::LAYOUT];
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
+    look::Look::LAYOUT,
+    solver::nine_point::Stamp::LAYOUT,
+    solver::nine_point::BatchUniform::LAYOUT,
+    solver::nine_point::ResolveUniform::LAYOUT,
+];

@@ -3,14 +3,15 @@
 use glam::{Mat4, Vec2, Vec3};
 use minamo_renderer::{PictureUniform, gpu_struct};
 
-use crate::grid::Grid;
-use crate::sources::WAVELENGTH;
-use crate::{ClickWaveParams, Model};
+use crate::Simulation;
+use crate::model::WAVELENGTH;
 
 gpu_struct! {
     pub struct Look as "Look" {
-        clip_from_mesh: Mat4,
-        picture: PictureUniform,
+        /// From the mesh to clip space.
+        pub clip_from_mesh: Mat4,
+        /// The picture.
+        pub picture: PictureUniform,
         view: Vec3,
         highlight: f32,
         halfway: Vec3,
@@ -25,32 +26,23 @@ gpu_struct! {
 }
 
 impl Look {
-    pub fn new(
-        params: &ClickWaveParams,
-        grid: &Grid,
-        aspect: f32,
-        picture: PictureUniform,
-        clip_from_mesh: Mat4,
-    ) -> Self {
+    /// All but the camera and the picture, which each view fills in.
+    pub fn new(water: &Simulation) -> Self {
+        let (params, grid, model) = (&water.params, water.grid(), water.model());
         // Seen from straight above, water mirrors next to nothing, so the light is always worked out from a slant.
         let (sin, cos) = params.tilt.max(55.0).to_radians().sin_cos();
         let (right, up) = params.light_angle.to_radians().sin_cos();
-        let refraction = match params.model {
-            Model::Classic => Vec2::splat(-params.strength / grid.cells_a_unit()),
-            // As strong as the classic model on 256 cells, and towards a crest, as a lens bends.
-            Model::Smooth => params.strength / 2.56 * aspect.max(1.0) / Vec2::new(aspect, 1.0),
-        };
         Self {
-            clip_from_mesh,
-            picture,
+            clip_from_mesh: Mat4::IDENTITY,
+            picture: bytemuck::Zeroable::zeroed(),
             view: Vec3::new(0.0, sin, cos),
             highlight: params.highlight,
             halfway: Vec3::new(0.3 * right, -0.3 * up, 1.0).normalize(),
             reflection: params.reflection,
-            refraction,
+            refraction: model.refraction(water.aspect),
             cells: grid.cells.as_vec2(),
             perspective: grid.perspective,
-            wavelength: WAVELENGTH * grid.drop_radius(params),
+            wavelength: WAVELENGTH * model.drop_radius(),
             fringe: params.fringe,
             caustics: params.caustics,
         }

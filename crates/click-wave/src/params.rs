@@ -1,5 +1,6 @@
 minamo_core::choice! {
     /// The equations of the water and its drops.
+    #[non_exhaustive]
     pub enum Model {
         /// Round rings that add up, in units of the picture and in seconds.
         Smooth = "smooth",

@@ -2,15 +2,16 @@ use std::time::Duration;
 
 use glam::Vec2;
 use minamo_core::{Error, Params, Result, check_finite};
+use minamo_renderer::gpu::{self, Kernels};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
-use crate::grid::{Area, Grid, Physics};
+use crate::grid::Grid;
+use crate::model::{self, Impulse, WaveModel};
 use crate::probes::Probes;
-use crate::schedule::Schedule;
-use crate::solver::{self, Backend};
-use crate::sources::{Event, Impulse, Setting, Sources};
+use crate::solver::{self, Backend, Stretch, Workshop};
+use crate::sources::{Event, Setting, Sources};
 use crate::terrain::{Sponge, Terrain};
-use crate::{ClickWaveParams, Heights, Model, Sample, Solver, Stencil};
+use crate::{ClickWaveParams, Heights, Sample, Solver, Stencil};
 
 /// After a longer gap between two frames, the water starts calm this many steps before the frame.
 const MAX_CATCH_UP_STEPS: u64 = 16_384;
@@ -30,27 +31,21 @@ pub struct Simulation {
     pub aspect: f32,
     /// Makes the rain repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
-    device: Device,
-    /// The parameters and aspect that `grid`, `physics` and `backend` were made for.
+    workshop: Workshop,
+    /// The parameters and aspect that `grid`, `model` and `backend` were made for.
     applied: (ClickWaveParams, f32),
     grid: Grid,
-    physics: Physics,
+    model: Box<dyn WaveModel>,
     backend: Box<dyn Backend>,
-    solver: Solver,
     obstacles: Option<Stencil>,
     mask: Option<Stencil>,
     /// Rebuilt when it is `None` or its sponge is out of date.
     terrain: Option<(Terrain, Option<Sponge>)>,
     sources: Sources,
     time: Duration,
-    /// The cells that may be other than 0. It is empty while the water sleeps.
-    active: Area,
-    /// The cells of the field that may be other than 0, and whether the heights have changed since.
-    shown: (Area, bool),
     liveliness: Liveliness,
     probes: Probes,
     impulses: Vec<Impulse>,
-    schedule: Schedule,
 }
 
 /// An upper estimate of the energy in the water. It tells when to sleep, with no reading back from the GPU.
@@ -61,37 +56,43 @@ struct Liveliness {
 }
 
 impl Liveliness {
-    fn at(&self, step: u64, physics: &Physics) -> f64 {
-        self.energy * (2.0 * physics.decay * step.saturating_sub(self.step) as f64).exp()
+    fn at(&self, step: u64, model: &dyn WaveModel) -> f64 {
+        self.energy * (2.0 * model.decay() * step.saturating_sub(self.step) as f64).exp()
     }
 }
 
 impl Simulation {
     /// Calm water of this width over height.
     pub fn new(device: &Device, aspect: f32, params: ClickWaveParams) -> Result<Self> {
-        let grid = checked_grid(&params, aspect)?;
-        let solver = solver::choose(device, params.solver)?;
+        Self::sharing(device, Kernels::default(), aspect, params)
+    }
+
+    /// As [`new`](Self::new), but it shares this one's compiled shaders.
+    pub fn new_sibling(&self, aspect: f32, params: ClickWaveParams) -> Result<Self> {
+        Self::sharing(&self.workshop.device, self.workshop.kernels.clone(), aspect, params)
+    }
+
+    fn sharing(device: &Device, kernels: Kernels, aspect: f32, params: ClickWaveParams) -> Result<Self> {
+        let grid = checked_grid(device, &params, aspect)?;
+        let workshop = Workshop { device: device.clone(), kernels, solver: solver::choose(device, params.solver)? };
+        let model = model::choose(&params, &grid);
         Ok(Self {
             params,
             aspect,
             loop_period: None,
-            device: device.clone(),
             applied: (params, aspect),
-            physics: Physics::new(&params, &grid),
-            backend: solver::create(device, solver, &grid)?,
+            backend: model.backend(&workshop)?,
+            workshop,
             grid,
-            solver,
+            model,
             obstacles: None,
             mask: None,
             terrain: None,
             sources: Sources::default(),
             time: Duration::ZERO,
-            active: Area::default(),
-            shown: (Area::default(), false),
             liveliness: Liveliness::default(),
             probes: Probes::default(),
             impulses: vec![],
-            schedule: Schedule::default(),
         })
     }
 
@@ -167,17 +168,17 @@ impl Simulation {
 
     /// Whether the water is flat and nothing is about to fall. Until the next input, frames are all the same.
     pub fn is_calm(&self) -> bool {
-        self.active.is_empty() && self.sources.is_idle() && self.params.rain == 0.0
+        self.backend.is_calm() && self.sources.is_idle() && self.params.rain == 0.0
     }
 
     /// The solver in use, never `Auto`.
     pub fn solver(&self) -> Solver {
-        self.solver
+        self.workshop.solver
     }
 
     /// Steps a second, as of the last `prepare`.
     pub fn step_rate(&self) -> f64 {
-        self.physics.clock.rate
+        self.model.clock().rate
     }
 
     /// Makes the water calm, forgets all input, and turns the clock back to 0.
@@ -188,21 +189,14 @@ impl Simulation {
 
     /// Records a copy of the grid's heights, in full precision.
     pub fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights> {
-        self.backend.read_heights(encoder, self.active)
+        self.backend.read_heights(encoder)
     }
 
     /// Runs the steps up to `time`, and updates the field and the samples. Call it once for each submit.
     pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         self.advance(queue, encoder, time)?;
-        let (shown, stale) = self.shown;
-        // Slopes reach one cell further than heights.
-        let now = self.active.spread(1, &self.grid);
-        if stale && !shown.union(now).is_empty() {
-            self.backend.resolve(queue, encoder, self.active, shown.union(now));
-        }
-        self.shown = (now, false);
-
-        if self.active.is_empty() {
+        self.backend.resolve(queue, encoder);
+        if self.backend.is_calm() {
             self.probes.calm(time);
         } else if !self.probes.uvs.is_empty()
             && let Some((question, samples)) = self.backend.probe(queue, encoder, self.probes.ask(time))?
@@ -217,38 +211,34 @@ impl Simulation {
     /// If `time` runs backwards, the water stays as it is and goes on from there.
     pub fn advance(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         self.apply_params()?;
-        let clock = self.physics.clock;
+        let clock = self.model.clock();
         let (mut from, to) = (clock.steps_by(self.time), clock.steps_by(time));
         if time < std::mem::replace(&mut self.time, time) {
-            self.liveliness = Liveliness { energy: self.liveliness.at(from, &self.physics), step: to };
+            self.liveliness = Liveliness { energy: self.liveliness.at(from, &*self.model), step: to };
             self.sources.restart(time.as_secs_f64());
             from = to;
         }
 
         let (terrain, sponge) = self.current_terrain(queue);
         let loop_seconds = self.loop_period.map(|period| period.as_secs_f64()).filter(|seconds| *seconds >= 1e-3);
-        let (params, grid) = (self.params, self.grid);
-        let setting = Setting { params: &params, grid: &grid, terrain: &terrain, clock, loop_seconds };
         let most_steps = self.most_steps();
-        if to - from > most_steps {
+        let skips = to - from > most_steps;
+        if skips {
             from = to - most_steps;
             self.calm();
+        }
+        let (params, grid, model) = (&self.params, &self.grid, &*self.model);
+        let setting = Setting { params, grid, terrain: &terrain, model, clock, loop_seconds };
+        if skips {
             self.sources.skip_to(&setting, clock.seconds_at(from));
         }
         self.sources.collect(&setting, from, to, &mut self.impulses);
         self.terrain = Some((terrain, sponge));
 
         let Some((first_step, first_impulse)) = self.last_waking(from, to) else { return Ok(()) };
-        let impulses = &self.impulses[first_impulse..];
-        let planned =
-            self.schedule.plan(&self.grid, self.backend.tiling(), &mut self.active, first_step..to + 1, impulses);
-        if self.schedule.batches.is_empty() {
-            return planned;
-        }
-        self.shown.1 = true;
-        planned
-            .and_then(|()| self.backend.run(queue, encoder, &self.physics, &self.schedule))
-            .inspect_err(|_| self.calm())
+        let stretch =
+            Stretch { params: &self.params, steps: first_step..to + 1, impulses: &self.impulses[first_impulse..] };
+        self.backend.run(queue, encoder, stretch).inspect_err(|_| self.calm())
     }
 
     /// The most steps that one frame catches up.
@@ -257,8 +247,8 @@ impl Simulation {
             return MAX_CATCH_UP_STEPS;
         }
         // Rain never lets the water sleep, but what fell long ago has shrunk to a hundred-thousandth.
-        let rate = self.physics.clock.rate;
-        let remembered = 1e-5_f64.ln() / self.physics.decay.min(-1e-12) + 2.0 * rate;
+        let rate = self.model.clock().rate;
+        let remembered = 1e-5_f64.ln() / self.model.decay().min(-1e-12) + 2.0 * rate;
         let affordable = MAX_CATCH_UP_DROPS / f64::from(self.params.rain) * rate;
         MAX_CATCH_UP_STEPS.min(remembered.min(affordable) as u64)
     }
@@ -266,19 +256,18 @@ impl Simulation {
     /// The first step and the first impulse that matter to step `to`, or `None` if the water sleeps by then.
     /// Whatever came before the water last slept has left no trace.
     fn last_waking(&mut self, from: u64, to: u64) -> Option<(u64, usize)> {
-        // Below these, no pixel moves. The classic model goes on longer, to match its formula.
-        let quiet: f64 = if self.grid.model == Model::Classic { 1e-5 } else { 5e-3 };
+        let quiet = self.model.quiet();
         let mut waking = (from + 1, 0);
         for index in 0..self.impulses.len() {
             let Impulse { step, strength, .. } = self.impulses[index];
-            if self.liveliness.at(step - 1, &self.physics) < quiet * quiet {
+            if self.liveliness.at(step - 1, &*self.model) < quiet * quiet {
                 self.calm();
                 waking = (step, index);
             }
-            let energy = self.liveliness.at(step - 1, &self.physics) + f64::from(strength * strength);
+            let energy = self.liveliness.at(step - 1, &*self.model) + f64::from(strength * strength);
             self.liveliness = Liveliness { energy, step: step - 1 };
         }
-        if self.liveliness.at(to, &self.physics) < quiet * quiet {
+        if self.liveliness.at(to, &*self.model) < quiet * quiet {
             self.calm();
             return None;
         }
@@ -286,7 +275,8 @@ impl Simulation {
     }
 
     fn calm(&mut self) {
-        (self.active, self.liveliness, self.shown.1) = (Area::default(), Liveliness::default(), true);
+        self.backend.calm();
+        self.liveliness = Liveliness::default();
         self.probes.calm(self.time);
     }
 
@@ -294,24 +284,24 @@ impl Simulation {
         if (self.params, self.aspect) == self.applied {
             return Ok(());
         }
-        let grid = checked_grid(&self.params, self.aspect)?;
-        let solver = solver::choose(&self.device, self.params.solver)?;
-        if (grid, solver) != (self.grid, self.solver) {
-            self.backend = solver::create(&self.device, solver, &grid)?;
-            (self.grid, self.solver, self.terrain, self.shown.0) = (grid, solver, None, Area::default());
+        let grid = checked_grid(&self.workshop.device, &self.params, self.aspect)?;
+        let (model, solver) =
+            (model::choose(&self.params, &grid), solver::choose(&self.workshop.device, self.params.solver)?);
+        if (grid, solver) != (self.grid, self.workshop.solver) {
+            self.backend = model.backend(&Workshop { solver, ..self.workshop.clone() })?;
+            (self.grid, self.workshop.solver, self.terrain) = (grid, solver, None);
             self.calm();
             self.sources.restart(self.time.as_secs_f64());
         }
-        let energy = self.liveliness.at(self.physics.clock.steps_by(self.time), &self.physics);
-        self.physics = Physics::new(&self.params, &grid);
-        self.liveliness = Liveliness { energy, step: self.physics.clock.steps_by(self.time) };
+        let energy = self.liveliness.at(self.model.clock().steps_by(self.time), &*self.model);
+        self.model = model;
+        self.liveliness = Liveliness { energy, step: self.model.clock().steps_by(self.time) };
         self.applied = (self.params, self.aspect);
         Ok(())
     }
 
     fn current_terrain(&mut self, queue: &Queue) -> (Terrain, Option<Sponge>) {
-        let cells_a_step = (self.physics.edge + 2.0 * self.physics.corner).sqrt();
-        let sponge = Sponge::new(&self.grid, self.grid.drop_radius(&self.params), cells_a_step);
+        let sponge = Sponge::new(&self.grid, self.model.drop_radius(), self.model.cells_a_step());
         self.terrain.take().filter(|(_, made_with)| *made_with == sponge).unwrap_or_else(|| {
             let terrain = Terrain::new(&self.grid, sponge, self.obstacles.as_ref(), self.mask.as_ref());
             self.backend.set_terrain(queue, &terrain);
@@ -323,17 +313,22 @@ impl Simulation {
         &self.grid
     }
 
+    pub(crate) fn model(&self) -> &dyn WaveModel {
+        &*self.model
+    }
+
     pub(crate) fn mask(&self) -> Option<&Stencil> {
         self.mask.as_ref()
     }
 }
 
-fn checked_grid(params: &ClickWaveParams, aspect: f32) -> Result<Grid> {
+fn checked_grid(device: &Device, params: &ClickWaveParams, aspect: f32) -> Result<Grid> {
     params.validate()?;
     if !(1e-5..=1e5).contains(&aspect) {
         return Err(Error::Value(format!("the water's aspect must be its width over its height, not {aspect}")));
     }
-    Ok(Grid::new(params, aspect))
+    let grid = Grid::new(params, aspect);
+    gpu::check_size(device, "the grid that `resolution` asks for", grid.cells.into()).map(|()| grid)
 }
 
 /// A point far outside disturbs nothing, wherever exactly it is, so it is brought near enough for safe arithmetic.

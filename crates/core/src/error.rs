@@ -19,6 +19,14 @@ pub enum Error {
 /// A result with Minamo's [`Error`].
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
+impl Error {
+    /// What `prepare_view` says before the first `update`.
+    #[doc(hidden)]
+    pub fn not_updated() -> Self {
+        Self::Value("the effect has no moment to show yet; call `update` before `prepare_view`".into())
+    }
+}
+
 /// Refuses NaN and infinity in `numbers`, which the message calls `what`.
 pub fn check_finite(what: &str, numbers: &[f32]) -> Result<()> {
     match numbers.iter().find(|number| !number.is_finite()) {

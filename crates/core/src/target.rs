@@ -87,6 +87,11 @@ impl Target {
         }
     }
 
+    /// `camera`, with its depth running the way that this target's does.
+    pub fn orient(&self, camera: Camera) -> Camera {
+        if self.is_reversed_z(&camera) == camera.is_reversed_z() { camera } else { camera.reverse_z() }
+    }
+
     /// Refuses a camera that is singular, or whose depth runs against the target's.
     pub fn check_camera(&self, camera: &Camera) -> Result<()> {
         camera.validate()?;

@@ -1,5 +1,6 @@
 minamo_core::choice! {
     /// The equation of a ripple.
+    #[non_exhaustive]
     pub enum Model {
         /// Seamless rings that lie in the ripple's own plane, and so shrink with distance.
         Smooth = "smooth",

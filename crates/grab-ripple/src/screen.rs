@@ -28,7 +28,7 @@ pub struct Record {
 }
 
 /// How the ripples are seen in one frame.
-pub struct View<'a> {
+pub struct Sight<'a> {
     pub params: &'a GrabRippleParams,
     pub camera: &'a Camera,
     pub viewport: Viewport,
@@ -47,12 +47,12 @@ pub struct Screen {
 
 impl Screen {
     /// Lays out `ripples`, and returns the part of the frame that they can look up, if any shows.
-    pub fn arrange(&mut self, view: &View<'_>, ripples: &[Ripple]) -> Option<Viewport> {
-        let matrices = (view.camera.view_projection(), view.camera.view.inverse());
+    pub fn arrange(&mut self, sight: &Sight<'_>, ripples: &[Ripple]) -> Option<Viewport> {
+        let matrices = (sight.camera.view_projection(), sight.camera.view.inverse());
         self.records.clear();
-        self.records.extend(ripples.iter().filter_map(|ripple| view.project(ripple, &matrices)));
+        self.records.extend(ripples.iter().filter_map(|ripple| sight.project(ripple, &matrices)));
         let depth = |record: &Record| record.clip_from_disc[2].z / record.clip_from_disc[2].w.max(1e-9);
-        let away = if view.reversed_z { -1.0 } else { 1.0 };
+        let away = if sight.reversed_z { -1.0 } else { 1.0 };
         self.records.sort_by(|a, b| (away * depth(a)).total_cmp(&(away * depth(b))));
         self.count = self.records.len() as u32;
 
@@ -62,15 +62,15 @@ impl Screen {
             .map(|record| record.bounds)
             .reduce(|a, b| (a.xy().min(b.xy()), a.zw().max(b.zw())).into())?;
         // Ripples add, so together they can reach as far as each does in turn.
-        let reach: f32 = self.records.iter().map(|record| view.reach(record)).sum();
+        let reach: f32 = self.records.iter().map(|record| sight.reach(record)).sum();
         self.list_by_tile();
         let row = RECORD_ROW as usize * size_of::<Vec4>() / size_of::<Record>();
         self.records.resize(self.records.len().next_multiple_of(row), bytemuck::Zeroable::zeroed());
 
-        let size = UVec2::new(view.viewport.width, view.viewport.height);
+        let size = UVec2::new(sight.viewport.width, sight.viewport.height);
         let min = ((covered.xy() - reach) * size.as_vec2() - 2.0).as_uvec2().min(size - 1);
         let max = ((covered.zw() + reach) * size.as_vec2() + 3.0).as_uvec2().clamp(min + 1, size);
-        Some(Viewport::new(view.viewport.x + min.x, view.viewport.y + min.y, max.x - min.x, max.y - min.y))
+        Some(Viewport::new(sight.viewport.x + min.x, sight.viewport.y + min.y, max.x - min.x, max.y - min.y))
     }
 
     /// A counting sort by tile, which keeps each list in the order of the records.
@@ -103,7 +103,7 @@ impl Screen {
     }
 }
 
-impl View<'_> {
+impl Sight<'_> {
     /// `None` for a ripple that has not begun, is off screen, or has no area there.
     fn project(&self, ripple: &Ripple, (clip_from_world, world_from_view): &(Mat4, Mat4)) -> Option<Record> {
         let age = match ripple.life {

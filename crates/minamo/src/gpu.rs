@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use anyhow::{Context, Result, anyhow, bail};
-use minamo_renderer::Readback;
+use minamo_renderer::gpu::Readback;
 
 const NO_ADAPTER: &str = if cfg!(target_os = "linux") {
     "no graphics adapter was found; install your GPU's Vulkan driver, or for a software one run `sudo apt-get install \

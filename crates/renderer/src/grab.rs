@@ -2,7 +2,7 @@ use minamo_core::{Error, Result, Target, Viewport};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 
-use crate::gpu::{self, Layout, Recipe, slot};
+use crate::gpu::{self, Bindings, Layout, Recipe, slot};
 use crate::{Backdrop, Picture};
 
 /// A copy of the frame so far, which an effect can read while it draws into the frame.
@@ -14,6 +14,8 @@ pub struct Grab {
     color: Grabbed,
     depth: Grabbed,
     no_depth: TextureView,
+    /// A view of the last depth that had a stencil, without it.
+    depth_only: Option<TextureView>,
     is_gl: bool,
 }
 
@@ -36,8 +38,8 @@ struct Blit {
     pipeline: wgpu::RenderPipeline,
     /// Only depth with one sample is read through a sampler.
     sampler: Option<wgpu::Sampler>,
-    /// The latest sources, as a swap chain has a few that take turns.
-    sources: Vec<(TextureView, wgpu::BindGroup)>,
+    /// A swap chain has a few sources that take turns.
+    sources: Bindings<4>,
 }
 
 impl Grab {
@@ -50,8 +52,14 @@ impl Grab {
             color: Grabbed::default(),
             depth: Grabbed::default(),
             no_depth,
+            depth_only: None,
             is_gl: device.adapter_info().backend == wgpu::Backend::Gl,
         }
+    }
+
+    /// From now on, grabs frames like `target`.
+    pub fn set_target(&mut self, target: &Target) {
+        self.target = *target;
     }
 
     /// Records a copy of the backdrop's colour, and returns it as a picture of the viewport.
@@ -127,6 +135,15 @@ impl Grab {
             return Err(Error::Texture(format!("the backdrop's depth {problem}")));
         }
         part.check_inside(source)?;
+        let view = if source.format().has_stencil_aspect() {
+            let aspect = wgpu::TextureAspect::DepthOnly;
+            self.depth_only.take_if(|view| view.texture() != source);
+            &*self.depth_only.get_or_insert_with(|| {
+                source.create_view(&wgpu::TextureViewDescriptor { aspect, ..Default::default() })
+            })
+        } else {
+            view
+        };
         let copy = self.depth.fit(&self.device, source, TextureFormat::R32Uint)?;
         self.depth
             .blit(&self.device, BlitKind::Depth { multisampled, reversed_z })?
@@ -143,7 +160,7 @@ impl Grabbed {
             return Ok(view.clone());
         }
         if let Some(blit) = &mut self.blit {
-            blit.sources.clear();
+            blit.sources = Bindings::default();
         }
         let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT | TextureUsages::COPY_DST;
         Ok(self.view.insert(gpu::texture(device, &gpu::describe("the grab", size, format, usage))?).clone())
@@ -184,7 +201,7 @@ impl Blit {
         }
         let is_sampled = matches!(kind, BlitKind::Depth { multisampled: false, .. });
         let sampler = is_sampled.then(|| device.create_sampler(&Default::default()));
-        Ok(Self { kind, layout, pipeline, sampler, sources: vec![] })
+        Ok(Self { kind, layout, pipeline, sampler, sources: Bindings::default() })
     }
 
     fn record(
@@ -194,19 +211,9 @@ impl Blit {
         to: &TextureView,
         part: Viewport,
     ) -> Result<()> {
-        let group = match self.sources.iter().find(|(source, _)| source == from) {
-            Some((_, group)) => group.clone(),
-            None => {
-                let depth_only =
-                    wgpu::TextureViewDescriptor { aspect: wgpu::TextureAspect::DepthOnly, ..Default::default() };
-                let has_stencil = from.texture().format().has_stencil_aspect();
-                let readable = if has_stencil { from.texture().create_view(&depth_only) } else { from.clone() };
-                let sampler = self.sampler.iter().map(wgpu::BindingResource::Sampler);
-                let group = self.layout.bind(&sampler.chain([View(&readable)]).collect::<Vec<_>>())?;
-                self.sources.truncate(3);
-                self.sources.insert(0, (from.clone(), group.clone()));
-                group
-            }
+        let group = match &self.sampler {
+            Some(sampler) => self.sources.get(&self.layout, &[wgpu::BindingResource::Sampler(sampler), View(from)])?,
+            None => self.sources.get(&self.layout, &[View(from)])?,
         };
         let mut pass = gpu::pass(encoder, gpu::attachment(to, None));
         pass.set_scissor_rect(part.x, part.y, part.width, part.height);

@@ -1,17 +1,17 @@
 //! Inputs for Minamo's effects, for hosts that have none of their own: pictures, cubemaps and normal maps from an
-//! [`Image`], meshes from [`Geometry`], and a [`Grab`] of the frame so far. [`gpu`] holds the helpers from which the
-//! effects build their pipelines.
+//! [`Image`], meshes from [`Geometry`], and a [`Grab`] of the frame so far.
 //!
 //! The `image` feature adds [`Image`]'s and [`Sky`]'s `open` and `decode`.
 
 mod backdrop;
+#[doc(hidden)]
 pub mod gpu;
 mod grab;
 mod image;
 mod mesh;
+#[doc(hidden)]
 pub mod parallel;
 mod picture;
-mod readback;
 
 #[cfg(feature = "image")]
 #[doc(hidden)]
@@ -21,4 +21,3 @@ pub use backdrop::Backdrop;
 pub use grab::Grab;
 pub use mesh::{Geometry, Hit, Mesh, Vertex};
 pub use picture::{Picture, PictureUniform, check_cubemap, check_sampled};
-pub use readback::Readback;

@@ -1,6 +1,6 @@
 use glam::{UVec2, Vec2, Vec4};
 use minamo_core::{Encoding, Error, Result, Target, Viewport};
-use wgpu::{AddressMode, TextureSampleType, TextureUsages, TextureView};
+use wgpu::{TextureSampleType, TextureUsages, TextureView};
 
 use crate::gpu;
 
@@ -101,11 +101,9 @@ impl Picture {
     }
 
     /// The sampler that `look_up` needs for it.
-    pub fn sampler(&self, device: &wgpu::Device) -> wgpu::Sampler {
-        match self.view.texture().mip_level_count() {
-            1 => gpu::flat_sampler(device, AddressMode::ClampToEdge),
-            _ => gpu::sampler(device, AddressMode::ClampToEdge, 1),
-        }
+    #[doc(hidden)]
+    pub fn sampler<'a>(&self, samplers: &'a gpu::Samplers) -> &'a wgpu::Sampler {
+        if self.view.texture().mip_level_count() == 1 { &samplers.flat } else { &samplers.mipmapped }
     }
 
     /// Whether it holds encoded colour when it is read for `target`, has straight alpha, and has mip levels to use.

@@ -4,11 +4,13 @@ use minamo_click_wave::ClickWaveParams;
 use minamo_core::{Params, Result, Schema, Settings, find_name};
 use minamo_grab_ripple::GrabRippleParams;
 use minamo_renderer::Geometry;
+use minamo_renderer::gpu::Canvas;
+use minamo_scenery::{Orbit, Place, Scenery};
 use minamo_touch_ripple::TouchRippleParams;
 use minamo_water::WaterParams;
 
 use crate::panes::{BendPane, MeshWavePane, PondPane, PondParams, SceneBendPane, TouchPane, WaterPane, WavePane};
-use crate::{Canvas, Defaults, Inputs, Orbit, Pane, Place, Scenery};
+use crate::{BuiltIn, Inputs, Pane};
 
 /// Something that a pane can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -102,8 +104,14 @@ impl PaneSpec {
     }
 
     /// Creates the pane.
-    pub fn create(&self, inputs: &Inputs, defaults: &Defaults) -> Result<Box<dyn Pane>> {
-        let (device, flat) = (&defaults.device, Canvas::flat_target());
+    pub fn create(
+        &self,
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        inputs: &Inputs,
+        defaults: &dyn BuiltIn,
+    ) -> Result<Box<dyn Pane>> {
+        let flat = Canvas::flat_target();
         let sky = || inputs.sky.clone().map_or_else(|| defaults.sky(), Ok);
         let normal_map = || inputs.normal_map.clone().map_or_else(|| defaults.normal_map(), Ok);
         let picture = || inputs.image.clone().map_or_else(|| defaults.pebbles(), Ok);
@@ -144,13 +152,11 @@ impl PaneSpec {
                     "river" => Place::River,
                     _ => Place::Lagoon,
                 };
-                Box::new(WaterPane::new(device, &defaults.queue, scenery(place)?, &normal_map()?)?)
+                Box::new(WaterPane::new(device, queue, scenery(place)?, &normal_map()?)?)
             }
-            (Effect::Pond, _) => {
-                Box::new(PondPane::new(device, &defaults.queue, scenery(Place::Pond)?, &normal_map()?)?)
-            }
+            (Effect::Pond, _) => Box::new(PondPane::new(device, queue, scenery(Place::Pond)?, &normal_map()?)?),
         };
-        pane.set_params(&self.settings);
+        pane.set_params(&self.settings)?;
         Ok(pane)
     }
 }

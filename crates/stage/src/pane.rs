@@ -2,8 +2,9 @@ use std::time::Duration;
 
 use glam::Vec2;
 use minamo_core::{Inspect, Result, Settings, Target};
-
-use crate::Canvas;
+use minamo_renderer::gpu::Canvas;
+use minamo_scenery::Scenery;
+use minamo_water::Water;
 
 minamo_core::choice! {
     /// What a pointer did.
@@ -57,6 +58,14 @@ impl Frame<'_> {
     pub fn steers(&self, pointer: &Pointer) -> bool {
         self.loop_period.is_none_or(|period| pointer.time < period)
     }
+
+    /// Clears the canvas, and draws `scenery` with its props afloat on `water`.
+    pub fn draw_scenery(&mut self, scenery: &mut Scenery, water: Option<&Water>) -> Result<()> {
+        scenery.loop_period = self.loop_period;
+        scenery.prepare(self.queue, self.encoder, self.time, self.canvas.aspect(), water)?;
+        scenery.draw(&mut self.canvas.clear(self.encoder, wgpu::Color::BLACK));
+        Ok(())
+    }
 }
 
 /// Heights over a pane's UV.
@@ -81,7 +90,9 @@ pub trait Pane {
     }
 
     /// Takes new parameters.
-    fn set_params(&mut self, _settings: &Settings) {}
+    fn set_params(&mut self, _settings: &Settings) -> Result<()> {
+        Ok(())
+    }
 
     /// Replaces the picture of a pane that one fills.
     fn set_picture(&mut self, _picture: minamo_renderer::Picture) {}

@@ -1,33 +1,14 @@
 use std::time::Duration;
 
-use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec4};
+use glam::{Vec2, Vec3};
 use minamo_core::{Camera, Error, Inspect, Params, Result, Target, check_finite, check_transform};
-use minamo_renderer::gpu::{self, DepthUse, Layout, Recipe, Uniform, Variants, slot};
-use minamo_renderer::{Picture, PictureUniform, gpu_struct};
-use wgpu::{BindingResource, CommandEncoder, Device, Queue};
+use minamo_renderer::Picture;
+use minamo_renderer::gpu::{self, Pipelines, slot};
+use wgpu::{CommandEncoder, Device, Queue};
 
 use crate::rings::{RingsUniform, Touches};
-use crate::{Sprite, TouchRippleParams};
-
-gpu_struct! {
-    pub struct SpriteUniform as "Sprite" {
-        clip_from_uv: Mat4,
-        picture: PictureUniform,
-        tint: Vec4,
-        bounds: Vec4,
-        size: Vec2,
-        frequency: f32,
-        chirp: f32,
-        speed: f32,
-        amplitude: f32,
-        softness: f32,
-        waves: f32,
-        shading: f32,
-        grey: f32,
-        cutoff: f32,
-        words: u32,
-    }
-}
+use crate::view::{Moment, Shown};
+use crate::{Sprite, TouchRippleParams, TouchRippleView};
 
 /// A picture on which rings spread from each touch. It fills the viewport, or is placed as a [`Sprite`].
 pub struct TouchRipple {
@@ -39,62 +20,57 @@ pub struct TouchRipple {
     pub camera: Camera,
     /// Draws a debug view in place of the effect.
     pub inspect: Inspect,
-    device: Device,
-    target: Target,
-    picture: Picture,
     touches: Touches,
     rings: Box<RingsUniform>,
-    rings_buffer: wgpu::Buffer,
-    uniform: Uniform<SpriteUniform>,
-    layout: Layout,
-    variants: Variants<4>,
-    group: Option<wgpu::BindGroup>,
-    pipeline: Option<wgpu::RenderPipeline>,
+    shown: Shown,
+    view: TouchRippleView,
 }
 
 impl TouchRipple {
     /// A still picture, with the default parameters.
     pub fn new(device: &Device, target: &Target, picture: impl Into<Picture>) -> Result<Self> {
-        let picture = picture.into();
-        let layout = Layout::new(device, &[slot::UNIFORM, slot::UNIFORM, slot::TEXTURE, slot::SAMPLER]);
+        let pipelines = Pipelines::new(device, &[slot::UNIFORM, slot::UNIFORM, slot::TEXTURE, slot::SAMPLER]);
+        Self::sharing(pipelines, target, picture.into())
+    }
+
+    /// As [`new`](Self::new) with this one's target and picture, but it shares this one's compiled shaders.
+    pub fn new_sibling(&self) -> Result<Self> {
+        Self::sharing(self.shown.pipelines.clone(), self.view.target(), self.shown.picture.clone())
+    }
+
+    fn sharing(pipelines: Pipelines, target: &Target, picture: Picture) -> Result<Self> {
+        let camera = target.orient(Camera::flat(1.0, picture.aspect()));
+        let rings = gpu::buffer(&pipelines.device, "rings", size_of::<RingsUniform>(), wgpu::BufferUsages::UNIFORM);
         let mut ripple = Self {
             params: TouchRippleParams::DEFAULT,
             sprite: None,
-            camera: Camera::flat(1.0, picture.aspect()),
+            camera,
             inspect: Inspect::Off,
-            device: device.clone(),
-            target: *target,
-            picture: picture.clone(),
             touches: Touches::default(),
             rings: Box::new(bytemuck::Zeroable::zeroed()),
-            rings_buffer: gpu::buffer(device, "rings", size_of::<RingsUniform>(), wgpu::BufferUsages::UNIFORM),
-            uniform: Uniform::new(device),
-            variants: Variants::new(&layout, minamo_shaders::TOUCH_RIPPLE, target)?,
-            layout,
-            group: None,
-            pipeline: None,
+            view: TouchRippleView::new(&pipelines.device, target, camera)?,
+            shown: Shown { pipelines, picture: picture.clone(), rings, moment: None },
         };
         ripple.set_picture(picture)?;
         Ok(ripple)
     }
 
+    /// Draws into another kind of pass from the next `prepare` on. The rings go on.
+    pub fn set_target(&mut self, target: &Target) -> Result<()> {
+        self.view.set_target(target).map(|()| self.camera = target.orient(self.camera))
+    }
+
+    /// Another look at the same rings, with a camera and a target of its own.
+    pub fn new_view(&self, target: &Target) -> Result<TouchRippleView> {
+        TouchRippleView::new(&self.shown.pipelines.device, target, target.orient(self.camera))
+    }
+
     /// Replaces the picture. The rings go on.
     pub fn set_picture(&mut self, picture: impl Into<Picture>) -> Result<()> {
         let picture = picture.into();
-        picture.validate(&self.device)?;
-        if self.group.is_none() || picture.view() != self.picture.view() {
-            let (view, sampler) = (
-                BindingResource::TextureView(picture.view()),
-                BindingResource::Sampler(&picture.sampler(&self.device)),
-            );
-            self.group = Some(self.layout.bind(&[
-                self.uniform.binding(),
-                self.rings_buffer.as_entire_binding(),
-                view,
-                sampler,
-            ])?);
-        }
-        self.picture = picture;
+        picture.validate(&self.shown.pipelines.device)?;
+        self.view.bind(&self.shown, &picture)?;
+        self.shown.picture = picture;
         Ok(())
     }
 
@@ -119,7 +95,7 @@ impl TouchRipple {
     /// `None` where the point misses the sprite's rectangle.
     pub fn pick(&self, screen: impl Into<Vec2>) -> Option<Vec2> {
         let Some(sprite) = self.sprite else { return Some(screen.into()) };
-        let ray = self.camera.ray(screen).to_local(&sprite.transform(self.picture.aspect()));
+        let ray = self.camera.ray(screen).to_local(&sprite.transform(self.shown.picture.aspect()));
         ray.hit_plane(Vec3::ZERO, Vec3::Z)
             .map(Vec3::truncate)
             .filter(|uv| uv.min_element() >= 0.0 && uv.max_element() <= 1.0)
@@ -136,63 +112,36 @@ impl TouchRipple {
     }
 
     /// Brings the rings to `time`. Call it once for each submit, before the pass that draws.
-    pub fn prepare(&mut self, queue: &Queue, _encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
-        let params = self.params;
-        params.validate()?;
-        let mut size = Vec2::new(self.picture.aspect(), 1.0);
-        let mut clip_from_uv =
-            Mat4::from_translation(Vec3::new(-1.0, 1.0, 0.0)) * Mat4::from_scale(Vec3::new(2.0, -2.0, 1.0));
-        if let Some(sprite) = self.sprite {
-            let transform = sprite.transform(self.picture.aspect());
-            self.target.check_camera(&self.camera)?;
-            check_transform("the sprite's position, rotation, scale and anchor", &transform)?;
-            clip_from_uv = self.camera.view_projection() * transform;
-            size *= sprite.scale.abs();
-        }
+    pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.update(queue, encoder, time)?;
+        (self.view.camera, self.view.inspect) = (self.camera, self.inspect);
+        self.view.prepare(&self.shown, queue)
+    }
+
+    /// Brings the rings to `time` for any number of views. Call it once for each submit, in place of `prepare`.
+    pub fn update(&mut self, queue: &Queue, _encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.params.validate()?;
+        let aspect = self.shown.picture.aspect();
+        let transform = self.sprite.map(|sprite| sprite.transform(aspect));
+        transform.iter().try_for_each(|to| check_transform("the sprite's position, rotation, scale and anchor", to))?;
+        let size = Vec2::new(aspect, 1.0) * self.sprite.map_or(Vec2::ONE, |sprite| sprite.scale.abs());
         let size = (size / size.min_element()).min(Vec2::splat(1e5));
 
-        let (count, bounds) = self.touches.update(&params, size, time, &mut self.rings);
+        let (count, bounds) = self.touches.update(&self.params, size, time, &mut self.rings);
         if count > 0 {
-            queue.write_buffer(&self.rings_buffer, 0, self.rings.used(count));
+            queue.write_buffer(&self.shown.rings, 0, self.rings.used(count));
         }
-        let tint = params.tint.linear();
-        let uniform = SpriteUniform {
-            clip_from_uv,
-            picture: self.picture.uniform(),
-            tint: tint.with_w(1.0) * tint.w,
-            bounds: bounds / size.xyxy(),
-            size,
-            frequency: params.frequency,
-            chirp: params.chirp,
-            speed: params.speed,
-            amplitude: params.amplitude,
-            softness: params.softness,
-            waves: params.waves,
-            shading: params.shading,
-            grey: u8::from(params.grey).into(),
-            cutoff: params.cutoff,
-            words: count.div_ceil(32) as u32,
-        };
-        self.uniform.write(queue, &uniform);
-        let is_tinted = params.grey || tint != Vec4::ONE;
-        let switches = [
-            ("TINTED", is_tinted),
-            ("SHAPED", params.softness + params.waves > 0.0),
-            ("SHADING", params.shading > 0.0),
-            ("CUT_OFF", params.cutoff > 0.0),
-        ];
-        let depth = if self.sprite.is_some() { DepthUse::Test } else { DepthUse::Ignore };
-        let (picture, keeps_colors) = (Some(&self.picture), !is_tinted && params.shading == 0.0);
-        let recipe = Recipe { depth, inspect: self.inspect, picture, keeps_colors, ..Default::default() };
-        self.pipeline = Some(self.variants.get(switches, recipe)?);
+        self.shown.moment = Some(Moment { params: self.params, transform, size, count, bounds });
         Ok(())
+    }
+
+    /// Readies `view` to draw the rings as of the last `update` or `prepare`.
+    pub fn prepare_view(&self, view: &mut TouchRippleView, queue: &Queue, _encoder: &mut CommandEncoder) -> Result<()> {
+        view.prepare(&self.shown, queue)
     }
 
     /// Draws the picture and all its rings in one call, as of the last `prepare`.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        let Some(pipeline) = &self.pipeline else { return };
-        pass.set_pipeline(pipeline);
-        pass.set_bind_group(0, &self.group, &[]);
-        pass.draw(0..6, 0..1);
+        self.view.draw(pass);
     }
 }

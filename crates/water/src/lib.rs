@@ -5,7 +5,9 @@ mod horizon_mesh;
 mod noise;
 mod params;
 mod patch;
+mod surface;
 mod uniform;
+mod view;
 mod waves;
 
 pub use effect::Water;
@@ -13,8 +15,10 @@ pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, T
 pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use params::{Model, WaterParams};
 pub use patch::Patch;
+pub use view::WaterView;
 pub use waves::Waves;
 pub use {glam, wgpu};
 
 #[doc(hidden)]
-pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[uniform::WaterUniform::LAYOUT, waves::FourWaves::LAYOUT];
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] =
+    &[uniform::WaterUniform::LAYOUT, waves::ClassicUniform::LAYOUT, waves::FourWaves::LAYOUT];

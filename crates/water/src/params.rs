@@ -2,6 +2,7 @@ use minamo_core::Color;
 
 minamo_core::choice! {
     /// The equations of the waves and the light.
+    #[non_exhaustive]
     pub enum Model {
         /// Wind waves, and light as real water reflects, bends and absorbs it.
         Natural = "natural",

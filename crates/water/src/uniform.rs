@@ -7,15 +7,15 @@ use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::{Picture, PictureUniform, gpu_struct};
 
-use crate::waves::FourWaves;
-use crate::{Model, Patch, Water, WaterParams, horizon_mesh};
+use crate::surface::{Moment, Shape, Surface};
+use crate::waves::WaveBlock;
+use crate::{Model, Patch, WaterParams, WaterView, horizon_mesh};
 
 gpu_struct! {
     pub struct WaterUniform as "Water" {
         world_from_mesh: Mat4,
         clip_from_world: Mat4,
         world_from_clip: Mat4,
-        waves: [FourWaves; 3],
         blocks: horizon_mesh::Blocks,
         scroll: [Vec4; 2],
         disturbance_area: Vec4,
@@ -41,9 +41,8 @@ gpu_struct! {
         phase_blend: f32,
         finest_cell: f32,
         wave_height: f32,
-        wave_frequency: f32,
-        classic_phase: f32,
         unused: f32,
+        spare: Vec2,
         normal_tiles: f32,
         normal_strength: f32,
         disturbance_height: f32,
@@ -56,12 +55,13 @@ gpu_struct! {
         caustics: f32,
         reversed_z: u32,
         from_below: u32,
+        waves: WaveBlock,
     }
 }
 
 impl WaterUniform {
-    pub fn new(water: &Water, time: Duration, picture: Option<&Picture>) -> Self {
-        let (params, camera, waves) = (&water.params, &water.camera, water.waves());
+    pub fn new(surface: &Surface, water: &Moment, view: &WaterView, shape: Shape, picture: Option<&Picture>) -> Self {
+        let (params, camera, waves) = (&water.params, &view.camera, &surface.waves);
         let (clip_from_world, level) = (camera.view_projection(), water.transform.w_axis.truncate());
         let (eye, focus, from_below) = if camera.is_orthographic() {
             let middle = camera.ray([0.5, 0.5]);
@@ -73,13 +73,13 @@ impl WaterUniform {
         };
         let area = |patch: &Option<Patch>| patch.as_ref().map_or(Vec4::ZERO, Patch::uv_from_world);
         let shallow = params.shallow_color.linear().truncate();
-        let drift = Drift::new(params, time, water.loop_period);
+        let drift = Drift::new(params, water.time, water.loop_period);
         Self {
             world_from_mesh: water.transform
-                * Mat4::from_scale(Vec3::splat(if water.has_own_mesh() { 1.0 } else { params.size })),
+                * Mat4::from_scale(Vec3::splat(if shape == Shape::Own { 1.0 } else { params.size })),
             clip_from_world,
             world_from_clip: camera.view.inverse() * camera.projection.inverse(),
-            waves: waves.in_fours(),
+            waves: waves.block(),
             blocks: Default::default(),
             scroll: drift.scroll,
             disturbance_area: area(&water.disturbance),
@@ -96,7 +96,7 @@ impl WaterUniform {
             shallow,
             murkiness: 1.0 / params.clarity,
             absorption: (shallow.max(Vec3::splat(1e-3)) * 0.55).map(f32::ln) / params.clarity,
-            sky_side: water.sky_side() as f32,
+            sky_side: surface.sky.texture().width() as f32,
             deep: params.deep_color.linear().truncate(),
             depth: params.depth,
             current: Vec2::from_angle(params.wind_angle.to_radians()),
@@ -105,8 +105,7 @@ impl WaterUniform {
             phase_blend: drift.blend,
             finest_cell: horizon_mesh::finest_cell(params.wave_length),
             wave_height: params.wave_height,
-            wave_frequency: params.wave_frequency,
-            classic_phase: waves.classic_phase,
+            spare: Vec2::ZERO,
             unused: 0.0,
             normal_tiles: if params.model == Model::Classic { params.size } else { 1.0 } / params.normal_size,
             normal_strength: params.normal_strength,
@@ -121,7 +120,7 @@ impl WaterUniform {
             shore: params.shore,
             foam: params.foam,
             caustics: params.caustics,
-            reversed_z: water.is_reversed_z().into(),
+            reversed_z: view.is_reversed_z().into(),
             from_below: from_below.into(),
         }
     }

@@ -4,8 +4,9 @@ use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation};
 use minamo_core::{Camera, Result, Settings, Target};
+use minamo_renderer::gpu::{Finish, Present};
 use minamo_renderer::{Geometry, Picture, Sky};
-use minamo_stage::{Finish, Frame, Pane, Present, panes};
+use minamo_stage::{Frame, Pane, panes};
 use minamo_water::{Patch, Water, WaterParams};
 
 /// The picture's longer side, in wave lengths, so that every preset shows a few waves.
@@ -69,8 +70,9 @@ impl Pane for PictureWater {
         Ok(())
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.water.params = WaterParams { mirror_scene: false, ..settings.to_params() };
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.water.params = WaterParams { mirror_scene: false, ..settings.to_params()? };
+        Ok(())
     }
 
     fn set_picture(&mut self, picture: Picture) {

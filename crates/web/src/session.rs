@@ -3,9 +3,10 @@
 use std::time::Duration;
 
 use minamo_core::{Encoding, Field, Settings, Target, Value};
+use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Green, Image, Picture, Sky, gpu};
 use minamo_stage::panes::{BendPane, TouchPane, WavePane};
-use minamo_stage::{Action, Canvas, Effect, Finish, Frame, Inputs, Pane, Pointer, Present};
+use minamo_stage::{Action, Effect, Frame, Inputs, Pane, Pointer};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use wgpu::{TextureFormat, TextureUsages};
@@ -152,7 +153,7 @@ impl Session {
         let (mut encoder, pointers) =
             (self.device.create_command_encoder(&Default::default()), std::mem::take(&mut self.pointers));
         let canvas = self.offscreen.as_ref().map_or(&screen, |(canvas, _)| canvas);
-        self.pane.set_params(&self.settings);
+        self.pane.set_params(&self.settings)?;
         let drawn = self.pane.draw(&mut Frame {
             queue: &self.queue,
             encoder: &mut encoder,

@@ -56,7 +56,7 @@ const TILE = vec2i(i32(ACROSS) * 4, i32(DOWN) * 4);
 // Where neighbouring threads swap their rims: nearly all of the 16,352 bytes that downlevel devices promise.
 // The last row of threads has nobody below it.
 var<workgroup> rim_rows: array<vec4f, THREADS * 2u - ACROSS>;
-var<workgroup> lent_columns: array<vec4f, THREADS * 2u>;
+var<workgroup> contributions: array<vec4f, THREADS * 2u>;
 
 struct Row {
     h: vec4f,
@@ -197,18 +197,18 @@ fn column(h: mat4x4f, x: u32) -> vec4f {
 }
 
 // What cells add to those on their left and right. `around` is the sum of their upper and lower neighbours.
-fn lend(h: vec4f, around: vec4f) -> vec4f {
+fn contribution_of(h: vec4f, around: vec4f) -> vec4f {
     return batch.corner * around + batch.edge * h;
 }
 
-fn lend_column(h: vec4f, above: f32, below: f32) -> vec4f {
-    return lend(h, vec4f(above, h.xyz) + vec4f(h.yzw, below));
+fn column_contribution(h: vec4f, above: f32, below: f32) -> vec4f {
+    return contribution_of(h, vec4f(above, h.xyz) + vec4f(h.yzw, below));
 }
 
-// `left` and `right` are what the neighbouring blocks lend.
+// `left` and `right` are what the neighbouring blocks contribute.
 fn step_row(h: vec4f, p: vec4f, around: vec4f, left: f32, right: f32) -> vec4f {
-    let lent = lend(h, around);
-    let next = vec4f(left, lent.xyz) + vec4f(lent.yzw, right) + batch.edge * around + batch.center * h - batch.back * p;
+    let contribution = contribution_of(h, around);
+    let next = vec4f(left, contribution.xyz) + vec4f(contribution.yzw, right) + batch.edge * around + batch.center * h - batch.back * p;
     if CLASSIC {
         return clamp(next, vec4f(-batch.limit), vec4f(batch.limit));
     }
@@ -216,8 +216,8 @@ fn step_row(h: vec4f, p: vec4f, around: vec4f, left: f32, right: f32) -> vec4f {
 }
 
 fn step_rows(h: mat4x4f, p: mat4x4f, above: vec4f, below: vec4f, me: u32) -> mat4x4f {
-    let left = lent_columns[me + THREADS - 1u];
-    let right = lent_columns[me + 1u];
+    let left = contributions[me + THREADS - 1u];
+    let right = contributions[me + 1u];
     return mat4x4f(
         step_row(h[0], p[0], above + h[1], left.x, right.x),
         step_row(h[1], p[1], h[0] + h[2], left.y, right.y),
@@ -249,8 +249,8 @@ fn step_block(block: Block, me: u32) -> Block {
     workgroupBarrier();
     let above = rim_rows[me + THREADS - ACROSS];
     let below = rim_rows[me + ACROSS];
-    lent_columns[me] = lend_column(column(h, 0u), above.x, below.x);
-    lent_columns[me + THREADS] = lend_column(column(h, 3u), above.w, below.w);
+    contributions[me] = column_contribution(column(h, 0u), above.x, below.x);
+    contributions[me + THREADS] = column_contribution(column(h, 3u), above.w, below.w);
     workgroupBarrier();
 
     var next: mat4x4f;

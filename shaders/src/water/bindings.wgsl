@@ -1,7 +1,6 @@
 // What the water's shaders share.
 
 override ENCODE: bool = false;
-override CLASSIC: bool = false;
 override ENDLESS: bool = false;
 override WAVES: bool = false;
 override NORMALS: bool = false;
@@ -14,27 +13,10 @@ override CAUSTICS: bool = false;
 override MIRROR: bool = false;
 override ACCENTS: bool = false;
 
-// Four Gerstner waves, one in each lane. The longest move the mesh, and the rest only turn its normals.
-struct FourWaves {
-    // The wave vector and its length.
-    x: vec4f,
-    z: vec4f,
-    number: vec4f,
-    phase: vec4f,
-    // How far the mesh rises, and how far it moves sideways for each unit of the wave vector.
-    lift: vec4f,
-    sway: vec4f,
-    // The steepest slope along x and z, the slope's variance, and the steepest xx, xz and zz of the sideways motion.
-    rise: array<vec4f, 2>,
-    variance: vec4f,
-    pull: array<vec4f, 3>,
-}
-
 struct Water {
     world_from_mesh: mat4x4f,
     clip_from_world: mat4x4f,
     world_from_clip: mat4x4f,
-    waves: array<FourWaves, 3>,
     // The endless mesh's blocks, a byte each: see `horizon_mesh.rs`.
     blocks: array<vec4u, 10>,
     // For each of two phases, the UV offsets of the two normal layers.
@@ -71,9 +53,8 @@ struct Water {
     phase_blend: f32,
     finest_cell: f32,
     wave_height: f32,
-    wave_frequency: f32,
-    classic_phase: f32,
     unused: f32,
+    spare: vec2f,
     // Normal map tiles in a unit of length, or in classic across the mesh.
     normal_tiles: f32,
     normal_strength: f32,
@@ -87,6 +68,8 @@ struct Water {
     caustics: f32,
     reversed_z: u32,
     from_below: u32,
+    // Each wave source has its own.
+    @align(16) waves: Waves,
 }
 
 @group(0) @binding(0) var<uniform> water: Water;

@@ -6,7 +6,7 @@ fn classic_normal(in: Varyings) -> vec3f {
     let duv_dy = dpdy(in.uv);
     let determinant = duv_dx.x * duv_dy.y - duv_dx.y * duv_dy.x;
     let inverse = 1.0 / select(determinant, 1e-20, determinant == 0.0);
-    let rise = water.wave_height * cos(classic_angle(in.uv)) * water.wave_frequency * sign(2.0 * in.uv - 1.0);
+    let rise = wave_surface(in.rest.xz, in.uv, 0.0).slope;
     let along_u = (dpdx(in.rest) * duv_dy.y - dpdy(in.rest) * duv_dx.y) * inverse + vec3f(1e-9, rise.x, 0.0);
     let along_v = (dpdy(in.rest) * duv_dx.x - dpdx(in.rest) * duv_dy.x) * inverse + vec3f(0.0, rise.y, 1e-9);
     var up = cross(normalize(along_v), normalize(along_u));

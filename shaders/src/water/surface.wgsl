@@ -1,18 +1,6 @@
-// The shape of the water: the vertex shader, and the slopes that fragments see. `waves.rs` is its twin on the CPU.
+// The shape of the water: the vertex shader, and the slopes that fragments see.
 
 const BLOCK_CELLS = 32.0;
-
-fn classic_angle(uv: vec2f) -> vec2f {
-    return abs(2.0 * uv - 1.0) * water.wave_frequency + water.classic_phase;
-}
-
-// Waves that cells this large cannot carry are left out, so the far mesh does not swim.
-fn gerstner_offset(waves: FourWaves, at: vec2f, cell: f32) -> vec3f {
-    let angle = waves.x * at.x + waves.z * at.y - waves.phase;
-    let carried = saturate(2.4 - 0.9 * waves.number * cell);
-    let sideways = waves.sway * carried * cos(angle);
-    return vec3f(dot(sideways, waves.x), dot(waves.lift * carried, sin(angle)), dot(sideways, waves.z));
-}
 
 // Height and slopes, fading to nothing at the edge of the texture.
 fn disturbance_at(at: vec2f) -> vec3f {
@@ -47,11 +35,8 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
     }
 
     var world = rest;
-    if CLASSIC {
-        let w = sin(classic_angle(uv));
-        world.y += water.wave_height * (w.x + w.y) / 2.0;
-    } else if WAVES {
-        world += gerstner_offset(water.waves[0], rest.xz, cell) + gerstner_offset(water.waves[1], rest.xz, cell);
+    if WAVES {
+        world += displace(rest.xz, uv, cell);
     }
     if DISTURBED {
         world.y += disturbance_at(world.xz).x * water.disturbance_height;
@@ -77,36 +62,13 @@ struct Surface {
     flow: vec2f,
 }
 
-// The first column is the rise along x and z and the variance left out. The second is the derivatives xx, xz and zz
-// of the sideways motion, which only the first `moving` waves have.
-fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, moving: i32) -> mat2x3f {
-    let angle = waves.x * at.x + waves.z * at.y - waves.phase;
-    // By the pixel's longer side: a wave that runs across the view would else show alone to the horizon, as a fan.
-    let shown = saturate(1.6 - waves.number * (0.45 * pixel));
-    let rise = shown * cos(angle);
-    let slopes = vec3f(dot(rise, waves.rise[0]), dot(rise, waves.rise[1]), dot(waves.variance, 1.0 - shown * shown));
-    let pull = select(vec4f(0.0), shown * sin(angle), vec4i(0, 1, 2, 3) < vec4i(moving));
-    return mat2x3f(slopes, pull * mat3x4f(waves.pull[0], waves.pull[1], waves.pull[2]));
-}
-
-// The exact slope of the Gerstner waves, where a pixel is `pixel` long.
-fn gerstner_surface(at: vec2f, pixel: f32) -> Surface {
-    let sum = gerstner_terms(water.waves[0], at, pixel, 4) + gerstner_terms(water.waves[1], at, pixel, 2)
-        + gerstner_terms(water.waves[2], at, pixel, 0);
-    let rise = sum[0].xy;
-    let stretch = sum[1] + vec3f(1.0, 0.0, 1.0);
-    let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);
-    let slope = vec2f(stretch.z * rise.x - stretch.y * rise.y, stretch.x * rise.y - stretch.y * rise.x) / area;
-    return Surface(slope, sum[0].z, 1.0 - area, 0.0, vec2f(0.0));
-}
-
 fn surface_at(in: Varyings) -> Surface {
     let pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
     let footprint = sqrt(pixel.x * pixel.y);
     let flow = flow_at(in.rest.xz);
     var surface: Surface;
     if WAVES {
-        surface = gerstner_surface(in.rest.xz, max(pixel.x, pixel.y));
+        surface = wave_surface(in.rest.xz, in.uv, max(pixel.x, pixel.y));
     }
     surface.footprint = footprint;
     surface.flow = flow;

@@ -1,19 +1,19 @@
-//! The two solvers, behind one interface.
+//! What steps the water, on the GPU or the CPU, behind one interface.
 
-mod cpu;
-mod gpu;
+pub mod nine_point;
+
+use std::ops::Range;
 
 use glam::Vec2;
-pub use gpu::{BatchUniform, ResolveUniform};
 use minamo_core::{Error, Result};
-use minamo_renderer::Readback;
+use minamo_renderer::gpu::{self, Kernels, Readback};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
-use crate::Solver;
-use crate::grid::{Area, Grid, Physics};
+use crate::grid::{Area, Grid};
+use crate::model::Impulse;
 use crate::probes::Question;
-use crate::schedule::{Schedule, Tiling};
 use crate::terrain::Terrain;
+use crate::{ClickWaveParams, Solver};
 
 /// The water at a point. Lengths and heights are in hundredths of the picture's longer side.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -26,22 +26,35 @@ pub struct Sample {
 
 pub type Answer = (Question, Vec<Sample>);
 
+/// What a backend is made with.
+#[derive(Clone)]
+pub struct Workshop {
+    pub device: Device,
+    pub kernels: Kernels,
+    /// Never `Auto`.
+    pub solver: Solver,
+}
+
+/// Steps to run, and the impulses that fall within them.
+pub struct Stretch<'a> {
+    pub params: &'a ClickWaveParams,
+    pub steps: Range<u64>,
+    pub impulses: &'a [Impulse],
+}
+
+/// The state of the water on one grid.
 pub trait Backend: wgpu::WasmNotSendSync {
-    fn tiling(&self) -> Tiling;
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain);
-    fn run(
-        &mut self,
-        queue: &Queue,
-        encoder: &mut CommandEncoder,
-        physics: &Physics,
-        schedule: &Schedule,
-    ) -> Result<()>;
-    /// Writes `written` of the field from the heights, which are 0 outside `held`.
-    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area);
+    fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, stretch: Stretch<'_>) -> Result<()>;
+    /// Flattens the water.
+    fn calm(&mut self);
+    fn is_calm(&self) -> bool;
+    /// Brings the field up to date with the heights.
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder);
     fn field(&self) -> &TextureView;
     /// Asks about the field, and returns the newest answer that has arrived, to this question or an earlier one.
     fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>>;
-    fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights>;
+    fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights>;
 }
 
 /// Settles `Auto`, and refuses the GPU on a device that cannot run its shaders.
@@ -61,19 +74,10 @@ pub fn choose(device: &Device, wanted: Solver) -> Result<Solver> {
     }
 }
 
-pub fn create(device: &Device, solver: Solver, grid: &Grid) -> Result<Box<dyn Backend>> {
-    minamo_renderer::gpu::check_size(device, "the grid that `resolution` asks for", grid.cells.into())?;
-    Ok(match solver {
-        Solver::Gpu => Box::new(gpu::GpuSolver::new(device, grid)?),
-        _ => Box::new(cpu::CpuSolver::new(device, grid)?),
-    })
-}
-
 fn create_field(device: &Device, grid: &Grid, usage: wgpu::TextureUsages) -> Result<TextureView> {
     let usage = usage | wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_SRC;
-    let descriptor =
-        minamo_renderer::gpu::describe("the wave field", grid.cells.into(), wgpu::TextureFormat::Rgba16Float, usage);
-    minamo_renderer::gpu::texture(device, &descriptor)
+    let descriptor = gpu::describe("the wave field", grid.cells.into(), wgpu::TextureFormat::Rgba16Float, usage);
+    gpu::texture(device, &descriptor)
 }
 
 /// The grid's heights in f32, on their way from the solver.
@@ -115,9 +119,9 @@ impl Heights {
                 copy(source, &|y| y * width);
                 true
             }
-            HeightSource::Device(readback, stride) => {
-                readback.take(|source| copy(source, &|y| gpu::row_in_texture(y, &self.grid) * *stride))?.is_some()
-            }
+            HeightSource::Device(readback, stride) => readback
+                .take(|source| copy(source, &|y| nine_point::row_in_texture(y, &self.grid) * *stride))?
+                .is_some(),
         };
         Ok(arrived.then_some(heights))
     }

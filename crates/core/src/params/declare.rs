@@ -75,9 +75,12 @@ macro_rules! params {
                 READERS[index](self)
             }
 
-            fn from_values(values: &[$crate::Value]) -> Self {
+            fn from_values(values: &[$crate::Value]) -> $crate::Result<Self> {
                 let mut values = values.iter().copied();
-                Self { $($field: values.next().and_then($crate::Field::from_value).unwrap_or(Self::DEFAULT.$field),)+ }
+                let wrong = |name: &str| $crate::Error::Value(format!("`{name}` has no value of its own kind"));
+                Ok(Self {
+                    $($field: values.next().and_then($crate::Field::from_value).ok_or_else(|| wrong(stringify!($field)))?,)+
+                })
             }
         }
 
@@ -133,7 +136,8 @@ macro_rules! impl_serde {
         impl<'de> $crate::serde::Deserialize<'de> for $name {
             fn deserialize<D: $crate::serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let schema = <Self as $crate::Params>::SCHEMA;
-                $crate::Settings::deserialize_values(schema, deserializer).map(|settings| settings.to_params())
+                let settings = $crate::Settings::deserialize_values(schema, deserializer)?;
+                settings.to_params().map_err($crate::serde::de::Error::custom)
             }
         }
     };

@@ -19,8 +19,8 @@ pub trait Params: Copy + PartialEq + Default {
     /// The value of field `index` of the schema.
     fn value(&self, index: usize) -> Value;
 
-    /// The struct with these values, in the schema's order.
-    fn from_values(values: &[Value]) -> Self;
+    /// The struct with these values, in the schema's order. One that is missing or of the wrong kind is an error.
+    fn from_values(values: &[Value]) -> Result<Self>;
 
     /// Refuses a value outside its range.
     fn validate(&self) -> Result<()> {
@@ -29,21 +29,21 @@ pub trait Params: Copy + PartialEq + Default {
 
     /// The built-in preset with this name.
     fn preset(name: &str) -> Result<Self> {
-        Settings::preset(Self::SCHEMA, name).map(|settings| settings.to_params())
+        Settings::preset(Self::SCHEMA, name)?.to_params()
     }
 
     /// Sets a parameter from text, as `--set NAME=VALUE` does.
     fn set(&mut self, name: &str, text: &str) -> Result<()> {
         let mut settings = Settings::from_params(self);
         settings.set(name, text)?;
-        *self = settings.to_params();
+        *self = settings.to_params()?;
         Ok(())
     }
 
     /// Reads the text of a preset file.
     #[cfg(feature = "serde")]
     fn from_toml(text: &str) -> Result<Self> {
-        Settings::from_toml(text, &[Self::SCHEMA]).map(|settings| settings.to_params())
+        Settings::from_toml(text, &[Self::SCHEMA])?.to_params()
     }
 
     /// The text of a preset file.

@@ -1,5 +1,5 @@
 use super::{Params, Spec, Value};
-use crate::{Result, find_name};
+use crate::{Error, Result, find_name};
 
 /// The declarations of one effect's parameters and presets.
 #[derive(Debug)]
@@ -56,9 +56,13 @@ impl Settings {
         Self { schema: P::SCHEMA, preset: 0, values }
     }
 
-    /// The values as a parameter struct; its defaults, if it is another effect's.
-    pub fn to_params<P: Params>(&self) -> P {
-        if self.schema == P::SCHEMA { P::from_values(&self.values) } else { P::default() }
+    /// The values as their effect's parameter struct. Another effect's is an error.
+    pub fn to_params<P: Params>(&self) -> Result<P> {
+        if self.schema != P::SCHEMA {
+            let (given, wanted) = (self.schema.effect, P::SCHEMA.effect);
+            return Err(Error::Value(format!("these are parameters of {given}, not of {wanted}")));
+        }
+        P::from_values(&self.values)
     }
 
     /// Whose parameters these are.

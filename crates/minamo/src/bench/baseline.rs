@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use minamo_core::Target;
+use minamo_renderer::gpu::Canvas;
 use minamo_renderer::{Image, gpu};
-use minamo_stage::Canvas;
 use wgpu::util::DeviceExt;
 use wgpu::{BindingResource, TextureFormat, TextureView};
 

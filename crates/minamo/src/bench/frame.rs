@@ -7,7 +7,7 @@ use glam::Vec2;
 use minamo_click_wave::{ClickWave, ClickWaveParams, Solver};
 use minamo_core::Random;
 use minamo_renderer::gpu;
-use minamo_stage::Canvas;
+use minamo_renderer::gpu::Canvas;
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureView};
 

@@ -15,11 +15,10 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 use minamo_core::find_name;
-use minamo_stage::Defaults;
 use serde_json::{Value, json};
 
 use crate::gpu::Gpu;
-use crate::player::GpuTimer;
+use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {

@@ -7,7 +7,7 @@ use glam::{Vec2, Vec4};
 use minamo_core::Random;
 use minamo_grab_ripple::{GrabRipple, GrabRippleParams, Ripple};
 use minamo_renderer::gpu;
-use minamo_stage::Canvas;
+use minamo_renderer::gpu::Canvas;
 use minamo_touch_ripple::{TouchRipple, TouchRippleParams};
 use serde_json::json;
 use wgpu::BindingResource::{Sampler, TextureView as View};

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
-use minamo_renderer::Readback;
+use minamo_renderer::gpu::Readback;
 use serde_json::{Value, json};
 use wgpu::BufferUsages;
 

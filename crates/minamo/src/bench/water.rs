@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 use minamo_core::{Params, Target};
-use minamo_stage::{Canvas, Frame, Orbit, Place, Scenery};
+use minamo_renderer::gpu::Canvas;
+use minamo_scenery::{Orbit, Place, Scenery};
+use minamo_stage::BuiltIn;
 use minamo_water::{Model, Water, WaterParams};
 use serde_json::json;
 
@@ -24,16 +26,9 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         water.params = params;
         let draw_scene = || {
             gpu.submit(|encoder| {
-                let mut frame = Frame {
-                    queue: &gpu.queue,
-                    encoder,
-                    canvas: &canvas,
-                    time,
-                    pointers: &[],
-                    loop_period: None,
-                    inspect: Default::default(),
-                };
-                scenery.draw(&mut frame, None)
+                scenery
+                    .prepare(&gpu.queue, encoder, time, canvas.aspect(), None)
+                    .map(|()| scenery.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK)))
             })
         };
         let record = |encoder: &mut wgpu::CommandEncoder, _| {

@@ -7,7 +7,7 @@ use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
-use minamo_stage::{Defaults, Effect, Inputs, Pane};
+use minamo_stage::{BuiltIn, Effect, Inputs, Pane};
 use options::{RenderOptions, WindowOptions};
 pub use params::markdown_table;
 
@@ -100,19 +100,14 @@ struct ExampleArguments {
 }
 
 /// Makes an example's own pane.
-pub type OwnPane = Box<dyn FnOnce(&Inputs, &Defaults) -> minamo_core::Result<Box<dyn Pane>>>;
+pub(crate) type OwnPane = Box<dyn FnOnce(&Gpu, &Inputs, &dyn BuiltIn) -> minamo_core::Result<Box<dyn Pane>>>;
 
-/// Runs the pane that `create` makes: in a window, or with `--out`, to a file. It takes the command's options.
-pub fn run_example<P: Pane + 'static>(create: fn(&Inputs, &Defaults) -> minamo_core::Result<P>) -> ExitCode {
-    run(&[], Some(Box::new(move |inputs, defaults| Ok(Box::new(create(inputs, defaults)?)))))
-}
-
-/// As [`run_example`], for ready-made panes.
+/// Shows ready-made panes in a window, or with `--out` writes them to a file. It takes the command's options.
 pub fn run_targets(targets: &[&str]) -> ExitCode {
     run(&targets.iter().map(|target| target.to_string()).collect::<Vec<_>>(), None)
 }
 
-fn run(targets: &[String], own: Option<OwnPane>) -> ExitCode {
+pub(crate) fn run(targets: &[String], own: Option<OwnPane>) -> ExitCode {
     let ExampleArguments { scene, window, render: options } = ExampleArguments::parse();
     report(if options.writes() { render(targets, &scene, &options, own) } else { show(targets, &scene, &window, own) })
 }

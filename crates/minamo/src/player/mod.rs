@@ -1,5 +1,6 @@
 //! Runs a scene's panes on one clock and puts them together in a frame.
 
+mod defaults;
 mod labels;
 mod timer;
 mod ui_renderer;
@@ -8,10 +9,12 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use minamo_core::{Inspect, Target, Viewport};
+use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Picture, gpu};
-use minamo_stage::{Canvas, Defaults, Finish, Frame, HeightMap, Inputs, Pane, PaneSpec, Present};
+use minamo_stage::{BuiltIn, Frame, HeightMap, Inputs, Pane, PaneSpec};
 use wgpu::TextureFormat;
 
+pub(crate) use self::defaults::Defaults;
 use self::labels::Labels;
 pub(crate) use self::timer::GpuTimer;
 pub(crate) use self::ui_renderer::UiRenderer;
@@ -122,7 +125,11 @@ impl Player {
                 |old: &PaneSpec| (old.label(), old.scenery, old.camera) == (spec.label(), spec.scenery, spec.camera);
             let keep = loaded.is_none()
                 && self.slots.get(index).is_some_and(|slot| slot.spec.as_ref().is_some_and(same_but_values));
-            made.push(if keep { None } else { Some(self.slot(spec.create(inputs, &self.defaults)?)?) });
+            made.push(if keep {
+                None
+            } else {
+                Some(self.slot(spec.create(&self.gpu.device, &self.gpu.queue, inputs, &self.defaults)?)?)
+            });
         }
 
         if let Some(loaded) = loaded {
@@ -132,17 +139,17 @@ impl Player {
         let mut old = std::mem::take(&mut self.slots).into_iter();
         for (spec, made) in scene.panes.iter().zip(made) {
             let kept = old.next();
-            self.slots.extend(made.or(kept).map(|mut slot| {
-                slot.pane.set_params(&spec.settings);
-                Slot { spec: Some(spec.clone()), ..slot }
-            }));
+            self.slots.extend(made.or(kept).map(|slot| Slot { spec: Some(spec.clone()), ..slot }));
         }
-        Ok(())
+        Ok(self.slots.iter_mut().zip(&scene.panes).try_for_each(|(slot, spec)| slot.pane.set_params(&spec.settings))?)
     }
 
     /// Adds a pane that the caller makes from the inputs.
-    pub fn add(&mut self, create: impl FnOnce(&Inputs, &Defaults) -> minamo_core::Result<Box<dyn Pane>>) -> Result<()> {
-        let slot = self.slot(create(&self.inputs, &self.defaults)?)?;
+    pub fn add(
+        &mut self,
+        create: impl FnOnce(&Gpu, &Inputs, &dyn BuiltIn) -> minamo_core::Result<Box<dyn Pane>>,
+    ) -> Result<()> {
+        let slot = self.slot(create(&self.gpu, &self.inputs, &self.defaults)?)?;
         self.slots.push(slot);
         Ok(())
     }

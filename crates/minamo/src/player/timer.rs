@@ -1,7 +1,7 @@
 //! Times stretches of GPU work with timestamp queries.
 
 use anyhow::Result;
-use minamo_renderer::{Readback, gpu};
+use minamo_renderer::gpu::{self, Readback};
 
 use crate::gpu::Gpu;
 

@@ -8,7 +8,8 @@ use glam::Vec2;
 use minamo_core::document::{BACKSLASH_ADVICE, Document, FORMAT_VERSION, Node};
 use minamo_core::{Settings, find_name};
 use minamo_renderer::Green;
-use minamo_stage::{Action, Effect, Orbit, PaneSpec, Pointer};
+use minamo_scenery::Orbit;
+use minamo_stage::{Action, Effect, PaneSpec, Pointer};
 
 use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
 use crate::media::Staging;

@@ -7,7 +7,8 @@ use anyhow::{Result, bail, ensure};
 use clap::Args;
 use minamo_core::Inspect;
 use minamo_renderer::Green;
-use minamo_stage::{Orbit, Pointer};
+use minamo_scenery::Orbit;
+use minamo_stage::Pointer;
 
 use super::{Role, Scene, Track};
 

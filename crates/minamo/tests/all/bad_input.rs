@@ -3,18 +3,15 @@
 use std::time::Duration;
 
 use glam::{Mat4, Vec2, Vec3};
-use minamo_click_wave::ClickWaveParams;
 use minamo_core::{Camera, Params, Settings, Value};
 use minamo_grab_ripple::Ripple;
-use minamo_renderer::{Geometry, Image};
 use minamo_stage::Effect;
+use minamo_testkit::{Rig, secs};
 use minamo_touch_ripple::Sprite;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
 
-use crate::check;
-use crate::hosts::Guest;
-use crate::rig::{Rig, assert_fails, secs};
+use crate::guest::Guest;
 
 fn seeded(cases: u32) -> TestRunner {
     TestRunner::new(Config {
@@ -38,7 +35,7 @@ fn tamper<P: Params>(params: &mut P, index: usize, share: f32) {
     if let Value::Number(number) = &mut values[index] {
         *number = least + (most - least) * share;
     }
-    *params = P::from_values(&values);
+    *params = P::from_values(&values).unwrap();
 }
 
 fn call(guest: &mut Guest, (verb, index, [a, b, c], time): (u8, usize, [f32; 3], Duration)) -> minamo_core::Result<()> {
@@ -115,60 +112,6 @@ fn no_text_panics_a_preset_or_leaves_it_out_of_range() {
 }
 
 #[test]
-fn a_refused_call_says_why_and_does_not_poison_the_water() {
-    let rig = Rig::new();
-    let [mut abused, mut clean] = [(); 2].map(|()| rig.water(1.0, ClickWaveParams::CLASSIC_STRONG));
-    assert_fails(abused.drop([f32::NAN, 0.5], secs(0.0)), "finite");
-    assert_fails(abused.drop_scaled([0.5, 0.5], secs(0.0), 1.0, f32::INFINITY), "strength");
-    abused.drop([1e30, -7.0], secs(0.0)).unwrap();
-    abused.params.loss = -1.0;
-    assert_fails(
-        rig.submit(|encoder| abused.prepare(&rig.queue, encoder, secs(0.1))),
-        "`loss` must be a number from 0 to 0.5",
-    );
-    abused.params = clean.params;
-    [&mut abused, &mut clean].into_iter().for_each(|water| water.drop([0.5, 0.5], secs(0.0)).unwrap());
-    let before = rig.heights_at(&mut abused, 0.5);
-    assert_eq!(before.gap(&rig.heights_at(&mut clean, 0.5)), 0.0);
-    assert_eq!(
-        before.gap(&rig.heights_at(&mut abused, 0.1)),
-        0.0,
-        "time that runs backwards leaves the water as it is"
-    );
-
-    assert_fails(Image::from_fn(0, 4, |_, _| [0; 4]), "1 pixel");
-    assert_fails(Image::from_fn(100_000, 100_000, |_, _| [0; 4]), "268 megapixels");
-    assert_fails(Geometry::new(&[[0.0; 3]], &[[0.0; 2]], &[0, 0, 5]), "index 5");
-}
-
-#[test]
-#[ignore = "a long run: scripts/soak"]
-fn an_hour_of_heavy_rain_with_five_fingers_stays_bounded_and_level() {
-    let rig = Rig::new();
-    for base in [
-        ClickWaveParams::DEFAULT,
-        ClickWaveParams { edges: minamo_click_wave::Edges::Wrap, fade: 60.0, ..ClickWaveParams::DEFAULT },
-        ClickWaveParams::CLASSIC,
-    ] {
-        let mut water = rig.water(1.5, ClickWaveParams { rain: 200.0, resolution: 256, ..base });
-        (0..5).for_each(|finger| water.press(finger, [0.15 + 0.17 * finger as f32, 0.5], secs(0.0)).unwrap());
-        let measure = |ten_seconds: u32| {
-            let field = rig.heights_at(&mut water, f64::from(ten_seconds * 10));
-            let count = field.cells.len() as f32;
-            ((field.energy(|_| true) / count).sqrt(), field.cells.iter().sum::<f32>() / count)
-        };
-        let history: Vec<(f32, f32)> = (1..=360).map(measure).collect();
-        let mean = |part: &[(f32, f32)]| {
-            part.iter().fold((0.0, 0.0), |sum, (rms, level)| (sum.0 + rms / 60.0, sum.1 + level / 60.0))
-        };
-        let (early, late) = (mean(&history[30..90]), mean(&history[300..]));
-        println!("{:?}, {:?}: RMS and level {early:?} early, {late:?} late", base.model, base.edges);
-        check!((late.0 / early.0 - 1.0).abs(), < 0.1);
-        check!((late.1 - early.1).abs(), < 0.05 * early.0);
-    }
-}
-
-#[test]
 #[cfg(target_os = "linux")]
 #[ignore = "a long run, which needs the process to itself: scripts/soak"]
 fn a_thousand_effects_leak_no_memory_and_no_thread() {
@@ -183,7 +126,7 @@ fn a_thousand_effects_leak_no_memory_and_no_thread() {
             for _ in 0..count {
                 let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), None, 1.0).unwrap();
                 rig.submit(|encoder| guest.prepare(&rig, encoder, canvas.backdrop(), 0.1)).unwrap();
-                rig.wait().unwrap();
+                rig.wait();
             }
             (
                 status("VmRSS:"),

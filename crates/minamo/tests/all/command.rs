@@ -5,15 +5,14 @@ use std::process::{Command, Output};
 use std::time::Duration;
 
 use image::{AnimationDecoder, Rgba, RgbaImage};
-
-use crate::check;
+use minamo_testkit::check;
 
 pub struct Folder(tempfile::TempDir);
 
 impl Folder {
     pub fn new() -> Self {
         let folder = Self(tempfile::tempdir().unwrap());
-        let pattern = crate::rig::pattern(97, 61);
+        let pattern = minamo_testkit::pattern(97, 61);
         RgbaImage::from_raw(97, 61, pattern.to_srgb().as_flattened().into())
             .unwrap()
             .save(folder.path("in.png"))

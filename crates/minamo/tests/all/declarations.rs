@@ -1,68 +1,10 @@
-//! Shaders, uniforms, parameters and presets. None of these needs a device.
+//! Parameters and presets. None of these needs a device.
 
 use minamo_click_wave::{ClickWaveParams, Edges};
 use minamo_core::{Color, Params, Settings};
 use minamo_stage::Effect;
+use minamo_testkit::{assert_fails, updating};
 use minamo_water::WaterParams;
-
-use crate::rig::{assert_fails, updating};
-
-#[test]
-fn every_shader_is_valid_and_every_struct_matches_its_twin() {
-    let crates = [
-        minamo_click_wave::LAYOUTS,
-        minamo_grab_ripple::LAYOUTS,
-        minamo_touch_ripple::LAYOUTS,
-        minamo_water::LAYOUTS,
-        minamo_stage::LAYOUTS,
-    ];
-    let layouts: Vec<_> = crates.into_iter().flatten().chain([&minamo_renderer::PictureUniform::LAYOUT]).collect();
-    let mut compared = std::collections::BTreeSet::new();
-    for (name, source) in minamo_shaders::ALL {
-        let module = naga::front::wgsl::parse_str(source)
-            .unwrap_or_else(|error| panic!("{name}: {}", error.emit_to_string(source)));
-        naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default()).validate(&module).unwrap();
-        for (handle, declared) in module.types.iter() {
-            let naga::TypeInner::Struct { members, span } = &declared.inner else { continue };
-            let Some(layout) = layouts.iter().find(|layout| declared.name.as_deref() == Some(layout.name)) else {
-                assert!(
-                    !module.global_variables.iter().any(|(_, global)| global.ty == handle),
-                    "{:?} has no twin",
-                    declared.name
-                );
-                continue;
-            };
-            let fields: Vec<_> =
-                members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-            assert_eq!((&fields[..], *span as usize), (layout.fields, layout.size), "{}", layout.name);
-            compared.insert(layout.name);
-        }
-    }
-    assert_eq!(compared.len(), layouts.len());
-}
-
-#[test]
-fn every_shader_bakes_and_translates_to_msl_and_hlsl() {
-    use naga::back::{hlsl, msl};
-    for ((name, source), value) in minamo_shaders::ALL.iter().flat_map(|shader| [(shader, 0), (shader, 1)]) {
-        let overrides = naga::front::wgsl::parse_str(source).unwrap().overrides;
-        let values: Vec<_> = overrides.iter().map(|(_, declared)| (declared.name.as_deref().unwrap(), value)).collect();
-        let module = naga::front::wgsl::parse_str(&minamo_shaders::bake(source, &values)).unwrap();
-        assert!(module.overrides.is_empty(), "{name}");
-        let info = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
-            .validate(&module)
-            .unwrap();
-
-        let options = msl::Options { lang_version: (2, 1), ..Default::default() };
-        let (_, metal) = msl::write_string(&module, &info, &options, &Default::default()).expect(name);
-        let (options, pipeline) = Default::default();
-        let direct3d = hlsl::Writer::new(String::new(), &options, &pipeline).write(&module, &info, None).expect(name);
-        assert!(
-            metal.entry_point_names.iter().all(Result::is_ok) && direct3d.entry_point_names.iter().all(Result::is_ok),
-            "{name}"
-        );
-    }
-}
 
 #[test]
 fn every_preset_is_in_range_and_survives_a_file() {
@@ -77,6 +19,36 @@ fn every_preset_is_in_range_and_survives_a_file() {
         serde_json::from_str::<WaterParams>(&serde_json::to_string(&WaterParams::OCEAN).unwrap()).unwrap(),
         WaterParams::OCEAN
     );
+}
+
+#[test]
+fn settings_of_another_effect_or_kind_are_refused() {
+    assert_fails(Settings::new(WaterParams::SCHEMA).to_params::<ClickWaveParams>(), "of water, not of click-wave");
+    assert_fails(ClickWaveParams::from_values(&[minamo_core::Value::Flag(true)]), "`model`");
+}
+
+#[test]
+fn the_commands_modules_import_one_way() {
+    let order = ["example", "cli", "bench", "studio", "export", "player", "scene", "media", "gpu", "interrupt"];
+    let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    for (index, module) in order.iter().enumerate() {
+        let files: Vec<_> = match std::fs::read_dir(source.join(module)) {
+            Ok(folder) => folder.map(|entry| entry.unwrap().path()).collect(),
+            Err(_) => vec![source.join(module).with_extension("rs")],
+        };
+        for file in files {
+            let text = std::fs::read_to_string(&file).unwrap();
+            for path in text.split("crate::").skip(1) {
+                let names = path
+                    .strip_prefix('{')
+                    .map_or(path.split(|c: char| !c.is_alphanumeric()).next(), |list| list.split('}').next());
+                assert!(
+                    names.unwrap().split(", ").all(|name| !order[..index].contains(&name)),
+                    "{file:?} imports {names:?}"
+                );
+            }
+        }
+    }
 }
 
 #[test]

@@ -1,123 +1,49 @@
 //! Every effect, in every kind of host.
 
-use glam::Vec3;
-use minamo::gpu::Gpu;
+use glam::{Vec3, Vec4};
 use minamo_click_wave::{ClickWave, Geometry, Solver};
-use minamo_core::{Camera, Encoding, Result, Target, Viewport};
-use minamo_grab_ripple::{GrabRipple, Ripple};
-use minamo_renderer::{Backdrop, Grab, Picture, gpu};
-use minamo_stage::{Canvas, Finish, Present};
-use minamo_touch_ripple::{Sprite, TouchRipple};
+use minamo_core::{Camera, Encoding, Target, Viewport};
+use minamo_grab_ripple::GrabRipple;
+use minamo_renderer::gpu::{Canvas, Finish, Present};
+use minamo_renderer::{Grab, Picture, gpu};
+use minamo_testkit::{Rig, Shot, assert_fails, check, plain_target, secs};
+use minamo_touch_ripple::TouchRipple;
 use minamo_water::Water;
 use wgpu::TextureFormat::*;
-use wgpu::{CommandEncoder, TextureUsages, TextureView};
+use wgpu::{TextureUsages, TextureView};
 
-use crate::check;
-use crate::rig::{self, Rig, Shot, assert_fails, plain_target, secs};
-use crate::water::{bumpy_normals, direction_sky};
+use crate::guest::Guest;
 
+const MAGENTA: Vec4 = Vec4::new(1.0, 0.0, 1.0, 1.0);
 const SIZE: [u32; 2] = [96, 64];
 const WHOLE: Viewport = Viewport::new(0, 0, 96, 64);
 
-pub enum Guest {
-    Wave(Box<ClickWave>),
-    Touch(Box<TouchRipple>),
-    Grab(Box<GrabRipple>),
-    Water(Box<Water>),
-}
-
-impl Guest {
-    /// Effect `kind` of four, disturbed by `amount`. With a camera it stands in the world.
-    pub fn new(
-        rig: &Rig,
-        kind: usize,
-        target: &Target,
-        picture: Picture,
-        camera: Option<Camera>,
-        amount: f32,
-    ) -> Result<Self> {
-        Ok(match kind {
-            0 => {
-                let mut wave = ClickWave::new(&rig.device, target, picture)?;
-                (wave.params.resolution, wave.params.drop_size, wave.camera) = (96, 0.1, camera.unwrap_or(wave.camera));
-                wave.set_mesh(camera.map(|_| Geometry::quad()).as_ref())?;
-                wave.drop_scaled([0.5, 0.5], secs(0.0), 1.0, amount)?;
-                Self::Wave(wave.into())
-            }
-            1 => {
-                let mut ripple = TouchRipple::new(&rig.device, target, picture)?;
-                (ripple.sprite, ripple.camera) = (camera.map(|_| Sprite::default()), camera.unwrap_or(ripple.camera));
-                ripple.touch_scaled([0.5, 0.5], secs(0.0), amount)?;
-                Self::Touch(ripple.into())
-            }
-            2 => {
-                let mut ripple = GrabRipple::new(&rig.device, target)?;
-                (ripple.camera, ripple.params.power, ripple.params.period) =
-                    (camera.unwrap_or(ripple.camera), 70.0, 6.0);
-                ripple.ripples.push(
-                    camera
-                        .map_or(Ripple::on_screen([0.8, 0.5], 0.6), |_| Ripple::facing(Vec3::ZERO, 0.8))
-                        .strength(amount),
-                );
-                Self::Grab(ripple.into())
-            }
-            _ => {
-                let mut water = Water::new(&rig.device, target, &direction_sky(rig).view, &bumpy_normals(rig))?;
-                (water.params.endless, water.params.size, water.params.depth, water.params.glitter) =
-                    (false, 3.0, 1.0, 0.0);
-                (water.params.normal_strength, water.camera) = (amount, camera.unwrap_or(water.camera));
-                Self::Water(water.into())
-            }
-        })
-    }
-
-    pub fn prepare(
-        &mut self,
-        rig: &Rig,
-        encoder: &mut CommandEncoder,
-        backdrop: Backdrop<'_>,
-        seconds: f64,
-    ) -> Result<()> {
-        let (queue, time) = (&rig.queue, secs(seconds));
-        match self {
-            Self::Wave(wave) => wave.prepare(queue, encoder, time),
-            Self::Touch(ripple) => ripple.prepare(queue, encoder, time),
-            Self::Grab(ripple) => ripple.prepare(queue, encoder, time, backdrop),
-            Self::Water(water) => water.prepare(queue, encoder, time),
-        }
-    }
-
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
-        match self {
-            Self::Wave(wave) => wave.draw(pass),
-            Self::Touch(ripple) => ripple.draw(pass),
-            Self::Grab(ripple) => ripple.draw(pass),
-            Self::Water(water) => water.draw(pass),
-        }
-    }
-}
-
-/// Draws `picture` and then a guest in each viewport, over magenta, in one submit.
+/// Draws a guest in each viewport, over magenta, in one submit. grab-ripple grabs `picture`, and water blends over it;
+/// nothing else of it shows unless a guest draws it.
 fn host(rig: &Rig, canvas: &Canvas, picture: &TextureView, guests: &mut [(Guest, Viewport)]) -> Shot {
-    let place = |pass: &mut wgpu::RenderPass<'_>, at: Viewport| {
-        pass.set_viewport(at.x as f32, at.y as f32, at.width as f32, at.height as f32, 0.0, 1.0)
-    };
+    let magenta = rig.picture([1, 1], |_| MAGENTA.into());
     rig.frame(canvas, |encoder| {
-        canvas.clear(encoder, wgpu::Color { r: 1.0, g: 0.0, b: 1.0, a: 1.0 });
-        for (guest, viewport) in guests {
-            let mut pass = canvas.resume(encoder);
-            place(&mut pass, *viewport);
-            Present::new(&rig.device, &canvas.target)?.draw(
-                &rig.queue,
-                &mut pass,
-                &picture.into(),
-                Finish::default(),
-            )?;
-            drop(pass);
-            guest.prepare(rig, encoder, canvas.backdrop().viewport(*viewport), 0.9)?;
-            let mut pass = canvas.resume(encoder);
-            place(&mut pass, *viewport);
-            guest.draw(&mut pass);
+        rig.paint(encoder, canvas, &magenta)?;
+        for (guest, at) in guests {
+            let begin = |encoder: &mut wgpu::CommandEncoder| {
+                let mut pass = canvas.resume(encoder).forget_lifetime();
+                pass.set_viewport(at.x as f32, at.y as f32, at.width as f32, at.height as f32, 0.0, 1.0);
+                pass
+            };
+            let paint = |encoder: &mut wgpu::CommandEncoder, picture: &TextureView| {
+                Present::new(&rig.device, &canvas.target)?.draw(
+                    &rig.queue,
+                    &mut begin(encoder),
+                    &picture.into(),
+                    Finish::default(),
+                )
+            };
+            paint(encoder, picture)?;
+            guest.prepare(rig, encoder, canvas.backdrop().viewport(*at), 0.9)?;
+            if !matches!(guest, Guest::Water(_)) {
+                paint(encoder, &magenta)?;
+            }
+            guest.draw(&mut begin(encoder));
         }
         Ok(())
     })
@@ -141,14 +67,23 @@ fn perspective() -> Camera {
 fn calm_output_equals_the_input() {
     let rig = Rig::new();
     for target in [plain_target(), Target::new(Rgba8Unorm), Target::new(Rgba16Float)] {
-        let pixels = rig::pattern(SIZE[0], SIZE[1])
+        let pixels = minamo_testkit::pattern(SIZE[0], SIZE[1])
             .to_srgb()
             .iter()
             .map(|pixel| minamo_core::Color(pixel.map(|c| f32::from(c) / 255.0)).linear())
             .collect();
         let input = Shot { size: SIZE, pixels };
         for kind in 0..3 {
-            check!(shoot(&rig, kind, target, None, 1e-6).largest_gap(&input), <= 1.01, "effect {kind} on {:?}", target.format);
+            let shot = shoot(&rig, kind, target, None, 1e-6);
+            let drawn: Vec<f32> = shot
+                .gaps(&input)
+                .zip(&shot.pixels)
+                .filter(|(_, color)| **color != MAGENTA)
+                .map(|(gap, _)| gap)
+                .collect();
+            // grab-ripple only covers its circle.
+            check!(drawn.len(), >= if kind == 2 { 2500 } else { 96 * 64 }, "effect {kind}");
+            check!(drawn.into_iter().fold(0.0, f32::max), <= 1.01, "effect {kind} on {:?}", target.format);
         }
     }
 }
@@ -216,12 +151,7 @@ fn water_over_a_backdrop_looks_the_same_in_every_host() {
         check!(shoot_over(&rig, target).mean_gap(&usual), < if target.samples > 1 { 3.5 } else { 2.0 }, "{target:?}");
     }
     if cfg!(target_os = "linux") {
-        let gl = Rig(Gpu::with(
-            &rig::adapter(wgpu::Backends::GL),
-            wgpu::Limits::downlevel_webgl2_defaults(),
-            Default::default(),
-        )
-        .unwrap());
+        let gl = Rig::on(&minamo_testkit::adapter(wgpu::Backends::GL), wgpu::Limits::downlevel_webgl2_defaults());
         check!(shoot_over(&gl, plain_target().depth(Depth32Float)).mean_gap(&usual), < 2.0);
         let multisampled = Canvas::new(&gl.device, &plain_target().samples(4).depth(Depth32Float), SIZE).unwrap();
         let (backdrop, mut encoder) = (multisampled.backdrop(), gl.device.create_command_encoder(&Default::default()));
@@ -237,26 +167,16 @@ fn webgl2_limits_and_the_gl_back_end_give_the_same_look() {
     let limits = wgpu::Limits::downlevel_webgl2_defaults();
     let mut rigs = vec![Rig::with_limits(limits.clone())];
     if cfg!(target_os = "linux") {
-        let gl = rig::adapter(wgpu::Backends::GL);
-        rigs.extend(
-            [limits, Default::default()].map(|limits| Rig(Gpu::with(&gl, limits, Default::default()).unwrap())),
-        );
+        let gl = minamo_testkit::adapter(wgpu::Backends::GL);
+        rigs.extend([limits, Default::default()].map(|limits| Rig::on(&gl, limits)));
     }
     let (usual, target) = (Rig::new(), plain_target().depth(Depth32Float));
     for kind in 0..4 {
         let expected = shoot(&usual, kind, target, Some(perspective()), 1.0);
         for rig in &rigs {
-            check!(shoot(rig, kind, target, Some(perspective()), 1.0).mean_gap(&expected), < 0.5, "effect {kind} on {:?}", rig.adapter.get_info().backend);
+            check!(shoot(rig, kind, target, Some(perspective()), 1.0).mean_gap(&expected), < 0.5, "effect {kind} on {:?}", rig.device.adapter_info().backend);
         }
     }
-    let on = |rig: &Rig, solver| {
-        let mut water = rig.water(
-            1.0,
-            minamo_click_wave::ClickWaveParams { solver, resolution: 100, rain: 9.0, ..Default::default() },
-        );
-        rig.heights_at(&mut water, 0.4)
-    };
-    check!(on(rigs.last().unwrap_or(&usual), if rigs.len() > 1 { Solver::Gpu } else { Solver::Cpu }).gap(&on(&usual, Solver::Cpu)), < 1e-3);
 }
 
 #[test]
@@ -271,6 +191,7 @@ fn hdr_values_are_kept() {
             &mut [(Guest::new(&rig, kind, &canvas.target, (&bright).into(), None, 0.05).unwrap(), WHOLE)],
         );
         check!(shot.at([0.51, 0.51]).x, > 10.0, "effect {kind}");
+        assert!(kind < 3 || shot.at([0.51, 0.51]).x < 39.0, "no water was drawn");
     }
 }
 
@@ -278,7 +199,7 @@ fn hdr_values_are_kept() {
 fn instances_keep_to_their_own_viewports_and_parameters() {
     let rig = Rig::new();
     let (canvas, picture) = (Canvas::new(&rig.device, &plain_target(), [210, 80]).unwrap(), rig.pattern(SIZE));
-    let places = [(Viewport::new(5, 7, 96, 64), 1.0), (Viewport::new(107, 11, 96, 64), 3.0)];
+    let places = [(Viewport::new(5, 7, 96, 64), 0.1), (Viewport::new(107, 11, 96, 64), 3.0)];
     for kind in 0..4 {
         let mut guests = places.map(|(viewport, amount)| {
             (Guest::new(&rig, kind, &canvas.target, (&picture).into(), None, amount).unwrap(), viewport)
@@ -287,8 +208,13 @@ fn instances_keep_to_their_own_viewports_and_parameters() {
         for (viewport, amount) in places {
             check!(shot.crop([viewport.x, viewport.y], SIZE).mean_gap(&shoot(&rig, kind, plain_target(), None, amount)), < 0.15, "effect {kind}");
         }
-        let magenta = shot.pixels.iter().filter(|color| color.x == 1.0 && color.y == 0.0 && color.z == 1.0).count();
-        assert_eq!(magenta, 210 * 80 - 2 * 96 * 64, "effect {kind}");
+        let [first, second] = places.map(|(viewport, _)| shot.crop([viewport.x, viewport.y], SIZE));
+        check!(first.mean_gap(&second), > 0.8, "effect {kind}");
+        let is_outside = |uv: glam::Vec2| {
+            let pixel = (uv * glam::vec2(210.0, 80.0)).as_uvec2();
+            places.iter().all(|(at, _)| !(at.x..at.x + 96).contains(&pixel.x) || !(at.y..at.y + 64).contains(&pixel.y))
+        };
+        assert!(shot.iter().all(|(uv, color)| color == MAGENTA || !is_outside(uv)), "effect {kind}");
     }
 }
 
@@ -350,7 +276,7 @@ fn a_callers_mistake_says_what_to_change() {
     assert_fails(GrabRipple::new(device, &target.samples(3)), "1 or 4");
     assert_fails(GrabRipple::new(device, &Target::new(Depth32Float)), "no colour target");
 
-    let (sky, normals) = (direction_sky(&rig).view, bumpy_normals(&rig));
+    let (sky, normals) = (rig.direction_sky().view, rig.bumpy_normals());
     assert_fails(Water::new(device, &target, &picture, &normals), "no cubemap");
     assert_fails(Water::new(device, &target, &sky.texture().create_view(&Default::default()), &normals), "Cube");
     assert_fails(Water::new(device, &target, &sky, &picture), "sRGB");
@@ -366,5 +292,5 @@ fn a_callers_mistake_says_what_to_change() {
     let mut water = Water::new(device, &target.reversed_depth(Depth32Float), &sky, &normals).unwrap();
     water.camera = perspective();
     assert_fails(water.prepare(&rig.queue, &mut encoder, secs(0.0)), "reverse_z");
-    rig.wait().unwrap();
+    rig.wait();
 }

@@ -1,19 +1,21 @@
-//! Tests that drive Minamo as its users do. They are one program, so wgpu is linked once.
+//! The command, and what holds across the effects. They are one program, so wgpu is linked once.
 
 mod bad_input;
-mod click_wave;
 mod command;
 mod declarations;
 mod files;
-mod grab_ripple;
+mod guest;
 mod hosts;
-mod inputs;
-mod pictures;
-mod rig;
+mod released;
 mod saved;
 mod scenes;
-mod solvers;
-mod touch_ripple;
 mod video;
-mod water;
+mod views;
 mod window;
+
+/// A device for the command's own types, and a rig on it.
+fn gpu() -> (minamo::gpu::Gpu, minamo_testkit::Rig) {
+    let gpu = minamo::gpu::Gpu::with(&minamo_testkit::ADAPTER, Default::default(), Default::default()).unwrap();
+    let rig = minamo_testkit::Rig { device: gpu.device.clone(), queue: gpu.queue.clone() };
+    (gpu, rig)
+}

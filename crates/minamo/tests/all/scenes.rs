@@ -4,9 +4,7 @@ use minamo::player::{Output, Player};
 use minamo::scene::{Scene, Track, parse_drag, parse_touch};
 use minamo_core::{Encoding, Kind, Value};
 use minamo_stage::Effect;
-
-use crate::check;
-use crate::rig::{Rig, Shot, secs, updating};
+use minamo_testkit::{Rig, Shot, check, secs};
 
 const SIZE: [u32; 2] = [128, 80];
 
@@ -19,12 +17,12 @@ struct Show {
 
 impl Show {
     fn new(target: &str, output: Output) -> Self {
-        let rig = Rig::new();
+        let (gpu, rig) = crate::gpu();
         let track = Track::from_gestures([
             parse_touch("0.45,0.55@0.1").unwrap(),
             parse_drag("0.1,0.3@0.2:0.12,0.32@0.6").unwrap(),
         ]);
-        Self { player: Player::new(&rig, output), scene: Scene::from_targets(&[target.into()]).unwrap(), track, rig }
+        Self { player: Player::new(&gpu, output), scene: Scene::from_targets(&[target.into()]).unwrap(), track, rig }
     }
 
     fn at(&mut self, seconds: f64) -> Shot {
@@ -191,23 +189,6 @@ fn snapshots() {
         let mut show = Show::new(target, Output::Screen);
         let shot = show.at(0.9);
         let path = format!("{}/tests/snapshots/{target}.png", env!("CARGO_MANIFEST_DIR"));
-        if updating() {
-            let bytes: Vec<u8> = shot
-                .pixels
-                .iter()
-                .flat_map(|pixel| {
-                    pixel.map(|c| (minamo_core::linear_to_srgb(c) * 255.0).round()).to_array().map(|c| c as u8)
-                })
-                .collect();
-            image::save_buffer(&path, &bytes, SIZE[0], SIZE[1], image::ColorType::Rgba8).unwrap();
-        }
-        let decode = |pixel: &image::Rgba<u8>| minamo_core::Color(pixel.0.map(|c| f32::from(c) / 255.0)).linear();
-        let expected = Shot {
-            size: SIZE,
-            pixels: image::open(&path).expect("a missing snapshot").to_rgba8().pixels().map(decode).collect(),
-        };
-        // Far less than the effect itself does, as the same scene at another time shows.
-        let allowed = show.at(1.6).mean_gap(&expected) / 3.0;
-        check!(shot.mean_gap(&expected), < allowed, "{target}; if that is meant, run UPDATE=1 scripts/test");
+        shot.check_snapshot(&path, &show.at(1.6));
     }
 }

@@ -2,23 +2,23 @@
 
 use std::time::Duration;
 
+use minamo::gpu::Gpu;
 use minamo::player::{Output, Player};
 use minamo::scene::{Role, Saved, Scene};
 use minamo::studio::Studio;
 
 use crate::command::Folder;
-use crate::rig::Rig;
 
-fn studio(rig: &Rig) -> Studio {
+fn studio(gpu: &Gpu) -> Studio {
     let (scene, mut player) =
-        (Scene::from_targets(&["touch-ripple".into()]).unwrap(), Player::new(rig, Output::Screen));
+        (Scene::from_targets(&["touch-ripple".into()]).unwrap(), Player::new(gpu, Output::Screen));
     player.load(&scene).unwrap();
     Studio::new(player, scene, Default::default())
 }
 
 #[test]
 fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
-    let (folder, mut studio) = (Folder::new(), studio(&Rig::new()));
+    let (folder, mut studio) = (Folder::new(), studio(&crate::gpu().0));
     let write = |name: &str, text: &str| std::fs::write(folder.path(name), text).map(|()| folder.path(name)).unwrap();
     studio.open(&folder.path("in.png"));
     studio.open(&write("p.toml", "effect = 'click-wave'\nparams.rain = 3"));
@@ -41,12 +41,12 @@ fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
     std::thread::sleep(Duration::from_millis(250));
     write("p.toml", "effect = 'click-wave'\nparams.rain = 7");
     assert!(studio.reload_changed_files());
-    assert_eq!(studio.scene().panes[0].settings.to_params::<minamo_click_wave::ClickWaveParams>().rain, 7.0);
+    assert_eq!(studio.scene().panes[0].settings.to_params::<minamo_click_wave::ClickWaveParams>().unwrap().rain, 7.0);
 }
 
 #[test]
 fn neither_another_scene_nor_a_reload_loses_unsaved_settings() {
-    let (folder, mut studio) = (Folder::new(), studio(&Rig::new()));
+    let (folder, mut studio) = (Folder::new(), studio(&crate::gpu().0));
     let write =
         |name: &str, effect: &str| std::fs::write(folder.path(name), format!("[[pane]]\neffect = '{effect}'")).unwrap();
     [("a.toml", "touch-ripple"), ("b.toml", "click-wave")].into_iter().for_each(|(name, effect)| write(name, effect));
@@ -63,12 +63,12 @@ fn neither_another_scene_nor_a_reload_loses_unsaved_settings() {
 
 #[test]
 fn a_lost_device_ends_in_a_message_and_the_scene_is_kept() {
-    let (rig, folder) = (Rig::new(), Folder::new());
-    let mut studio = studio(&rig);
+    let (gpu, folder) = (crate::gpu().0, Folder::new());
+    let mut studio = studio(&gpu);
     std::fs::write(folder.path("s.toml"), "[[pane]]\neffect = 'touch-ripple'").unwrap();
     ["s.toml", "in.png"].into_iter().for_each(|name| studio.open(&folder.path(name)));
-    rig.device.destroy();
-    let message = studio.rescue(rig.wait().unwrap_err()).to_string();
+    gpu.device.destroy();
+    let message = studio.rescue(gpu.wait().unwrap_err()).to_string();
     assert!(message.contains("the GPU was lost") && message.contains("rescued-scene.toml"), "{message}");
     assert!(
         matches!(minamo::scene::open(&folder.path("rescued-scene.toml")).unwrap(), Saved::Scene(scene) if scene.files[Role::Image].is_some())
@@ -83,8 +83,8 @@ mod under_xvfb {
 
     use image::{RgbaImage, imageops};
 
-    use crate::check;
     use crate::command::{Folder, example, mean_gap, succeed};
+    use minamo_testkit::check;
 
     struct Desktop {
         folder: Folder,

@@ -145,9 +145,9 @@ pub enum DepthUse {
 #[derive(Clone)]
 pub struct Recipe<'a> {
     /// The vertex entry point.
-    pub vertex: &'a str,
+    pub vertex: &'static str,
     /// The fragment entry point; none draws only depth.
-    pub fragment: Option<&'a str>,
+    pub fragment: Option<&'static str>,
     /// The vertex buffers.
     pub buffers: &'a [wgpu::VertexBufferLayout<'a>],
     /// The shader's `override` flags.
@@ -158,7 +158,7 @@ pub struct Recipe<'a> {
     pub depth: DepthUse,
     /// Sets the shader's `INSPECT` override.
     pub inspect: Inspect,
-    /// The picture that the shader looks up, for [`Variants`].
+    /// The picture that the shader looks up, for [`Pipelines`](super::Pipelines).
     pub picture: Option<&'a Picture>,
     /// Whether the shader only moves that picture's colours. Encoded ones then reach an encoded target undecoded.
     pub keeps_colors: bool,
@@ -184,45 +184,6 @@ impl Default for Recipe<'_> {
 /// The switch that makes a shader encode its output, for a target that needs it.
 pub fn encode_switch(target: &Target) -> (&'static str, bool) {
     ("ENCODE", target.encoding == Encoding::Srgb)
-}
-
-/// The pipelines of one shader, each compiled when first needed. A feature that is switched off costs nothing.
-pub struct Variants<const N: usize> {
-    layout: Layout,
-    source: &'static str,
-    target: Target,
-    made: Vec<(VariantKey<N>, wgpu::RenderPipeline)>,
-}
-
-type VariantKey<const N: usize> = ([bool; N], [bool; 4], DepthUse, bool, Inspect);
-
-impl<const N: usize> Variants<N> {
-    /// `source` must have an `ENCODE` override and include `picture.wgsl`.
-    pub fn new(layout: &Layout, source: &'static str, target: &Target) -> Result<Self> {
-        target.validate()?;
-        Ok(Self { layout: layout.clone(), source, target: *target, made: vec![] })
-    }
-
-    /// The pipeline with these switches. `recipe`'s entry points and buffers must follow from the rest of it.
-    pub fn get(&mut self, switches: [(&str, bool); N], recipe: Recipe<'_>) -> Result<wgpu::RenderPipeline> {
-        let [decodes, straight, mipmapped] = recipe.picture.map_or([false; 3], |picture| picture.traits(&self.target));
-        let (encode, encodes) = encode_switch(&self.target);
-        let as_stored = decodes && encodes && recipe.keeps_colors && recipe.inspect == Inspect::Off;
-        let shared = [
-            (encode, encodes && !as_stored),
-            ("PICTURE_ENCODED", decodes && !as_stored),
-            ("PICTURE_STRAIGHT_ALPHA", straight),
-            ("PICTURE_MIPMAPPED", mipmapped),
-        ];
-        let key = (switches.map(|(_, on)| on), shared.map(|(_, on)| on), recipe.depth, recipe.blend, recipe.inspect);
-        if let Some((_, pipeline)) = self.made.iter().find(|(made, _)| *made == key) {
-            return Ok(pipeline.clone());
-        }
-        let switches = [&switches[..], &shared].concat();
-        let pipeline = self.layout.render(self.source, &self.target, &Recipe { switches: &switches, ..recipe })?;
-        self.made.push((key, pipeline.clone()));
-        Ok(pipeline)
-    }
 }
 
 /// A colour attachment that is cleared to `clear`, or else kept.

@@ -121,6 +121,26 @@ pub fn sampler(device: &Device, address: wgpu::AddressMode, anisotropy: u16) -> 
     })
 }
 
+/// The samplers that the effects choose from.
+#[derive(Clone)]
+pub struct Samplers {
+    /// Bilinear, and clamped.
+    pub flat: wgpu::Sampler,
+    /// Bilinear, and repeating.
+    pub flat_repeated: wgpu::Sampler,
+    /// Trilinear, and clamped.
+    pub mipmapped: wgpu::Sampler,
+}
+
+impl Samplers {
+    /// Creates them.
+    pub fn new(device: &Device) -> Self {
+        use wgpu::AddressMode::{ClampToEdge, Repeat};
+        let [flat, flat_repeated] = [ClampToEdge, Repeat].map(|address| flat_sampler(device, address));
+        Self { flat, flat_repeated, mipmapped: sampler(device, ClampToEdge, 1) }
+    }
+}
+
 /// Compiles WGSL.
 pub fn shader(device: &Device, label: &str, source: &str) -> wgpu::ShaderModule {
     let source = wgpu::ShaderSource::Wgsl(source.into());

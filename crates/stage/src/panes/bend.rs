@@ -4,8 +4,10 @@ use glam::Vec3;
 use minamo_core::{Result, Settings, Target};
 use minamo_grab_ripple::{GrabRipple, MAX_RIPPLES, Model, Ripple};
 use minamo_renderer::Picture;
+use minamo_renderer::gpu::{Finish, Present};
+use minamo_scenery::Scenery;
 
-use crate::{Action, Finish, Frame, Pane, Present, Scenery};
+use crate::{Action, Frame, Pane, Steering};
 
 /// How long the burst from a press lasts.
 const LIFETIME: Duration = Duration::from_millis(1600);
@@ -23,8 +25,9 @@ impl Ripples {
         Ok(Self { effect: GrabRipple::new(device, target)?, bursts: vec![], lasting: true })
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        (self.effect.params, self.lasting) = (settings.to_params(), settings.preset_name() != "shockwave");
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        (self.effect.params, self.lasting) = (settings.to_params()?, settings.preset_name() != "shockwave");
+        Ok(())
     }
 
     fn burst(&mut self, ripple: Ripple, time: Duration) {
@@ -92,8 +95,8 @@ impl Pane for BendPane {
         Ok(())
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.ripples.set_params(settings);
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.ripples.set_params(settings)
     }
 
     fn set_picture(&mut self, picture: Picture) {
@@ -116,13 +119,14 @@ impl Pane for BendPane {
 /// grab-ripple, standing in a moving scene.
 pub struct SceneBendPane {
     scenery: Scenery,
+    steering: Steering,
     ripples: Ripples,
 }
 
 impl SceneBendPane {
     /// The scenery takes its fog from the effect's parameters.
     pub fn new(device: &wgpu::Device, scenery: Scenery) -> Result<Self> {
-        Ok(Self { ripples: Ripples::new(device, &scenery.target())?, scenery })
+        Ok(Self { ripples: Ripples::new(device, &scenery.target())?, scenery, steering: Steering::default() })
     }
 }
 
@@ -133,7 +137,7 @@ impl Pane for SceneBendPane {
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.skip(frame)?;
-        self.scenery.draw(frame, None)?;
+        frame.draw_scenery(&mut self.scenery, None)?;
         self.ripples.effect.camera = self.scenery.orbit.camera(frame.canvas.aspect());
         self.ripples.draw(frame, Ripple::in_world(Vec3::Y * self.scenery.orbit.focus_height, Vec3::Z, 1.9))
     }
@@ -141,7 +145,7 @@ impl Pane for SceneBendPane {
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         for pointer in frame.pointers {
             if frame.steers(pointer) {
-                self.scenery.orbit.follow(pointer);
+                self.steering.follow(&mut self.scenery.orbit, pointer);
             }
             if pointer.action == Action::Press {
                 let ray = self.scenery.orbit.camera(frame.canvas.aspect()).ray(pointer.at);
@@ -153,14 +157,16 @@ impl Pane for SceneBendPane {
         Ok(())
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.ripples.set_params(settings);
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.ripples.set_params(settings)?;
         self.scenery.extra_fog = self.ripples.effect.params.fog;
+        Ok(())
     }
 
     fn rewind(&mut self) {
         self.ripples.bursts.clear();
         self.scenery.rewind();
+        self.steering = Steering::default();
     }
 
     fn is_hdr(&self) -> bool {

@@ -3,11 +3,12 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
 use minamo_core::{Color, Phases, Result, Settings, StepClock, Target};
+use minamo_scenery::Scenery;
+use minamo_scenery::pond::{self, SIDE};
 use minamo_water::{Patch, WaterParams};
 
 use super::{WaterPane, feed, wave};
-use crate::scenery::pond::{self, SIDE};
-use crate::{Frame, HeightMap, Pane, Scenery};
+use crate::{Frame, HeightMap, Pane, Steering};
 
 minamo_core::params! {
     /// How the pond moves and looks.
@@ -60,7 +61,7 @@ fn to_uv(at: Vec2) -> Vec2 {
 }
 
 impl PondPane {
-    /// `scenery` is that of [`Place::Pond`](crate::Place::Pond).
+    /// `scenery` is that of [`Place::Pond`](minamo_scenery::Place::Pond).
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -78,7 +79,7 @@ impl PondPane {
         for pointer in frame.pointers {
             let orbit = &mut self.scene.scenery.orbit;
             if frame.steers(pointer) {
-                orbit.follow_secondary(pointer);
+                Steering::follow_secondary(orbit, pointer);
             }
             let hit = orbit.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
             feed(&mut self.ripples, pointer, hit.map(|hit| to_uv(hit.xz())))?;
@@ -113,7 +114,7 @@ impl Pane for PondPane {
         self.ripples.advance(frame.queue, frame.encoder, frame.time)
     }
 
-    fn set_params(&mut self, settings: &Settings) {
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
         let PondParams {
             rain,
             seed,
@@ -127,7 +128,7 @@ impl Pane for PondPane {
             wakes,
             resolution,
             solver,
-        } = settings.to_params();
+        } = settings.to_params()?;
         let (speed, drop_size, edges) = (speed / SIDE, drop_size / SIDE, Edges::Reflect);
         self.wakes = wakes;
         self.ripples.params =
@@ -148,6 +149,7 @@ impl Pane for PondPane {
             shore: 0.025,
             ..WaterParams::POOL
         };
+        Ok(())
     }
 
     fn rewind(&mut self) {

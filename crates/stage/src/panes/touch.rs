@@ -90,8 +90,9 @@ impl Pane for TouchPane {
         self.ripple.prepare(frame.queue, frame.encoder, frame.time)
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.ripple.params = settings.to_params();
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.ripple.params = settings.to_params()?;
+        Ok(())
     }
 
     fn set_picture(&mut self, picture: Picture) {

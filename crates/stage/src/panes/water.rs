@@ -1,14 +1,16 @@
 use glam::{UVec2, Vec2};
 use minamo_core::{Result, Settings, Target};
 use minamo_renderer::parallel;
+use minamo_scenery::Scenery;
 use minamo_water::{Model, Patch, Water};
 
-use crate::{Frame, HeightMap, Pane, Scenery};
+use crate::{Frame, HeightMap, Pane, Steering};
 
 /// water, in one of several places.
 pub struct WaterPane {
     pub(super) water: Water,
     pub(super) scenery: Scenery,
+    steering: Steering,
 }
 
 impl WaterPane {
@@ -24,14 +26,14 @@ impl WaterPane {
         if let Some((image, size)) = scenery.place().flow_map()? {
             water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
         }
-        Ok(Self { water, scenery })
+        Ok(Self { water, scenery, steering: Steering::default() })
     }
 
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let water = &mut self.water;
         (water.loop_period, water.inspect) = (frame.loop_period, frame.inspect);
         water.camera = self.scenery.orbit.camera(frame.canvas.aspect());
-        self.scenery.draw(frame, Some(water))?;
+        frame.draw_scenery(&mut self.scenery, Some(water))?;
         water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
         water.draw(&mut frame.canvas.resume(frame.encoder));
         Ok(())
@@ -53,16 +55,18 @@ impl Pane for WaterPane {
             .pointers
             .iter()
             .filter(|pointer| frame.steers(pointer))
-            .for_each(|pointer| self.scenery.orbit.follow(pointer));
+            .for_each(|pointer| self.steering.follow(&mut self.scenery.orbit, pointer));
         Ok(())
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.water.params = settings.to_params();
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.water.params = settings.to_params()?;
+        Ok(())
     }
 
     fn rewind(&mut self) {
         self.scenery.rewind();
+        self.steering = Steering::default();
     }
 
     fn is_hdr(&self) -> bool {

@@ -4,8 +4,9 @@ use glam::{Mat4, Quat, Vec2, Vec3};
 use minamo_click_wave::{ClickWave, Model, Simulation, Stencil};
 use minamo_core::{Phases, Result, Settings, Target};
 use minamo_renderer::{Geometry, Picture};
+use minamo_scenery::Scenery;
 
-use crate::{Action, Frame, HeightMap, Inputs, Pane, Pointer, Scenery};
+use crate::{Action, Frame, HeightMap, Inputs, Pane, Pointer, Steering};
 
 /// click-wave on a picture that fills the pane.
 pub struct WavePane {
@@ -33,8 +34,8 @@ pub fn feed(water: &mut Simulation, pointer: &Pointer, uv: Option<Vec2>) -> Resu
 pub(super) fn memory(water: &Simulation) -> Duration {
     let params = &water.params;
     let to_a_tenth = match params.model {
-        Model::Smooth => params.fade,
         Model::Classic => 2.0 * 10_f32.ln() / (params.loss * params.rate),
+        _ => params.fade,
     };
     Duration::from_secs_f32((4.0 * to_a_tenth + 2.0).min(300.0))
 }
@@ -84,8 +85,9 @@ impl Pane for WavePane {
         self.wave.advance(frame.queue, frame.encoder, frame.time)
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.wave.params = settings.to_params();
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.wave.params = settings.to_params()?;
+        Ok(())
     }
 
     fn set_picture(&mut self, picture: Picture) {
@@ -138,7 +140,7 @@ impl MeshWavePane {
         self.flat.fit(frame, 1.0)?;
         for pointer in frame.pointers {
             if frame.steers(pointer) {
-                self.scenery.orbit.follow_secondary(pointer);
+                Steering::follow_secondary(&mut self.scenery.orbit, pointer);
             }
             self.pose(frame, pointer.time);
             let uv = self.flat.wave.pick(pointer.at);
@@ -162,7 +164,7 @@ impl Pane for MeshWavePane {
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.take_input(frame)?;
         self.flat.wave.prepare(frame.queue, frame.encoder, frame.time)?;
-        self.scenery.draw(frame, None)?;
+        frame.draw_scenery(&mut self.scenery, None)?;
         self.flat.wave.draw(&mut frame.canvas.resume(frame.encoder));
         Ok(())
     }
@@ -172,8 +174,8 @@ impl Pane for MeshWavePane {
         self.flat.wave.advance(frame.queue, frame.encoder, frame.time)
     }
 
-    fn set_params(&mut self, settings: &Settings) {
-        self.flat.set_params(settings);
+    fn set_params(&mut self, settings: &Settings) -> Result<()> {
+        self.flat.set_params(settings)
     }
 
     fn rewind(&mut self) {

@@ -1,0 +1,271 @@
+//! The compute solver. State lives in textures, which have no binding size limit as buffers do.
+
+mod pipelines;
+mod probes;
+
+use glam::{IVec2, IVec4};
+use minamo_core::Result;
+use minamo_renderer::gpu::{self, Kernels, Layout, Readback, Uniform, slot};
+use minamo_renderer::gpu_struct;
+use wgpu::BindingResource::TextureView as View;
+use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
+
+use self::pipelines::Pipelines;
+use self::probes::Probes;
+use super::schedule::{Schedule, Stamp, Tiling};
+use super::{Kernel, Weights};
+use crate::grid::{Area, Grid};
+use crate::probes::Question;
+use crate::solver::{Answer, HeightSource, Heights, Workshop, create_field};
+use crate::terrain::{Terrain, WALL};
+
+gpu_struct! {
+    pub struct BatchUniform as "Batch" {
+        held: IVec4,
+        stored: IVec4,
+        cells: IVec2,
+        halo: i32,
+        steps: u32,
+        edge: f32,
+        corner: f32,
+        center: f32,
+        back: f32,
+        limit: f32,
+        first_stamp: u32,
+        end_stamp: u32,
+        unused: u32,
+    }
+}
+
+gpu_struct! {
+    pub struct ResolveUniform as "Resolve" {
+        held: IVec4,
+        written: IVec4,
+        cells: IVec2,
+        scale: f32,
+        wrap: u32,
+    }
+}
+
+/// The coarsest alignment that a device may ask of a uniform's offset.
+const BATCH_STRIDE: usize = 256;
+
+/// Up to this many cells, most of a GPU is idle, so it is worth a wider halo to save a dispatch.
+const SMALL_GRID: u32 = 100_000;
+
+pub struct GpuSolver {
+    device: Device,
+    kernels: Kernels,
+    grid: Grid,
+    /// Two sets of heights now and one step ago. Each batch reads one set and writes the other.
+    states: [[TextureView; 2]; 2],
+    current: usize,
+    damping: TextureView,
+    field: TextureView,
+    step_layout: Layout,
+    resolve_layout: Layout,
+    pipelines: Option<Pipelines>,
+    plan: Option<Plan>,
+    batch_bytes: Vec<u8>,
+    resolve_uniform: Uniform<ResolveUniform>,
+    resolve_groups: [BindGroup; 2],
+    probes: Option<Probes>,
+}
+
+/// The buffers that hold a schedule. They grow when one does not fit.
+struct Plan {
+    batches: wgpu::Buffer,
+    stamps: wgpu::Buffer,
+    groups: [BindGroup; 2],
+    /// What `batches` holds. Once waves fill the grid, it is the same from frame to frame.
+    written: Vec<u8>,
+}
+
+/// The twin of `texel_of` in `state.wgsl`.
+pub fn row_in_texture(y: usize, grid: &Grid) -> usize {
+    y / 4 + y % 4 * grid.cells.y.div_ceil(4) as usize
+}
+
+fn storage(format: TextureFormat) -> wgpu::BindingType {
+    let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
+    wgpu::BindingType::StorageTexture { access, format, view_dimension }
+}
+
+impl GpuSolver {
+    pub fn new(Workshop { device, kernels, .. }: &Workshop, grid: &Grid) -> Result<Self> {
+        let texels = [grid.cells.x.div_ceil(4), grid.cells.y.next_multiple_of(4)];
+        let create = |format, usage| {
+            gpu::texture(
+                device,
+                &gpu::describe("the wave state", texels, format, usage | TextureUsages::TEXTURE_BINDING),
+            )
+        };
+        let state = || create(TextureFormat::Rgba32Float, TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC);
+        let states = [[state()?, state()?], [state()?, state()?]];
+        let field = create_field(device, grid, TextureUsages::STORAGE_BINDING)?;
+        let layout = |slots: &[wgpu::BindingType]| Layout::with(device, wgpu::ShaderStages::COMPUTE, 0, slots);
+
+        let batch = slot::buffer(wgpu::BufferBindingType::Uniform, true);
+        let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
+        let next = storage(TextureFormat::Rgba32Float);
+        let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
+
+        let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
+        let resolve_uniform = Uniform::new(device);
+        let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
+
+        Ok(Self {
+            device: device.clone(),
+            kernels: kernels.clone(),
+            grid: *grid,
+            current: 0,
+            damping: create(TextureFormat::R32Uint, TextureUsages::COPY_DST)?,
+            step_layout,
+            pipelines: None,
+            plan: None,
+            batch_bytes: vec![],
+            resolve_groups: [bind(0)?, bind(1)?],
+            resolve_layout,
+            resolve_uniform,
+            probes: None,
+            states,
+            field,
+        })
+    }
+
+    fn pipelines(&mut self) -> Pipelines {
+        let compile =
+            || Pipelines::new(&self.device, &self.kernels, &self.grid, &self.step_layout, &self.resolve_layout);
+        self.pipelines.get_or_insert_with(compile).clone()
+    }
+
+    fn plan_for(&mut self, schedule: &Schedule) -> Result<Plan> {
+        let batch_bytes = schedule.batches.len().max(16).next_power_of_two() * BATCH_STRIDE;
+        let stamp_bytes = schedule.stamps.len().max(1024).next_power_of_two() * size_of::<Stamp>();
+        let fits = |plan: &Plan| plan.batches.size() >= batch_bytes as u64 && plan.stamps.size() >= stamp_bytes as u64;
+        if let Some(plan) = self.plan.take().filter(fits) {
+            return Ok(plan);
+        }
+        let batches = gpu::buffer(&self.device, "wave batches", batch_bytes, BufferUsages::UNIFORM);
+        let stamps = gpu::buffer(&self.device, "wave stamps", stamp_bytes, BufferUsages::STORAGE);
+        let bind = |set: usize| {
+            let size = wgpu::BufferSize::new(size_of::<BatchUniform>() as u64);
+            let batch = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &batches, offset: 0, size });
+            let ([h, p], [next_h, next_p]) = (&self.states[set], &self.states[1 - set]);
+            let damping = View(&self.damping);
+            self.step_layout.bind(&[
+                batch,
+                stamps.as_entire_binding(),
+                damping,
+                View(h),
+                View(p),
+                View(next_h),
+                View(next_p),
+            ])
+        };
+        Ok(Plan { groups: [bind(0)?, bind(1)?], batches, stamps, written: vec![] })
+    }
+}
+
+impl Kernel for GpuSolver {
+    fn tiling(&self) -> Tiling {
+        Tiling {
+            size: IVec2::splat(64),
+            most_steps: if self.grid.cells.element_product() <= SMALL_GRID { 16 } else { 8 },
+        }
+    }
+
+    fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
+        // At the first frame: `new` comes before a host has set its parameters, and the first drop must not stutter.
+        self.pipelines();
+        let (texture, stride) = (self.damping.texture(), terrain.stride);
+        let mut levels = vec![WALL; stride * texture.height() as usize];
+        for (y, row) in terrain.levels.chunks(stride).enumerate() {
+            levels[row_in_texture(y, &self.grid) * stride..][..stride].copy_from_slice(row);
+        }
+        gpu::write_rows(queue, texture.as_image_copy(), texture.width(), &levels);
+    }
+
+    fn run(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        weights: &Weights,
+        schedule: &Schedule,
+    ) -> Result<()> {
+        let (mut plan, pipelines) = (self.plan_for(schedule)?, self.pipelines());
+        let Weights { edge, corner, center, back, limit } = *weights;
+        self.batch_bytes.resize(schedule.batches.len() * BATCH_STRIDE, 0);
+        for (batch, bytes) in schedule.batches.iter().zip(self.batch_bytes.chunks_mut(BATCH_STRIDE)) {
+            let uniform = BatchUniform {
+                held: batch.held.to_ivec4(),
+                stored: batch.stored.to_ivec4(),
+                cells: self.grid.cells.as_ivec2(),
+                halo: batch.halo,
+                steps: batch.steps,
+                edge,
+                corner,
+                center,
+                back,
+                limit,
+                first_stamp: batch.stamps.start as u32,
+                end_stamp: batch.stamps.end as u32,
+                unused: 0,
+            };
+            bytes[..size_of::<BatchUniform>()].copy_from_slice(bytemuck::bytes_of(&uniform));
+        }
+        if self.batch_bytes != plan.written {
+            queue.write_buffer(&plan.batches, 0, &self.batch_bytes);
+            plan.written.clone_from(&self.batch_bytes);
+        }
+        if !schedule.stamps.is_empty() {
+            queue.write_buffer(&plan.stamps, 0, bytemuck::cast_slice(&schedule.stamps));
+        }
+
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        for (index, batch) in schedule.batches.iter().enumerate() {
+            pass.set_pipeline(pipelines.steps(batch));
+            pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
+            pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
+            self.current = 1 - self.current;
+        }
+        self.plan = Some(plan);
+        Ok(())
+    }
+
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area) {
+        let uniform = ResolveUniform {
+            held: held.to_ivec4(),
+            written: written.to_ivec4(),
+            cells: self.grid.cells.as_ivec2(),
+            scale: self.grid.cells_a_unit(),
+            wrap: self.grid.wraps().into(),
+        };
+        self.resolve_uniform.write(queue, &uniform);
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.pipelines().resolve);
+        pass.set_bind_group(0, &self.resolve_groups[self.current], &[]);
+        let size = written.size().as_uvec2();
+        pass.dispatch_workgroups(size.x.div_ceil(16), size.y.div_ceil(8), 1);
+    }
+
+    fn field(&self) -> &TextureView {
+        &self.field
+    }
+
+    fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
+        let probes = match self.probes.take() {
+            Some(probes) if probes.holds(question.uvs.len()) => probes,
+            _ => Probes::new(&self.device, &self.kernels, &self.field, question.uvs.len())?,
+        };
+        self.probes.insert(probes).exchange(queue, encoder, &self.grid, question)
+    }
+
+    fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights> {
+        let texture = self.states[self.current][0].texture();
+        let pitch = Readback::row_pitch(texture, texture.width());
+        let mut readback = Readback::new(&self.device, pitch * texture.height() as usize)?;
+        readback.request_texture(encoder, texture);
+        Ok(Heights { grid: self.grid, held, source: HeightSource::Device(readback, pitch / 4) })
+    }
+}

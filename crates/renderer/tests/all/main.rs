@@ -1,0 +1,5 @@
+//! Pictures, skies and meshes, through the public API.
+
+mod inputs;
+mod pictures;
+mod plumbing;

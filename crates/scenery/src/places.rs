@@ -1,0 +1,250 @@
+//! What stands in each place. Water rests at y = 0.
+
+use std::f32::consts::{PI, TAU};
+
+use glam::{Mat4, Vec2, Vec3};
+use minamo_core::{Random, Result};
+use minamo_renderer::Image;
+
+use crate::Orbit;
+use crate::model::{Material, Model, rgb};
+use crate::nature::{self, bumps, ease, lift};
+use crate::plan::{Plan, Prop};
+use crate::{pond, props};
+
+/// A ready-made place.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Place {
+    /// Bare paving.
+    Terrace,
+    /// Columns and circling balls.
+    Plaza,
+    /// A sandy shore with rocks, shelving into open water.
+    Lagoon,
+    /// A square basin with a picture on its floor.
+    Basin,
+    /// A tiled swimming pool.
+    Pool,
+    /// A lake among wooded hills.
+    Lake,
+    /// Open sea with a buoy.
+    Ocean,
+    /// A stream among boulders.
+    River,
+    /// A garden pond.
+    Pond,
+}
+
+impl Place {
+    pub(crate) fn build(self) -> (Model, Plan) {
+        let mut model = Model::default();
+        let plan = match self {
+            Self::Terrace => terrace(&mut model),
+            Self::Plaza => plaza(&mut model),
+            Self::Lagoon => lagoon(&mut model),
+            Self::Basin => basin(&mut model, Vec2::splat(3.97), 0.7, Material::Floor),
+            Self::Pool => pool(&mut model),
+            Self::Lake => lake(&mut model),
+            Self::Ocean => ocean(&mut model),
+            Self::River => river(&mut model),
+            Self::Pond => pond::build(&mut model),
+        };
+        (model, plan)
+    }
+
+    /// Where the water flows, and the extent that the map covers.
+    pub fn flow_map(self) -> Result<Option<(Image, Vec2)>> {
+        let size = Vec2::new(24.0, 80.0);
+        let pixel = |x: u32, y: u32| {
+            let flow = river_flow(((Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(192.0, 640.0) - 0.5) * size)
+                * 127.5
+                + 128.0;
+            [flow.x as u8, flow.y as u8, 0, 255]
+        };
+        (self == Self::River).then(|| Ok((Image::from_fn(192, 640, pixel)?, size))).transpose()
+    }
+}
+
+fn terrace(model: &mut Model) -> Plan {
+    model.block(Vec3::new(-600.0, -1.0, -600.0), Vec3::new(600.0, 0.0, 600.0), Material::Chequer, rgb(0xb3a692));
+    Plan::new(Orbit::new(0.0, 16.0, 4.7).at_height(1.6), 14.0, 0.008)
+}
+
+fn plaza(model: &mut Model) -> Plan {
+    let mut plan = Plan { orbit: Orbit::new(200.0, 15.0, 7.0).at_height(1.7), ..terrace(model) };
+    let colors = [0xe8503a, 0xf2b134, 0x2fa89a, 0x2f6fd6, 0xe86a9c].map(rgb);
+    for column in 0..20 {
+        let foot = lift(Vec2::from_angle(column as f32 * TAU / 20.0 + 0.1) * 9.5, 0.0);
+        for band in 0..9 {
+            let (low, color) = (band as f32 * 0.5, if band % 2 == 1 { rgb(0xfaf6ee) } else { colors[column % 5] });
+            model.lathe(foot, &[[0.0, low + 0.5], [0.42, low + 0.5], [0.42, low]], Material::Glossy, color);
+        }
+        model.ellipsoid(foot + Vec3::Y * 4.9, Vec3::splat(0.42), Material::Glossy, colors[(column + 2) % 5]);
+    }
+    for (index, color) in colors.into_iter().enumerate() {
+        let mut ball = Model::default();
+        ball.ellipsoid(Vec3::ZERO, Vec3::splat(0.42), Material::Glossy, color);
+        plan.props.push(Prop::new(ball, 0.0, move |moment| {
+            let angle = moment.phases.radians(0.4) + index as f32 * TAU / 5.0;
+            Mat4::from_translation(lift(Vec2::from_angle(angle) * 2.9, 1.3 + 0.7 * (2.0 * angle + index as f32).sin()))
+        }));
+    }
+    plan
+}
+
+fn lagoon(model: &mut Model) -> Plan {
+    let from_isle = |at: Vec2| ((at - Vec2::new(-7.5, -3.0)) / Vec2::new(1.0, 1.15)).length() + 0.7 * bumps(at * 0.22);
+    let ground = |at: Vec2| {
+        let shelf = 0.55 - 1.15 * ease(1.5, 8.0, from_isle(at)) - 1.5 * ease(7.0, 17.0, from_isle(at));
+        shelf - 30.0 * ease(14.0, 70.0, from_isle(at)) + 0.05 * bumps(at * 0.7)
+    };
+    let cover = |at: Vec2, height: f32| {
+        Vec3::new(0.78 + 0.5 * bumps(at * 0.25 + 2.0) + 0.5 * ease(-0.4, 0.0, height), ease(0.3, 0.55, height), 0.0)
+    };
+    nature::terrain(model, 15.0, 160.0, ground, cover);
+    let rocks = [
+        [-3.3, -3.2, 1.0],
+        [-2.1, -2.2, 0.55],
+        [-4.4, -5.6, 1.5],
+        [3.9, -4.5, 1.25],
+        [5.2, -3.6, 0.8],
+        [-3.0, 1.4, 0.4],
+        [1.6, 1.3, 0.45],
+        [-6.5, -3.5, 1.1],
+    ];
+    for (seed, [x, z, radius]) in (0..).zip(rocks) {
+        let at = Vec2::new(x, z);
+        nature::rock(model, lift(at, ground(at) + 0.45 * radius), Vec3::new(1.15, 1.0, 1.0) * radius, seed);
+    }
+    nature::plant(model, &nature::tuft(16, 0.028, 0.7), 3500, 12.0, |at| {
+        (ground(at) > 0.36).then(|| (ground(at), 0.6))
+    });
+    Plan::new(Orbit::new(0.0, 15.0, 7.5).at_height(0.3), 13.0, 0.001)
+}
+
+/// A tiled pit in paving, with these half extents.
+fn basin(model: &mut Model, half: Vec2, depth: f32, floor: Material) -> Plan {
+    let (tile, far) = (rgb(0xbfe6f2), 600.0);
+    model.block(lift(-half, -depth - 1.0), lift(half, -depth), floor, tile);
+    let sides = |inner: Vec2, outer: Vec2| {
+        [
+            [-outer.x, -outer.y, outer.x, -inner.y],
+            [-outer.x, inner.y, outer.x, outer.y],
+            [-outer.x, -inner.y, -inner.x, inner.y],
+            [inner.x, -inner.y, outer.x, inner.y],
+        ]
+    };
+    let rings = [
+        (half, half + 0.3, -depth, 0.2, Material::Tiles, tile),
+        (half - 0.04, half + 0.4, 0.2, 0.27, Material::Matte, rgb(0xe9e2d4)),
+        (half + 0.3, Vec2::splat(far), 0.0, 0.22, Material::Paving, rgb(0xcdb79a)),
+    ];
+    for (inner, outer, low, high, material, color) in rings {
+        for [left, back, right, front] in sides(inner, outer) {
+            model.block(Vec3::new(left, low, back), Vec3::new(right, high, front), material, color);
+        }
+    }
+    Plan { pebble_size: 4.0, ..Plan::new(Orbit::new(25.0, 20.0, 8.0), 8.0, 0.014) }
+}
+
+fn pool(model: &mut Model) -> Plan {
+    let mut plan = Plan {
+        orbit: Orbit::new(118.0, 26.0, 7.0).at_height(0.1),
+        ..basin(model, Vec2::new(4.1, 2.7), 1.3, Material::Tiles)
+    };
+    let steel = rgb(0xc9ced4);
+    for x in [-2.4, -1.85] {
+        model.tube(0.025, steel, |t| {
+            let (up, out) = ((t - 0.5) * 2.5 * PI).clamp(0.0, PI).sin_cos();
+            Vec3::new(x, 0.75 + 0.27 * up - 3.4 * (0.5 - t).max(0.0) - 6.0 * (t - 0.9).max(0.0), -2.8 + 0.27 * out)
+        });
+    }
+    for y in [-0.75, -0.42, -0.09] {
+        model.block(Vec3::new(-2.4, y, -2.6), Vec3::new(-1.85, y + 0.03, -2.46), Material::Glossy, steel);
+    }
+    plan.props.push(Prop::new(props::beach_ball(0.33), 0.0, |moment| {
+        moment.afloat(Vec2::new(0.9, -0.6) + Vec2::from_angle(moment.phases.radians(0.2)) * 0.3)
+    }));
+    plan
+}
+
+fn lake(model: &mut Model) -> Plan {
+    let outwardness =
+        |at: Vec2| ((at - Vec2::new(0.0, -22.0)) / Vec2::new(34.0, 33.0)).length() + 0.1 * bumps(at * 0.05);
+    let ground = |at: Vec2| {
+        let (out, hills) = (outwardness(at), 1.0 + 0.55 * bumps(at * 0.007) + 0.12 * bumps(at * 0.025));
+        1.4 * ease(0.8, 1.3, out) - 0.4 - 3.0 * ease(0.98, 0.3, out)
+            + 0.05 * bumps(at * 0.6)
+            + 38.0 * ease(1.3, 9.0, out) * hills
+    };
+    let cover = |at: Vec2, height: f32| Vec3::new(0.0, ease(0.05, 0.4, height), ease(1.2, 1.9, outwardness(at)));
+    nature::terrain(model, 55.0, 500.0, ground, cover);
+    let wooded =
+        |near: f32, far: f32| move |at: Vec2| (near..far).contains(&outwardness(at)).then(|| (ground(at), 9.0));
+    nature::plant(model, &nature::fir(150), 1900, 75.0, wooded(1.1, 1.55));
+    nature::plant(model, &nature::fir(22), 5200, 170.0, wooded(1.55, 4.4));
+    for (seed, [x, z, radius]) in (0..).zip([[-3.4, 1.0, 1.1], [-2.0, 2.4, 0.6], [-5.5, -1.5, 1.4], [4.5, 2.0, 0.75]]) {
+        nature::rock(model, Vec3::new(x, -0.3 * radius, z), Vec3::splat(radius), seed + 30);
+    }
+    Plan::new(Orbit::new(0.0, 6.0, 8.0).at_height(1.0), 60.0, 0.0012)
+}
+
+fn ocean(model: &mut Model) -> Plan {
+    for (seed, [x, z, radius, tall]) in
+        (0..).zip([[-46.0, -95.0, 8.0, 1.7], [-34.0, -92.0, 4.0, 1.5], [-58.0, -99.0, 6.0, 1.0]])
+    {
+        nature::rock(model, Vec3::new(x, 0.0, z), Vec3::new(1.0, tall, 1.0) * radius, seed + 50);
+    }
+    let buoy = Prop::new(props::buoy(), 0.0, |moment| moment.afloat(Vec2::new(-3.5, 0.0)));
+    Plan { props: vec![buoy], ..Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.002) }
+}
+
+fn river_middle(z: f32) -> f32 {
+    2.2 * (z * 0.17).sin()
+}
+
+/// 0 in midstream and about 1 at the banks.
+fn river_outwardness(at: Vec2) -> f32 {
+    (at.x - river_middle(at.y)).abs() / 3.1 + 0.08 * bumps(at * 0.4) + 9.0 * ease(34.0, 70.0, at.y.abs())
+}
+
+fn river_rocks() -> impl Iterator<Item = (Vec2, f32)> {
+    (0..90).map(|index| {
+        let mut random = Random::new(14, index);
+        let (z, side) = (random.range(-30.0, 12.0), random.range(-1.0, 1.0));
+        let across = if index % 4 == 0 { side * 2.3 } else { side.signum() * random.range(2.7, 3.6) };
+        (Vec2::new(river_middle(z) + across, z), 0.25 + 0.45 * random.unit().powi(2))
+    })
+}
+
+/// Down the channel, slower at the banks, and round each rock as an ideal fluid goes round a cylinder.
+fn river_flow(at: Vec2) -> Vec2 {
+    let along = Vec2::new(river_middle(at.y + 0.5) - river_middle(at.y - 0.5), 1.0).normalize();
+    let stream = along * (0.15 + 0.7 * ease(1.05, 0.3, river_outwardness(at)));
+    let turn = |(center, radius): (Vec2, f32)| {
+        let out = (at - center).normalize_or_zero();
+        (stream - 2.0 * out * stream.dot(out)) * (radius * radius / at.distance_squared(center)).min(1.0)
+    };
+    (stream + river_rocks().map(turn).sum::<Vec2>()).clamp_length_max(1.0)
+}
+
+fn river(model: &mut Model) -> Plan {
+    let ground = |at: Vec2| {
+        let out = river_outwardness(at);
+        0.7 * ease(0.75, 1.9, out) - 0.08 - 0.6 * ease(1.05, 0.2, out)
+            + 0.04 * bumps(at)
+            + 5.0 * ease(2.0, 16.0, out) * (1.0 + 0.5 * bumps(at * 0.05))
+    };
+    nature::terrain(model, 14.0, 200.0, ground, |at, height| {
+        Vec3::new(0.0, ease(0.05, 0.3, height), 0.8 * ease(2.5, 6.0, river_outwardness(at)))
+    });
+    for (seed, (at, radius)) in (0..).zip(river_rocks()) {
+        nature::rock(model, lift(at, ground(at).max(-0.35 * radius)), Vec3::new(1.1, 0.85, 1.1) * radius, seed);
+    }
+    let bank = |at: Vec2| (1.2..2.6).contains(&river_outwardness(at)).then(|| (ground(at), 0.36));
+    nature::plant(model, &nature::tuft(7, 0.06, 0.8), 14_000, 16.0, bank);
+    nature::plant(model, &nature::fir(150), 1500, 60.0, |at| {
+        (2.6..9.0).contains(&river_outwardness(at)).then(|| (ground(at), 6.5))
+    });
+    Plan::new(Orbit::new(8.0, 20.0, 7.5).at_height(0.3), 22.0, 0.002)
+}

@@ -1,0 +1,116 @@
+//! A dozen Gerstner waves about the wind's direction.
+
+use std::f32::consts::TAU;
+
+use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use minamo_core::{Phases, Random};
+
+use super::{WaveBlock, WaveSource};
+use crate::WaterParams;
+
+/// The first waves move the mesh, and the rest only turn its normals.
+const MOVING_WAVES: usize = 6;
+const ALL_WAVES: usize = 12;
+
+const GRAVITY: f32 = 9.81;
+
+minamo_renderer::gpu_struct! {
+    /// Four waves as the shader takes them, one in each lane.
+    pub struct FourWaves as "FourWaves" {
+        x: Vec4,
+        z: Vec4,
+        number: Vec4,
+        phase: Vec4,
+        lift: Vec4,
+        sway: Vec4,
+        rise: [Vec4; 2],
+        variance: Vec4,
+        stretch: [Vec4; 3],
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Gerstner {
+    /// The wave vector (x, z), amplitude and phase of each Gerstner wave.
+    components: [Vec4; ALL_WAVES],
+    /// How far water moves sideways for each unit that it rises.
+    choppiness: f32,
+    wave_length: f32,
+}
+
+impl Gerstner {
+    pub fn new(params: &WaterParams, phases: Phases) -> Self {
+        let mut components: [Vec4; ALL_WAVES] = std::array::from_fn(|index| {
+            let mut random = Random::new(7, index as u64);
+            let length = params.wave_length * 1.55 * 0.78_f32.powi(index as i32) * random.range(0.95, 1.05);
+            // Multiples of the golden ratio spread evenly, and short waves stray further from the wind.
+            let stray = ((index as f32 * 0.618_034 + 0.38).fract() * 2.0 - 1.0) * (0.7 + 0.05 * index as f32);
+            let direction = Vec2::from_angle((params.wind_angle + params.wind_spread * stray).to_radians());
+            // Equally steep below the peak of the spectrum, and falling away above it.
+            let amplitude = length * (-0.35 * (length / params.wave_length).powi(2)).exp();
+            let number = TAU / length;
+            let phase = phases.radians(((GRAVITY * number).sqrt() * params.wave_speed).into()) + random.range(0.0, TAU);
+            (direction * number).extend(amplitude).extend(phase)
+        });
+
+        // A sea's significant height is four standard deviations of its surface.
+        let deviation = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.z / 2.0).sum::<f32>().sqrt();
+        components.iter_mut().for_each(|wave| wave.z *= params.wave_height / (4.0 * deviation));
+        // Past a total steepness of 1, crests would curl through themselves.
+        let steepness: f32 = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.xy().length()).sum();
+        let choppiness = params.choppiness * (0.92 / steepness).min(2.4);
+        Self { components, choppiness, wave_length: params.wave_length }
+    }
+
+    /// The offset of the water that rests at `rest`, and the derivatives of its height and its sideways position.
+    fn displace(&self, rest: Vec2) -> (Vec3, Vec2, Mat2) {
+        let (mut offset, mut rise, mut stretch) = (Vec3::ZERO, Vec2::ZERO, Mat2::IDENTITY);
+        for wave in &self.components[..MOVING_WAVES] {
+            let (sin, cos) = (wave.xy().dot(rest) - wave.w).sin_cos();
+            let sideways = wave.xy().normalize() * self.choppiness * wave.z;
+            offset += Vec3::new(sideways.x * cos, wave.z * sin, sideways.y * cos);
+            rise += wave.xy() * wave.z * cos;
+            stretch -= Mat2::from_cols(sideways * wave.x, sideways * wave.y) * sin;
+        }
+        (offset, rise, stretch)
+    }
+}
+
+impl WaveSource for Gerstner {
+    fn shader(&self) -> &'static str {
+        minamo_shaders::WATER_GERSTNER
+    }
+
+    fn write(&self, block: &mut WaveBlock) {
+        *block = bytemuck::cast::<[FourWaves; ALL_WAVES / 4], _>(std::array::from_fn(|group| {
+            let [x, z, amplitude, phase] = [0, 1, 2, 3]
+                .map(|part| Vec4::from_array(std::array::from_fn(|lane| self.components[group * 4 + lane][part])));
+            let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
+            let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
+            let (sway, rise) = (lift * self.choppiness / number, [amplitude * x, amplitude * z]);
+            let (variance, stretch) =
+                ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
+            FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }
+        }));
+    }
+
+    /// The shortest moving wave, under half of `wave_length`, needs about ten.
+    fn cells(&self, params: &WaterParams) -> u32 {
+        ((24.0 * params.size / params.wave_length) as u32).clamp(64, 512).next_multiple_of(64)
+    }
+
+    fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {
+        // Water moves sideways too, so Newton's method finds the rest position of the water that is now at `at`.
+        let mut rest = at;
+        for _ in 0..24 {
+            let (offset, _, stretch) = self.displace(rest);
+            let miss = rest + offset.xz() - at;
+            if miss.length() < 1e-4 * self.wave_length {
+                break;
+            }
+            rest -= (stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
+        }
+        let (offset, rise, stretch) = self.displace(rest);
+        (offset.y, stretch.inverse() * rise)
+    }
+}
