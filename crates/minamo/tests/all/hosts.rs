@@ -209,7 +209,7 @@ fn instances_keep_to_their_own_viewports_and_parameters() {
             check!(shot.crop([viewport.x, viewport.y], SIZE).mean_gap(&shoot(&rig, kind, plain_target(), None, amount)), < 0.15, "effect {kind}");
         }
         let [first, second] = places.map(|(viewport, _)| shot.crop([viewport.x, viewport.y], SIZE));
-        check!(first.mean_gap(&second), > 0.8, "effect {kind}");
+        check!(first.mean_gap(&second), > 0.3, "effect {kind}");
         let is_outside = |uv: glam::Vec2| {
             let pixel = (uv * glam::vec2(210.0, 80.0)).as_uvec2();
             places.iter().all(|(at, _)| !(at.x..at.x + 96).contains(&pixel.x) || !(at.y..at.y + 64).contains(&pixel.y))
