@@ -63,18 +63,18 @@ impl Program for Application {
         let mut renderer = Renderer::new(&host.device, host.config.format, Default::default());
         let picture = Image::decode(minamo_assets::SPRITE)?.upload(&host.device, &host.queue)?;
         renderer.callback_resources.insert(ClickWave::new(&host.device, &Target::new(host.config.format), &picture)?);
-        let input = egui_winit::State::new(Default::default(), egui::ViewportId::ROOT, &host.window, None, None, None);
+        let input = egui_winit::State::new(Default::default(), egui::ViewportId::ROOT, window(host)?, None, None, None);
         Ok(Self { input, renderer, rain: 1.0 })
     }
 
     fn event(&mut self, host: &Host, event: &winit::event::WindowEvent) -> Result<()> {
-        let _ = self.input.on_window_event(&host.window, event);
+        let _ = self.input.on_window_event(window(host)?, event);
         Ok(())
     }
 
     fn frame(&mut self, host: &Host, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) -> Result<()> {
         let context = self.input.egui_ctx().clone();
-        let mut output = context.run_ui(self.input.take_egui_input(&host.window), |ui| {
+        let mut output = context.run_ui(self.input.take_egui_input(window(host)?), |ui| {
             egui::CentralPanel::default().show(ui, |ui| {
                 ui.heading("Click or drag on the stamp");
                 ui.add(egui::Slider::new(&mut self.rain, 0.0..=30.0).text("rain"));
@@ -97,9 +97,13 @@ impl Program for Application {
         let pass = encoder
             .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
         self.renderer.render(&mut pass.forget_lifetime(), &jobs, &screen);
-        self.input.handle_platform_output(&host.window, output.platform_output);
+        self.input.handle_platform_output(window(host)?, output.platform_output);
         Ok(())
     }
+}
+
+fn window(host: &Host) -> Result<&winit::window::Window> {
+    host.window.as_deref().ok_or_else(|| anyhow::anyhow!("this example needs a window"))
 }
 
 fn main() -> Result<()> {

@@ -19,10 +19,10 @@ fn main() -> std::process::ExitCode {
         (ripples.params.fog, scenery.extra_fog) = (0.02, 0.02);
 
         Ok(move |mut frame: Frame<'_>| {
-            let Frame { queue, color, depth, aspect, time, loop_period, pointers, .. } = frame;
+            let Frame { queue, color, depth, size, aspect, time, loop_period, pointers, .. } = frame;
             pointers.iter().for_each(|pointer| steering.follow(&mut scenery.orbit, pointer));
             (ripples.camera, ripples.loop_period, scenery.loop_period) =
-                (scenery.orbit.camera(aspect), loop_period, loop_period);
+                (scenery.camera(aspect), loop_period, loop_period);
             for press in pointers.iter().filter(|pointer| pointer.action == Action::Press) {
                 let ray = ripples.camera.ray(press.at);
                 let burst = Ripple::facing(ray.origin + ray.direction * 4.0, 1.5);
@@ -30,7 +30,7 @@ fn main() -> std::process::ExitCode {
             }
 
             // The scene, then the grab, then the ripples in a second pass.
-            scenery.prepare(queue, frame.encoder, time, aspect, None)?;
+            scenery.prepare(queue, frame.encoder, time, size, None)?;
             scenery.draw(&mut begin(&mut frame, true));
             ripples.prepare(queue, frame.encoder, time, Backdrop::new(color).depth(depth.expect("3D has depth")))?;
             ripples.draw(&mut begin(&mut frame, false));

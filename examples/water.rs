@@ -12,18 +12,20 @@ fn main() -> std::process::ExitCode {
         let mut steering = Steering::default();
 
         let mut water = Water::new(start.device, &start.target, &sky.view, &start.normal_map()?)?;
-        water.sun = sky.sun;
 
         Ok(move |mut frame: Frame<'_>| {
-            let Frame { queue, color, depth, aspect, time, loop_period, pointers, .. } = frame;
+            let Frame { queue, color, depth, size, time, loop_period, pointers, .. } = frame;
             pointers.iter().for_each(|pointer| steering.follow(&mut scenery.orbit, pointer));
-            (water.camera, water.loop_period) = (scenery.orbit.camera(aspect), loop_period);
+            water.loop_period = loop_period;
 
+            // The scenery sets the water's `camera`, `sun` and `lighting`, as `embed` does in the open.
             // The sky and the bed, then the grab, then the water in a second pass.
-            scenery.prepare(queue, frame.encoder, time, aspect, Some(&water))?;
+            scenery.prepare(queue, frame.encoder, time, size, Some(&mut water))?;
             scenery.draw(&mut begin(&mut frame, true));
             water.prepare_over(queue, frame.encoder, time, Backdrop::new(color).depth(depth.expect("3D has depth")))?;
-            water.draw(&mut begin(&mut frame, false));
+            let mut pass = begin(&mut frame, false);
+            water.draw(&mut pass);
+            water.draw_underwater(&mut pass);
             Ok(())
         })
     })

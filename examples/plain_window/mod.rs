@@ -1,6 +1,11 @@
 //! An ordinary winit and wgpu window, with nothing of Minamo in it. It stands for a user's own program.
+//!
+//! With `--out FILE SECONDS`, which may be repeated, it writes those moments to pictures in place of a window.
+
+mod stills;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
@@ -9,11 +14,12 @@ use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 pub struct Host {
-    pub window: Arc<Window>,
+    pub window: Option<Arc<Window>>,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
     pub config: wgpu::SurfaceConfiguration,
-    surface: wgpu::Surface<'static>,
+    /// Of the frame or event in hand.
+    pub time: Duration,
 }
 
 pub trait Program: Sized {
@@ -23,18 +29,22 @@ pub trait Program: Sized {
 }
 
 pub fn run<P: Program>() -> Result<()> {
-    let mut app = App::<P> { open: None, outcome: Ok(()) };
+    if std::env::args().any(|word| word == "--out") {
+        return stills::write::<P>();
+    }
+    let mut app = App::<P> { open: None, start: Instant::now(), outcome: Ok(()) };
     EventLoop::new()?.run_app(&mut app)?;
     app.outcome
 }
 
 struct App<P> {
-    open: Option<(P, Host)>,
+    open: Option<(P, Host, wgpu::Surface<'static>)>,
+    start: Instant,
     outcome: Result<()>,
 }
 
 impl<P: Program> App<P> {
-    fn open(event_loop: &ActiveEventLoop) -> Result<(P, Host)> {
+    fn open(event_loop: &ActiveEventLoop) -> Result<(P, Host, wgpu::Surface<'static>)> {
         let window = Arc::new(event_loop.create_window(Window::default_attributes().with_title("A host of Minamo"))?);
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(
             event_loop.owned_display_handle(),
@@ -50,23 +60,24 @@ impl<P: Program> App<P> {
             surface.get_default_config(&adapter, size.width.max(1), size.height.max(1)).context("no surface format")?;
         config.format = config.format.remove_srgb_suffix();
         surface.configure(&device, &config);
-        let host = Host { window, device, queue, config, surface };
-        Ok((P::new(&host)?, host))
+        let host = Host { window: Some(window), device, queue, config, time: Duration::ZERO };
+        Ok((P::new(&host)?, host, surface))
     }
 
     fn handle(&mut self, event: &WindowEvent) -> Result<()> {
-        let Some((program, host)) = &mut self.open else { return Ok(()) };
+        let Some((program, host, surface)) = &mut self.open else { return Ok(()) };
+        host.time = self.start.elapsed();
         if let WindowEvent::Resized(size) = event {
             (host.config.width, host.config.height) = (size.width.max(1), size.height.max(1));
-            host.surface.configure(&host.device, &host.config);
+            surface.configure(&host.device, &host.config);
         }
         if *event != WindowEvent::RedrawRequested {
             return program.event(host, event);
         }
-        host.window.request_redraw();
+        host.window.iter().for_each(|window| window.request_redraw());
         use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
-        let (Success(screen) | Suboptimal(screen)) = host.surface.get_current_texture() else {
-            host.surface.configure(&host.device, &host.config);
+        let (Success(screen) | Suboptimal(screen)) = surface.get_current_texture() else {
+            surface.configure(&host.device, &host.config);
             return Ok(());
         };
         let mut encoder = host.device.create_command_encoder(&Default::default());

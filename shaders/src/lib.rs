@@ -9,7 +9,8 @@ macro_rules! files {
 /// All of the water but its wave source.
 macro_rules! water {
     () => {
-        files!("water/shading" "water/classic" "water/light" "water/foam" "water/surface" "water/ripples" "water/backdrop"
+        files!("water/shading" "water/classic" "water/underwater" "water/encoded" "water/light" "water/optics"
+            "water/glitter" "water/foam" "water/hulls" "water/surface" "water/ripples" "water/backdrop"
             "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math")
     };
 }
@@ -41,6 +42,12 @@ shaders! {
     WATER_CLASSIC = "water/waves/classic" + water;
     /// water, on Gerstner waves.
     WATER_GERSTNER = "water/waves/gerstner" + water;
+    /// What water mirrors of the screen.
+    WATER_SCREEN_MIRROR = "water/screen_mirror" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    /// The sun of a cubemap.
+    WATER_SUN_FINDER = "water/sun_finder" "shared/color" "shared/math";
+    /// A patch on its way to the CPU.
+    WATER_PATCH_READER = "water/patch_reader" "shared/math";
     /// A grab of colour by drawing.
     GRAB_COLOR = "renderer/grab_color" "shared/math";
     /// A grab of depth.

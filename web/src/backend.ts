@@ -17,10 +17,19 @@ interface Device {
   destroy(): void;
 }
 
-const builds: Partial<Record<Backend, Promise<typeof Session>>> = {};
+// Water is larger than the other three effects together, so it has builds of its own.
+const modules = {
+  webgpu: () => import("./webgpu.js"),
+  webgl: () => import("./webgl.js"),
+  "webgpu-water": () => import("./webgpu-water.js"),
+  "webgl-water": () => import("./webgl-water.js"),
+};
+type Build = keyof typeof modules;
 
-async function load(backend: Backend): Promise<typeof Session> {
-  const build = backend === "webgpu" ? await import("./webgpu.js") : await import("./webgl.js");
+const builds: Partial<Record<Build, Promise<typeof Session>>> = {};
+
+async function load(name: Build): Promise<typeof Session> {
+  const build = await modules[name]();
   await build.default();
   return build.Session;
 }
@@ -49,10 +58,11 @@ async function pixels(url: URL): Promise<Uint8Array> {
 
 async function open(backend: Backend, effect: Effect, onLost: () => void): Promise<Connection> {
   await checkSupport(backend);
+  const name: Build = effect === "water" ? `${backend}-water` : backend;
   const files = [new URL("./small_sky.jpg", import.meta.url), new URL("./normal_map.png", import.meta.url)];
   const [build, sky = new Uint8Array(), normals = new Uint8Array()] = await Promise.all([
-    (builds[backend] ??= load(backend)).catch((error: unknown) => {
-      delete builds[backend];
+    (builds[name] ??= load(name)).catch((error: unknown) => {
+      delete builds[name];
       throw error;
     }),
     ...(effect === "water" ? files.map(pixels) : []),

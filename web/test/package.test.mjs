@@ -211,7 +211,7 @@ test("it falls back to WebGL2, fetched only then, and then to the still picture"
   const page = await visit(t);
   const fetched = () => page.evaluate(() => performance.getEntriesByType("resource").map((entry) => entry.name).join());
   await mount(page, {});
-  assert.ok((await page.evaluate(() => fx.backend)) === "webgpu" && !/webgl|presets|sky/.test(await fetched()));
+  assert.ok((await page.evaluate(() => fx.backend)) === "webgpu" && !/webgl|presets|sky|water/.test(await fetched()));
   await page.evaluate(() => (fx.destroy(), delete Navigator.prototype.gpu));
   await mount(page, {});
   assert.equal(await page.evaluate(() => fx.backend), "webgl");
@@ -256,7 +256,7 @@ test("it works from Vite, built and served", async (t) => {
 
 test("the WebGPU build is at most 250 KB gzipped", (t) => {
   const dist = join(folder, "node_modules/minamo/dist");
-  const files = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name) && !/^(webgl|presets)/.test(name));
+  const files = readdirSync(dist).filter((name) => /\.(js|wasm)$/.test(name) && !/^(webgl|presets)|water/.test(name));
   const bytes = files.reduce((sum, name) => sum + gzipSync(readFileSync(join(dist, name)), { level: 9 }).length, 0);
   t.diagnostic(`${bytes} bytes`);
   assert.ok(bytes <= 250_000, `${bytes} bytes`);

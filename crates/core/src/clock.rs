@@ -44,11 +44,18 @@ impl Phases {
 
     /// The turns made so far at `rate` turns a second, not wrapped.
     pub fn total_turns(&self, rate: f64) -> f64 {
+        self.looping(rate) * self.seconds
+    }
+
+    /// The radians a second at which [`radians`](Self::radians) really turns.
+    pub fn rate(&self, rate: f64) -> f32 {
+        (self.looping(rate / TAU) * TAU) as f32
+    }
+
+    fn looping(&self, rate: f64) -> f64 {
         match self.period {
-            Some(period) if rate != 0.0 => {
-                (rate.abs() * period).round().max(1.0).copysign(rate) * self.seconds / period
-            }
-            _ => rate * self.seconds,
+            Some(period) if rate != 0.0 => (rate.abs() * period).round().max(1.0).copysign(rate) / period,
+            _ => rate,
         }
     }
 

@@ -12,14 +12,18 @@ pub enum Encoding {
 }
 
 impl Encoding {
-    /// The usual meaning of `format`: float and `…Srgb` formats are linear, and the rest are encoded.
+    /// The usual meaning of `format`: float, integer and `…Srgb` formats are linear, and the rest are encoded.
     pub fn of(format: TextureFormat) -> Self {
         use TextureFormat::*;
         let float = matches!(
             format,
             R16Float | Rg16Float | Rgba16Float | R32Float | Rg32Float | Rgba32Float | Rg11b10Ufloat | Rgb9e5Ufloat
         ) || matches!(format, Bc6hRgbUfloat | Bc6hRgbFloat);
-        if float || format.is_srgb() { Self::Linear } else { Self::Srgb }
+        if float || format.is_srgb() || format.sample_type(None, None) == Some(TextureSampleType::Uint) {
+            Self::Linear
+        } else {
+            Self::Srgb
+        }
     }
 }
 

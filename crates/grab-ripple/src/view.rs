@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::Vec4;
 use minamo_core::{Camera, Error, Inspect, Phases, Result, Target};
-use minamo_renderer::gpu::{Bindings, DepthUse, Pipelines, Prepared, Recipe, Uniform};
+use minamo_renderer::gpu::{Bindings, Blend, DepthUse, Pipelines, Prepared, Recipe, Uniform};
 use minamo_renderer::{Backdrop, Grab, PictureUniform, gpu_struct};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Device, Queue, TextureFormat};
@@ -152,7 +152,7 @@ impl GrabRippleView {
         ];
         let recipe = Recipe {
             switches: &switches,
-            blend: false,
+            blend: Blend::Replace,
             depth: DepthUse::Test,
             inspect: self.inspect,
             picture: Some(&picture),

@@ -55,6 +55,8 @@ pub struct Frame<'a> {
     pub resolve_target: Option<&'a TextureView>,
     /// The depth attachment, in 3D.
     pub depth: Option<&'a TextureView>,
+    /// In pixels.
+    pub size: [u32; 2],
     /// Width over height.
     pub aspect: f32,
     /// Since the start.
@@ -104,6 +106,7 @@ impl<D: FnMut(Frame<'_>) -> Result<()>> Pane for Example<D> {
             color: canvas.multisampled.as_ref().unwrap_or(&canvas.color),
             resolve_target: canvas.multisampled.as_ref().map(|_| &canvas.color),
             depth: canvas.depth.as_ref(),
+            size: canvas.size(),
             aspect: canvas.aspect(),
             time,
             loop_period,

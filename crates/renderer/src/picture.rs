@@ -106,11 +106,16 @@ impl Picture {
         if self.view.texture().mip_level_count() == 1 { &samplers.flat } else { &samplers.mipmapped }
     }
 
+    /// What its numbers mean when it is read for `target`.
+    #[doc(hidden)]
+    pub fn encoding_in(&self, target: &Target) -> Encoding {
+        let format = self.view.texture().format();
+        self.encoding.unwrap_or(if format == target.format { target.encoding } else { Encoding::of(format) })
+    }
+
     /// Whether it holds encoded colour when it is read for `target`, has straight alpha, and has mip levels to use.
     pub(crate) fn traits(&self, target: &Target) -> [bool; 3] {
-        let format = self.view.texture().format();
-        let usual = if format == target.format { target.encoding } else { Encoding::of(format) };
-        [self.encoding.unwrap_or(usual) == Encoding::Srgb, !self.premultiplied, self.max_level > 0]
+        [self.encoding_in(target) == Encoding::Srgb, !self.premultiplied, self.max_level > 0]
     }
 }
 

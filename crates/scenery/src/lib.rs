@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod light;
 mod model;
 mod nature;
 mod orbit;
@@ -9,6 +10,7 @@ pub mod pond;
 mod props;
 mod renderer;
 
+pub use light::LightParams;
 pub use orbit::Orbit;
 pub use places::Place;
 pub use renderer::Scenery;

@@ -52,14 +52,14 @@ impl Orbit {
         self.pitch = (self.pitch + drag.y * 100.0).clamp(-90.0, 90.0);
     }
 
-    /// The camera for a frame of this width over height.
-    pub fn camera(&self, aspect: f32) -> Camera {
+    /// The camera for a frame of this width over height, with a field of view in degrees.
+    pub fn camera(&self, aspect: f32, fov: f32) -> Camera {
         let ((right, back), (up, out)) =
             (self.yaw.to_radians().sin_cos(), self.pitch.clamp(-89.9, 89.9).to_radians().sin_cos());
         let focus = Vec3::Y * self.focus_height;
         let eye = focus + Vec3::new(right * out, up, back * out) * self.distance;
         // A narrow frame sees more above and below, rather than much less at the sides.
-        let fov_y = 2.0 * (0.42 * (1.2 / aspect).clamp(1.0, 2.0)).atan();
+        let fov_y = 2.0 * ((fov.to_radians() / 2.0).tan() * (1.2 / aspect).clamp(1.0, 2.0)).atan();
         Camera {
             view: look_at_mat4(eye, focus, Vec3::Y),
             projection: directx::perspective_infinite_reverse(fov_y, aspect, 0.05),

@@ -186,7 +186,7 @@ fn lake(model: &mut Model) -> Plan {
     for (seed, [x, z, radius]) in (0..).zip([[-3.4, 1.0, 1.1], [-2.0, 2.4, 0.6], [-5.5, -1.5, 1.4], [4.5, 2.0, 0.75]]) {
         nature::rock(model, Vec3::new(x, -0.3 * radius, z), Vec3::splat(radius), seed + 30);
     }
-    Plan::new(Orbit::new(0.0, 6.0, 8.0).at_height(1.0), 60.0, 0.0012)
+    Plan { is_mirrored: true, ..Plan::new(Orbit::new(0.0, 6.0, 8.0).at_height(1.0), 60.0, 0.0012) }
 }
 
 fn ocean(model: &mut Model) -> Plan {

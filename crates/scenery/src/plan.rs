@@ -47,10 +47,12 @@ pub struct Plan {
     pub pebble_size: f32,
     /// The density of the air's haze.
     pub haze: f32,
+    /// Whether it is drawn a second time, for the water to mirror.
+    pub is_mirrored: bool,
 }
 
 impl Plan {
     pub fn new(orbit: Orbit, shadow_reach: f32, haze: f32) -> Self {
-        Self { props: vec![], orbit, shadow_reach, pebble_size: 2.6, haze }
+        Self { props: vec![], orbit, shadow_reach, pebble_size: 2.6, haze, is_mirrored: false }
     }
 }

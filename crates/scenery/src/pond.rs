@@ -121,5 +121,12 @@ pub(crate) fn build(model: &mut Model) -> Plan {
             )
         }));
     }
-    Plan { props, orbit: Orbit::new(28.0, 36.0, 4.6).at_height(-0.2), shadow_reach: 6.5, pebble_size: 2.1, haze: 0.003 }
+    Plan {
+        props,
+        orbit: Orbit::new(28.0, 36.0, 4.6).at_height(-0.2),
+        shadow_reach: 6.5,
+        pebble_size: 2.1,
+        haze: 0.003,
+        is_mirrored: false,
+    }
 }

@@ -2,19 +2,18 @@
 
 use std::time::Duration;
 
-use bytemuck::Zeroable;
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
-use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use minamo_core::{Phases, Result, Target};
-use minamo_renderer::gpu::{self, Bindings, DepthUse, Layout, Recipe, Uniform, slot};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
+use minamo_core::{Camera, Phases, Result, Target};
+use minamo_renderer::gpu::{self, Bindings, Blend, Canvas, DepthUse, Layout, Recipe, Uniform, slot};
 use minamo_renderer::{Mesh, Sky, gpu_struct};
-use minamo_water::{Water, Waves};
+use minamo_water::{Falloff, Fog, PlanarReflection, SunShadow, Water, Waves};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Queue, TextureFormat, TextureUsages, TextureView};
 
 use crate::model::Corner;
 use crate::plan::{Moment, Plan};
-use crate::{Orbit, Place};
+use crate::{LightParams, Orbit, Place};
 
 const SHADOW_SIZE: u32 = 2048;
 
@@ -44,7 +43,11 @@ gpu_struct! {
         shadow_texel: f32,
         sun_color: Vec3,
         ripple_height: f32,
-        murk: Vec4,
+        fog_color: Vec3,
+        grey_fog: f32,
+        sky_turn: Vec2,
+        brightness: f32,
+        exposure: f32,
         own_bed: Vec4,
     }
 }
@@ -53,6 +56,8 @@ gpu_struct! {
 pub struct Scenery {
     /// The camera.
     pub orbit: Orbit,
+    /// The sun, exposure, fog and field of view.
+    pub light: LightParams,
     /// Adds to the density of the place's own haze.
     pub extra_fog: f32,
     /// Makes the motion repeat after this long.
@@ -67,13 +72,17 @@ pub struct Scenery {
     /// The fixed parts, and then each prop.
     meshes: Vec<Mesh>,
     poses: wgpu::Buffer,
-    uniform: Uniform<WorldUniform>,
+    /// For the camera, and for the mirror.
+    uniforms: [Uniform<WorldUniform>; 2],
+    /// What the water mirrors.
+    mirror: Option<Canvas>,
+    device: wgpu::Device,
     shadow_map: TextureView,
     no_ripples: TextureView,
     samplers: [wgpu::Sampler; 2],
     /// For the shadow pass, and for the main one.
     layouts: [Layout; 2],
-    bindings: [Bindings; 2],
+    bindings: [Bindings; 3],
     /// For the main pass, as of the last `prepare`.
     group: Option<wgpu::BindGroup>,
     shadow_pipeline: wgpu::RenderPipeline,
@@ -95,7 +104,8 @@ impl Scenery {
         let layouts = [Layout::new(device, &slots[..3]), Layout::new(device, &slots)];
         let source = minamo_shaders::SCENERY;
         let switches = &[gpu::encode_switch(target)];
-        let solid = Recipe { buffers: &BUFFERS, switches, blend: false, depth: DepthUse::Write, ..Default::default() };
+        let solid =
+            Recipe { buffers: &BUFFERS, switches, blend: Blend::Replace, depth: DepthUse::Write, ..Default::default() };
         let shadow = Recipe { vertex: "cast_shadow", fragment: None, ..solid.clone() };
         let backdrop = Recipe {
             vertex: "sky_vertex",
@@ -111,6 +121,7 @@ impl Scenery {
             wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, compare, ..Default::default() };
         Ok(Self {
             orbit: plan.orbit,
+            light: LightParams::DEFAULT,
             extra_fog: 0.0,
             loop_period: None,
             place,
@@ -119,7 +130,9 @@ impl Scenery {
             bed: (pebbles.clone(), Vec2::splat(plan.pebble_size)),
             has_own_bed: false,
             poses: gpu::buffer(device, "poses", meshes.len() * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
-            uniform: Uniform::new(device),
+            uniforms: [Uniform::new(device), Uniform::new(device)],
+            mirror: None,
+            device: device.clone(),
             shadow_map: gpu::texture(
                 device,
                 &gpu::describe("the shadow map", [SHADOW_SIZE; 2], TextureFormat::Depth32Float, usage),
@@ -175,16 +188,22 @@ impl Scenery {
         self.place
     }
 
-    /// Brings the place to `time`, for a frame of this width over height, and casts its shadows. Props float on `water`.
+    /// The camera for a frame of this width over height.
+    pub fn camera(&self, aspect: f32) -> Camera {
+        self.orbit.camera(aspect, self.light.fov)
+    }
+
+    /// Brings the place to `time` for a frame of this size, and casts its shadows. Props float on `water`, which is
+    /// given the camera and the light.
     pub fn prepare(
         &mut self,
         queue: &Queue,
         encoder: &mut CommandEncoder,
         time: Duration,
-        aspect: f32,
-        water: Option<&Water>,
+        size: [u32; 2],
+        water: Option<&mut Water>,
     ) -> Result<()> {
-        let waves = water.map(|water| Waves::new(&water.params, water.transform, time, self.loop_period));
+        let waves = water.as_ref().map(|water| Waves::new(&water.params, water.transform, time, self.loop_period));
         let moment = Moment { phases: Phases::new(time, self.loop_period), waves: waves.as_ref() };
         let poses = self.plan.props.iter().map(|prop| {
             let mut pose = (prop.pose)(&moment);
@@ -193,10 +212,11 @@ impl Scenery {
         });
         let poses: Vec<Mat4> = std::iter::once(Mat4::IDENTITY).chain(poses).collect();
         queue.write_buffer(&self.poses, 0, bytemuck::cast_slice(&poses));
-        let uniform = self.describe(aspect, water.zip(waves.as_ref()));
-        self.uniform.write(queue, &uniform);
-        let [shadow_group, group] =
-            self.bind(water.and_then(|water| water.disturbance.as_ref()).map(|patch| &patch.view))?;
+        let camera = self.camera(size[0] as f32 / size[1] as f32);
+        let world = self.describe(&camera, water.as_deref());
+        self.uniforms[0].write(queue, &world);
+        let [shadow_group, group, mirror_group] =
+            self.bind(water.as_ref().and_then(|water| water.disturbance.as_ref()).map(|patch| &patch.view))?;
 
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
         let shadow_map =
@@ -205,6 +225,25 @@ impl Scenery {
             wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(shadow_map), ..Default::default() };
         self.draw_meshes(&mut encoder.begin_render_pass(&descriptor), &self.shadow_pipeline, &shadow_group);
         self.group = Some(group);
+
+        let Some(water) = water else { return Ok(()) };
+        (water.camera, (water.sun, water.lighting.sky_from_world)) = (camera, self.light.sun(self.sky.sun));
+        water.lighting.exposure = world.exposure;
+        water.lighting.fog = (self.light.fog > 0.0)
+            .then(|| Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(world.fog)));
+        water.lighting.shadow = Some(SunShadow::new(&self.shadow_map, [world.shadow_from_world]));
+        water.lighting.reflection = None;
+        if self.plan.is_mirrored && water.params.mirror_scene {
+            let camera = water.mirror_camera(&camera).camera;
+            self.uniforms[1].write(queue, &self.describe(&camera, Some(water)));
+            // Ripples blur a reflection, so half the frame's size will do.
+            let size = size.map(|side| side.div_ceil(2));
+            let kept = self.mirror.take().filter(|canvas| canvas.size() == size);
+            let canvas = kept.map_or_else(|| Canvas::new(&self.device, &self.target, size), Ok)?;
+            self.draw_meshes(&mut canvas.clear(encoder, wgpu::Color::TRANSPARENT), &self.pipeline, &mirror_group);
+            water.lighting.reflection = Some(PlanarReflection { view: canvas.color.clone(), camera });
+            self.mirror = Some(canvas);
+        }
         Ok(())
     }
 
@@ -226,43 +265,43 @@ impl Scenery {
         }
     }
 
-    fn describe(&self, aspect: f32, water: Option<(&Water, &Waves)>) -> WorldUniform {
-        let (camera, sun, reach) = (self.orbit.camera(aspect), self.sky.sun, self.plan.shadow_reach);
+    fn describe(&self, camera: &Camera, water: Option<&Water>) -> WorldUniform {
+        let ((sun, sky_from_world), reach) = (self.light.sun(self.sky.sun), self.plan.shadow_reach);
         let from_sun = look_at_mat4(sun.direction * reach * 2.0, Vec3::ZERO, sun.direction.any_orthonormal_vector());
-        let mut uniform = WorldUniform {
+        let ripples = water.and_then(|water| Some((water.disturbance.as_ref()?, water.params.disturbance)));
+        let (brightness, fog) =
+            (self.sky.sun.color.max_element().max(1e-6), self.plan.haze + self.extra_fog + self.light.fog);
+        WorldUniform {
             clip_from_world: camera.view_projection(),
             direction_from_clip: Mat4::from_mat3(Mat3::from_mat4(camera.view).transpose())
                 * camera.projection.inverse(),
             shadow_from_world: directx::orthographic(-reach, reach, -reach, reach, 0.0, reach * 5.0) * from_sun,
+            ripple_area: ripples.map_or(Vec4::ZERO, |(patch, _)| patch.uv_from_world()),
             bed_area: (1.0 / self.bed.1, Vec2::splat(0.5)).into(),
-            own_bed: Vec4::X * f32::from(self.has_own_bed),
             eye: camera.eye(),
-            fog: self.plan.haze + self.extra_fog,
+            fog,
             sun: sun.direction,
             shadow_texel: 2.0 * reach / SHADOW_SIZE as f32,
-            sun_color: sun.color,
-            ..Zeroable::zeroed()
-        };
-        if let Some((water, waves)) = water {
-            let params = &water.params;
-            if let Some(patch) = &water.disturbance {
-                uniform.ripple_area = patch.uv_from_world();
-                uniform.ripple_height = patch.height_unit() * params.disturbance;
-            }
-            if uniform.eye.y < waves.height_at(uniform.eye.xz()) {
-                let murk = params.deep_color.linear().lerp(params.shallow_color.linear() * 0.45, 0.15);
-                uniform.murk = (murk * 0.85).with_w(0.65 / params.clarity);
-            }
+            sun_color: sun.color / brightness * (sun.direction.y * 12.0 + 0.6).clamp(0.0, 1.0),
+            ripple_height: ripples.map_or(0.0, |(patch, strength)| patch.height_unit() * strength),
+            fog_color: Vec3::new(0.6, 0.65, 0.7).lerp(self.sky.sun.color / brightness * 0.65, 0.5),
+            grey_fog: self.light.fog,
+            sky_turn: Vec2::new(sky_from_world.x_axis.x, sky_from_world.x_axis.z),
+            brightness,
+            exposure: self.light.exposure.exp2(),
+            own_bed: Vec4::X * f32::from(self.has_own_bed),
         }
-        uniform
     }
 
-    fn bind(&mut self, ripples: Option<&TextureView>) -> Result<[wgpu::BindGroup; 2]> {
-        let views = [ripples.unwrap_or(&self.no_ripples), &self.bed.0];
-        let ([repeated, comparer], [ripples, bed]) = (self.samplers.each_ref().map(Sampler), views.map(View));
-        let resources =
-            [self.uniform.binding(), repeated, ripples, View(&self.sky.view), bed, View(&self.shadow_map), comparer];
-        let [for_shadows, for_all] = &mut self.bindings;
-        Ok([for_shadows.get(&self.layouts[0], &resources[..3])?, for_all.get(&self.layouts[1], &resources)?])
+    /// For the shadows, the camera and the mirror.
+    fn bind(&mut self, ripples: Option<&TextureView>) -> Result<[wgpu::BindGroup; 3]> {
+        let [repeated, comparer] = self.samplers.each_ref().map(Sampler);
+        let [ripples, sky, bed, shadows] =
+            [ripples.unwrap_or(&self.no_ripples), &self.sky.view, &self.bed.0, &self.shadow_map].map(View);
+        let mut inputs = [self.uniforms[0].binding(), repeated, ripples, sky, bed, shadows, comparer];
+        let [for_shadows, for_camera, for_mirror] = &mut self.bindings;
+        let groups = (for_shadows.get(&self.layouts[0], &inputs[..3])?, for_camera.get(&self.layouts[1], &inputs)?);
+        inputs[0] = self.uniforms[1].binding();
+        Ok([groups.0, groups.1, for_mirror.get(&self.layouts[1], &inputs)?])
     }
 }

@@ -5,7 +5,7 @@ use minamo_core::{Params, Result, Schema, Settings, find_name};
 use minamo_grab_ripple::GrabRippleParams;
 use minamo_renderer::Geometry;
 use minamo_renderer::gpu::Canvas;
-use minamo_scenery::{Orbit, Place, Scenery};
+use minamo_scenery::{LightParams, Orbit, Place, Scenery};
 use minamo_touch_ripple::TouchRippleParams;
 use minamo_water::WaterParams;
 
@@ -69,11 +69,13 @@ pub struct PaneSpec {
     pub scenery: Option<&'static str>,
     /// Where a 3D scene's camera starts; `None` for the scenery's own view.
     pub camera: Option<Orbit>,
+    /// How a 3D scene is lit.
+    pub light: LightParams,
 }
 
 impl From<Settings> for PaneSpec {
     fn from(settings: Settings) -> Self {
-        Self { settings, scenery: None, camera: None }
+        Self { settings, scenery: None, camera: None, light: LightParams::DEFAULT }
     }
 }
 
@@ -156,7 +158,12 @@ impl PaneSpec {
             }
             (Effect::Pond, _) => Box::new(PondPane::new(device, queue, scenery(Place::Pond)?, &normal_map()?)?),
         };
-        pane.set_params(&self.settings)?;
-        Ok(pane)
+        self.tune(&mut *pane).map(|()| pane)
+    }
+
+    /// Gives a pane the values that can change while it runs.
+    pub fn tune(&self, pane: &mut dyn Pane) -> Result<()> {
+        pane.scenery().into_iter().for_each(|scenery| scenery.light = self.light);
+        pane.set_params(&self.settings)
     }
 }

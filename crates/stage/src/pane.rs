@@ -60,9 +60,9 @@ impl Frame<'_> {
     }
 
     /// Clears the canvas, and draws `scenery` with its props afloat on `water`.
-    pub fn draw_scenery(&mut self, scenery: &mut Scenery, water: Option<&Water>) -> Result<()> {
+    pub fn draw_scenery(&mut self, scenery: &mut Scenery, water: Option<&mut Water>) -> Result<()> {
         scenery.loop_period = self.loop_period;
-        scenery.prepare(self.queue, self.encoder, self.time, self.canvas.aspect(), water)?;
+        scenery.prepare(self.queue, self.encoder, self.time, self.canvas.size(), water)?;
         scenery.draw(&mut self.canvas.clear(self.encoder, wgpu::Color::BLACK));
         Ok(())
     }
@@ -92,6 +92,11 @@ pub trait Pane {
     /// Takes new parameters.
     fn set_params(&mut self, _settings: &Settings) -> Result<()> {
         Ok(())
+    }
+
+    /// Its scenery, if it is 3D.
+    fn scenery(&mut self) -> Option<&mut Scenery> {
+        None
     }
 
     /// Replaces the picture of a pane that one fills.

@@ -29,7 +29,7 @@ pub fn check_layouts(sources: &[&str], layouts: &[StructLayout]) {
             let mut twins = layouts.iter().chain([&PictureUniform::LAYOUT]);
             let Some(layout) = twins.find(|layout| declared.name.as_deref() == Some(layout.name)) else {
                 assert!(
-                    module.global_variables.iter().all(|(_, global)| global.ty != handle),
+                    module.global_variables.iter().all(|(_, global)| global.ty != handle || global.binding.is_none()),
                     "{:?} has no twin",
                     declared.name
                 );

@@ -2,7 +2,7 @@
 
 use glam::{Mat3, Mat4, Vec4};
 use minamo_core::{Camera, Result, Target};
-use minamo_renderer::gpu::{self, DepthUse, Layout, Recipe, Uniform, slot};
+use minamo_renderer::gpu::{self, Blend, DepthUse, Layout, Recipe, Uniform, slot};
 use minamo_renderer::{Geometry, Vertex};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{RenderPass, RenderPipeline, TextureView};
@@ -25,8 +25,14 @@ impl Host {
     /// For a linear target.
     pub fn new(rig: &Rig, target: &Target, solids: Vec<Solid>) -> Self {
         let layout = Layout::new(&rig.device, &[slot::UNIFORM, slot::CUBE, slot::SAMPLER]);
-        let solid = Recipe { buffers: &[Vertex::LAYOUT], depth: DepthUse::Write, blend: false, ..Default::default() };
-        let sky = Recipe { vertex: "sky_vertex", fragment: Some("sky_fragment"), blend: false, ..Default::default() };
+        let solid =
+            Recipe { buffers: &[Vertex::LAYOUT], depth: DepthUse::Write, blend: Blend::Replace, ..Default::default() };
+        let sky = Recipe {
+            vertex: "sky_vertex",
+            fragment: Some("sky_fragment"),
+            blend: Blend::Replace,
+            ..Default::default()
+        };
         let pipelines = [solid, sky].map(|recipe| layout.render(include_str!("host.wgsl"), target, &recipe).unwrap());
         Self { solids, sky: None, layout, pipelines }
     }

@@ -61,7 +61,7 @@ impl Shot {
     }
 
     pub fn save(&self, path: &str) {
-        let encode = |pixel: &Vec4| pixel.to_array().map(|channel| (linear_to_srgb(channel) * 255.0).round() as u8);
+        let encode = |pixel: &Vec4| (pixel.map(linear_to_srgb).with_w(pixel.w) * 255.0).round().as_u8vec4().to_array();
         let bytes: Vec<u8> = self.pixels.iter().flat_map(encode).collect();
         image::save_buffer(path, &bytes, self.size[0], self.size[1], image::ColorType::Rgba8).unwrap();
     }

@@ -5,8 +5,9 @@ use minamo_core::{Camera, Inspect, Params, Result, Target, check_finite, check_t
 use minamo_renderer::{Backdrop, Geometry, Sun};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
-use crate::surface::{Moment, Shared, Surface};
-use crate::{Patch, WaterParams, WaterView, Waves};
+use crate::shared::Shared;
+use crate::surface::{Moment, Surface};
+use crate::{Hull, Lighting, MirrorCamera, Patch, SurfacePoint, WaterParams, WaterView, Waves};
 
 /// A water surface. Its public fields take effect at the next `prepare`.
 pub struct Water {
@@ -18,8 +19,12 @@ pub struct Water {
     pub inspect: Inspect,
     /// Places the water. Its translation's y is the rest level, and waves always rise along the world's y.
     pub transform: Mat4,
-    /// The light that glitters on it. [`Sky::sun`](crate::Sky::sun) matches a sky.
+    /// The light that glitters on it. While it is `Sun::default()`, the water finds the sun in its sky.
     pub sun: Sun,
+    /// The host's exposure, fog, shadows, lamps and planar reflection.
+    pub lighting: Lighting,
+    /// Volumes that the water stays out of.
+    pub hulls: Vec<Hull>,
     /// Local ripples: height in red, and slopes along x and z in green and blue, as click-wave's field has them.
     /// Heights are in hundredths of the patch's longer side.
     pub disturbance: Option<Patch>,
@@ -50,12 +55,14 @@ impl Water {
             camera,
             transform: Mat4::IDENTITY,
             sun: Sun::default(),
+            lighting: Lighting::default(),
+            hulls: vec![],
             disturbance: None,
             flow: None,
             loop_period: None,
             inspect: Inspect::Off,
             view: WaterView::new(shared.device(), target, camera)?,
-            surface: Surface::new(shared, sky, normal_map),
+            surface: Surface::new(shared, sky, normal_map)?,
         };
         water.set_textures(sky, normal_map)?;
         Ok(water)
@@ -66,12 +73,14 @@ impl Water {
         self.view.set_target(target).map(|()| self.camera = target.orient(self.camera))
     }
 
-    /// Another look at the same water, with a camera and a target of its own.
+    /// Another look at the same water, with a camera, a target and lighting of its own. They start as this one's.
     pub fn new_view(&self, target: &Target) -> Result<WaterView> {
-        WaterView::new(self.surface.shared.device(), target, target.orient(self.camera))
+        let mut view = WaterView::new(self.surface.shared.device(), target, target.orient(self.camera))?;
+        view.lighting.clone_from(&self.lighting);
+        Ok(view)
     }
 
-    /// Replaces the sky and the normal map.
+    /// Replaces the sky and the normal map. Call it also after writing new texels to the sky.
     pub fn set_textures(&mut self, sky: &TextureView, normal_map: &TextureView) -> Result<()> {
         self.surface.set_textures(sky, normal_map)
     }
@@ -81,19 +90,39 @@ impl Water {
         self.surface.set_mesh(geometry)
     }
 
-    /// The shape of the water as of the last `prepare`.
+    /// The waves as of the last `prepare`. They do not depend on any camera, as a game's server needs.
     pub fn waves(&self) -> &Waves {
         &self.surface.waves
     }
 
-    /// The world's y of the surface over a world x and z, as of the last `prepare`.
+    /// The surface over a world x and z, just as the last `prepare` drew it, with its disturbance and its flow.
+    ///
+    /// Far from the camera, that lacks the waves that the mesh is too coarse for. The patches are read back from the
+    /// GPU once there have been queries, so their part is a frame or two behind.
+    pub fn surface_at(&self, at: impl Into<Vec2>) -> SurfacePoint {
+        self.surface_in(&self.view, at)
+    }
+
+    /// As [`surface_at`](Self::surface_at), as `view` draws it.
+    pub fn surface_in(&self, view: &WaterView, at: impl Into<Vec2>) -> SurfacePoint {
+        self.surface.surface_at(at.into(), view.focus())
+    }
+
+    /// The world's y of the surface there.
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.waves().height_at(at)
+        self.surface_at(at).height
     }
 
     /// The surface's unit normal there.
     pub fn normal_at(&self, at: impl Into<Vec2>) -> Vec3 {
-        self.waves().normal_at(at)
+        self.surface_at(at).normal
+    }
+
+    /// What to draw a [`PlanarReflection`](crate::PlanarReflection) with, for the water as `camera` sees it.
+    pub fn mirror_camera(&self, camera: &Camera) -> MirrorCamera {
+        let reversed_z =
+            if camera.is_orthographic() { self.view.target().is_reversed_z(camera) } else { camera.is_reversed_z() };
+        MirrorCamera::new(camera, reversed_z, self.surface.level(&self.transform), self.params.wave_height / 2.0)
     }
 
     /// Brings the water to `time`, to be alpha-blended over the scene. Call it once for each submit, before the pass.
@@ -116,11 +145,16 @@ impl Water {
     }
 
     /// Brings the water to `time` for any number of views. Call it once for each submit, in place of `prepare`.
-    pub fn update(&mut self, queue: &Queue, _encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+    pub fn update(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         self.validate()?;
         let Self { params, transform, sun, loop_period, .. } = *self;
         let (disturbance, flow) = (self.disturbance.clone(), self.flow.clone());
-        self.surface.update(queue, Moment { params, transform, sun, disturbance, flow, time, loop_period })
+        let hulls = self.hulls.clone();
+        self.surface.update(
+            queue,
+            encoder,
+            Moment { params, transform, sun, disturbance, flow, hulls, time, loop_period },
+        )
     }
 
     /// Readies `view` to draw the water as of the last `update` or `prepare`, over a `backdrop` or blended.
@@ -139,6 +173,12 @@ impl Water {
         self.view.draw(pass);
     }
 
+    /// Puts the scene under water wherever the camera is. It needs `prepare_over`, and may come before or after `draw`.
+    /// For a camera that is clear of the water it draws nothing.
+    pub fn draw_underwater(&self, pass: &mut wgpu::RenderPass<'_>) {
+        self.view.draw_underwater(pass);
+    }
+
     fn prepare_own_view(
         &mut self,
         queue: &Queue,
@@ -146,6 +186,7 @@ impl Water {
         backdrop: Option<Backdrop<'_>>,
     ) -> Result<()> {
         (self.view.camera, self.view.inspect) = (self.camera, self.inspect);
+        self.view.lighting.clone_from(&self.lighting);
         self.view.prepare(&self.surface, queue, encoder, backdrop)
     }
 
@@ -155,6 +196,7 @@ impl Water {
         }
         let device = self.surface.shared.device();
         check_transform("the water's transform", &self.transform)?;
+        self.hulls.iter().try_for_each(|hull| check_transform("a hull's transform", &hull.transform))?;
         check_finite("the sun", [self.sun.direction.to_array(), self.sun.color.to_array()].as_flattened())?;
         self.disturbance.iter().try_for_each(|patch| patch.validate(device, "the disturbance"))?;
         self.flow.iter().try_for_each(|patch| patch.validate(device, "the flow map"))

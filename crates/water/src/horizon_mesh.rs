@@ -2,7 +2,7 @@
 //!
 //! A ring is 4 x 4 blocks less the middle four, and each block in view is an instance of one small grid.
 
-use glam::{IVec2, Mat4, Vec3};
+use glam::{IVec2, Mat4, Vec2, Vec3};
 
 /// Cells along a side of a block. `surface.wgsl` has the same number.
 pub const BLOCK_CELLS: u32 = 32;
@@ -16,6 +16,24 @@ pub type Blocks = [[u8; 16]; 10];
 /// The side of the innermost cells.
 pub fn finest_cell(wave_length: f32) -> f32 {
     wave_length / (2 * BLOCK_CELLS) as f32
+}
+
+/// Cells from the middle of a ring to its edge.
+const RING_CELLS: f32 = 2.0 * BLOCK_CELLS as f32;
+
+/// Where a vertex of the ring with cells of this `size` rests: the twin of `endless_vertex` in `surface.wgsl`.
+pub fn vertex(focus: Vec2, size: f32, cell: Vec2) -> Vec2 {
+    let cell = cell.clamp(Vec2::splat(-RING_CELLS), Vec2::splat(RING_CELLS));
+    let (size, cell) =
+        if cell.abs().max_element() == RING_CELLS { (size * 2.0, (cell / 2.0).floor()) } else { (size, cell) };
+    ((focus / size).floor() + cell) * size
+}
+
+/// The size of the cells of the ring that holds `rest`, and its cell there.
+pub fn cell_at(focus: Vec2, finest_cell: f32, rest: Vec2) -> (f32, Vec2) {
+    let holds = |size: &f32| (rest / size - (focus / (2.0 * size)).floor() * 2.0).abs().max_element() < RING_CELLS;
+    let size = (0..LEVELS).map(|level| finest_cell * f32::from(1_u16 << level)).find(holds).unwrap_or(finest_cell);
+    (size, (rest / size).floor() - (focus / size).floor())
 }
 
 /// The blocks that may show, from the inside out, and how many they are. `focus` is the middle of the mesh at rest,

@@ -1,24 +1,42 @@
 #![doc = include_str!("../README.md")]
 
 mod effect;
+mod floating;
 mod horizon_mesh;
+mod host;
+mod hull;
+mod lighting;
+mod mirror;
 mod noise;
 mod params;
 mod patch;
+mod patch_reader;
+mod screen_mirror;
+mod shared;
+mod sun_finder;
 mod surface;
 mod uniform;
 mod view;
 mod waves;
 
 pub use effect::Water;
+pub use hull::Hull;
+pub use lighting::{Falloff, Fog, Lamp, Lighting, MAX_CASCADES, MAX_LAMPS, PlanarReflection, SunShadow};
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
 pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
+pub use mirror::MirrorCamera;
 pub use params::{Model, WaterParams};
 pub use patch::Patch;
 pub use view::WaterView;
-pub use waves::Waves;
+pub use waves::{SurfacePoint, Waves};
 pub use {glam, wgpu};
 
 #[doc(hidden)]
-pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] =
-    &[uniform::WaterUniform::LAYOUT, waves::ClassicUniform::LAYOUT, waves::FourWaves::LAYOUT];
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
+    uniform::WaterUniform::LAYOUT,
+    host::HostUniform::LAYOUT,
+    host::LampUniform::LAYOUT,
+    screen_mirror::MirrorUniform::LAYOUT,
+    waves::ClassicUniform::LAYOUT,
+    waves::FourWaves::LAYOUT,
+];

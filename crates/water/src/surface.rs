@@ -1,45 +1,23 @@
 //! What every view of one water shows.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
-use glam::Mat4;
+use glam::{Affine2, Mat2, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use minamo_core::{Error, Result};
-use minamo_renderer::gpu::{self, Layout, Pipelines, slot};
+use minamo_renderer::gpu::{Layout, slot};
 use minamo_renderer::{Geometry, Mesh, Sun, check_cubemap, check_sampled};
 use wgpu::BindingResource::TextureView as View;
-use wgpu::{Device, Queue, TextureFormat, TextureView};
+use wgpu::{CommandEncoder, Queue, TextureView};
 
-use crate::{Model, Patch, WaterParams, Waves, horizon_mesh, noise};
+use crate::floating::{Floating, Lattice};
+use crate::patch_reader::PatchReader;
+use crate::shared::Shared;
+use crate::sun_finder::SunFinder;
+use crate::{Hull, Model, Patch, SurfacePoint, WaterParams, Waves, horizon_mesh, noise};
 
-/// What siblings have in common.
-#[derive(Clone)]
-pub struct Shared {
-    pub pipelines: Pipelines,
-    pub repeated: wgpu::Sampler,
-    pub no_color: TextureView,
-    pub no_depth: TextureView,
-    /// Made at the first `update` that needs it.
-    pub noise: Arc<OnceLock<Result<TextureView>>>,
-}
-
-impl Shared {
-    pub fn new(device: &Device) -> Self {
-        let slots =
-            [&[slot::UNIFORM][..], &[slot::SAMPLER; 3], &[slot::CUBE], &[slot::TEXTURE; 5], &[slot::INTEGERS]].concat();
-        Self {
-            pipelines: Pipelines::new(device, &slots),
-            repeated: gpu::sampler(device, wgpu::AddressMode::Repeat, 8),
-            no_color: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
-            no_depth: gpu::placeholder(device, TextureFormat::R32Uint),
-            noise: Arc::default(),
-        }
-    }
-
-    pub fn device(&self) -> &Device {
-        &self.pipelines.device
-    }
-}
+/// Patches are read back for this many updates after a query.
+const READING_UPDATES: u32 = 120;
 
 /// The water's public fields, as the last `update` found them.
 pub struct Moment {
@@ -48,8 +26,16 @@ pub struct Moment {
     pub sun: Sun,
     pub disturbance: Option<Patch>,
     pub flow: Option<Patch>,
+    pub hulls: Vec<Hull>,
     pub time: Duration,
     pub loop_period: Option<Duration>,
+}
+
+impl Moment {
+    /// Whether the host has left the sun for the water to find.
+    pub fn takes_sun_from_sky(&self) -> bool {
+        self.sun == Sun::default() && self.params.model != Model::Classic
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -67,13 +53,21 @@ pub struct Surface {
     pub noise: TextureView,
     pub waves: Waves,
     pub moment: Option<Moment>,
-    own_mesh: Option<Mesh>,
+    pub sun_finder: SunFinder,
+    /// For the disturbance, and for the flow map.
+    readers: [PatchReader; 2],
+    updates_to_read: AtomicU32,
+    /// With the least and the greatest corner of the box round it.
+    own_mesh: Option<(Mesh, [Vec3; 2])>,
     built_mesh: Option<(Shape, Mesh)>,
 }
 
 impl Surface {
-    pub fn new(shared: Shared, sky: &TextureView, normal_map: &TextureView) -> Self {
-        Self {
+    pub fn new(shared: Shared, sky: &TextureView, normal_map: &TextureView) -> Result<Self> {
+        Ok(Self {
+            sun_finder: SunFinder::new(shared.device())?,
+            readers: Default::default(),
+            updates_to_read: AtomicU32::new(0),
             sky: sky.clone(),
             normal_map: normal_map.clone(),
             noise: shared.no_color.clone(),
@@ -82,7 +76,7 @@ impl Surface {
             own_mesh: None,
             built_mesh: None,
             shared,
-        }
+        })
     }
 
     pub fn set_textures(&mut self, sky: &TextureView, normal_map: &TextureView) -> Result<()> {
@@ -99,22 +93,48 @@ impl Surface {
             Layout::new(device, &[slot::CUBE, slot::TEXTURE]).bind(&[View(sky), View(normal_map)])?;
         }
         (self.sky, self.normal_map) = (sky.clone(), normal_map.clone());
+        self.sun_finder.is_current = false;
         Ok(())
     }
 
     pub fn set_mesh(&mut self, geometry: Option<&Geometry>) -> Result<()> {
-        self.own_mesh = geometry.map(|geometry| geometry.upload(self.shared.device())).transpose()?;
+        let upload = |geometry: &Geometry| {
+            let grow = |[min, max]: [Vec3; 2], vertex: &minamo_renderer::Vertex| {
+                [min.min(vertex.position), max.max(vertex.position)]
+            };
+            Ok((geometry.upload(self.shared.device())?, geometry.vertices().iter().fold([Vec3::MAX, Vec3::MIN], grow)))
+        };
+        self.own_mesh = geometry.map(upload).transpose()?;
         Ok(())
     }
 
     pub fn mesh(&self) -> Option<(Shape, &Mesh)> {
         let built = self.built_mesh.as_ref().map(|(shape, mesh)| (*shape, mesh));
-        self.own_mesh.as_ref().map(|mesh| (Shape::Own, mesh)).or(built)
+        self.own_mesh.as_ref().map(|(mesh, _)| (Shape::Own, mesh)).or(built)
     }
 
-    pub fn update(&mut self, queue: &Queue, moment: Moment) -> Result<()> {
+    /// The world's y of calm water. That of a host's own mesh is halfway up it.
+    pub fn level(&self, transform: &Mat4) -> f32 {
+        transform
+            .transform_point3(
+                self.own_mesh.as_ref().map_or(Vec3::ZERO, |(_, [min, max])| Vec3::Y * (min.y + max.y) / 2.0),
+            )
+            .y
+    }
+
+    /// Whether there is water over or under `point`.
+    pub fn covers(&self, moment: &Moment, point: Vec3) -> bool {
+        let half = Vec3::splat(if moment.params.is_endless() { f32::INFINITY } else { moment.params.size / 2.0 });
+        let [min, max] = self.own_mesh.as_ref().map_or([-half, half], |(_, bounds)| *bounds);
+        let local = moment.transform.inverse().transform_point3(point).xz();
+        local.cmpge(min.xz()).all() && local.cmple(max.xz()).all()
+    }
+
+    pub fn update(&mut self, queue: &Queue, encoder: &mut CommandEncoder, moment: Moment) -> Result<()> {
         let (device, params) = (self.shared.device(), &moment.params);
-        let waves = Waves::new(params, moment.transform, moment.time, moment.loop_period);
+        let at_level =
+            Mat4 { w_axis: moment.transform.w_axis.with_y(self.level(&moment.transform)), ..moment.transform };
+        let waves = Waves::new(params, at_level, moment.time, moment.loop_period);
         let shape = if params.is_endless() { Shape::Endless } else { Shape::Square(waves.cells(params)) };
         if self.own_mesh.is_none() && self.built_mesh.as_ref().is_none_or(|(built, _)| *built != shape) {
             let cells = if let Shape::Square(cells) = shape { cells } else { horizon_mesh::BLOCK_CELLS };
@@ -123,7 +143,36 @@ impl Surface {
         if params.model != Model::Classic {
             self.noise = self.shared.noise.get_or_init(|| noise::upload(device, queue)).clone()?;
         }
+        if moment.takes_sun_from_sky() {
+            self.sun_finder.update(&self.shared.sun_finder, encoder, &self.sky)?;
+        }
+        let left = self.updates_to_read.get_mut();
+        *left = left.saturating_sub(1);
+        for (reader, patch) in self.readers.iter_mut().zip([&moment.disturbance, &moment.flow]) {
+            reader.update(&self.shared.patch_reader, encoder, patch.as_ref().filter(|_| *left > 0), moment.time)?;
+        }
         (self.waves, self.moment) = (waves, Some(moment));
         Ok(())
+    }
+
+    /// The surface over `at`, as a view whose endless mesh is densest at `focus` draws it.
+    pub fn surface_at(&self, at: Vec2, focus: Option<Vec2>) -> SurfacePoint {
+        let Some(moment) = &self.moment else { return self.waves.surface_at(at) };
+        self.updates_to_read.store(READING_UPDATES, Relaxed);
+        let (params, to_world) = (&moment.params, moment.transform);
+        let lattice = match self.mesh().filter(|_| params.model != Model::Classic) {
+            Some((Shape::Endless, _)) => focus
+                .map(|focus| Lattice::Endless { focus, finest_cell: horizon_mesh::finest_cell(params.wave_length) }),
+            Some((Shape::Square(cells), _)) => {
+                let sides = Mat2::from_cols(to_world.x_axis.xz(), to_world.z_axis.xz()) * params.size;
+                Some(Lattice::Square(Affine2::from_mat2_translation(
+                    sides / cells as f32,
+                    to_world.w_axis.xz() - sides * Vec2::splat(0.5),
+                )))
+            }
+            _ => None,
+        };
+        let [disturbance, flow] = &self.readers;
+        Floating { waves: &self.waves, moment, disturbance, flow, lattice }.surface_at(at)
     }
 }

@@ -4,23 +4,28 @@ use std::time::Duration;
 
 use bytemuck::Zeroable;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
-use minamo_core::Phases;
+use minamo_core::{Encoding, Phases};
 use minamo_renderer::{Picture, PictureUniform, gpu_struct};
 
 use crate::surface::{Moment, Shape, Surface};
 use crate::waves::WaveBlock;
-use crate::{Model, Patch, WaterParams, WaterView, horizon_mesh};
+use crate::{Model, Patch, WaterParams, WaterView, horizon_mesh, mirror};
+
+/// In radians a second. A sparkle lasts about a tenth of a second.
+const TWINKLE_RATE: f64 = 2.2;
 
 gpu_struct! {
     pub struct WaterUniform as "Water" {
         world_from_mesh: Mat4,
         clip_from_world: Mat4,
         world_from_clip: Mat4,
+        mirror_from_world: Mat4,
+        sky_from_world: [Vec4; 3],
         blocks: horizon_mesh::Blocks,
         scroll: [Vec4; 2],
         disturbance_area: Vec4,
         flow_area: Vec4,
-        depth_terms: Vec4,
+        fog_terms: Vec4,
         picture: PictureUniform,
         eye: Vec4,
         sun: Vec3,
@@ -35,14 +40,15 @@ gpu_struct! {
         sky_side: f32,
         deep: Vec3,
         depth: f32,
+        fog_color: Vec3,
+        sky_gain: f32,
         current: Vec2,
         flowed: Vec2,
         focus: Vec2,
         phase_blend: f32,
         finest_cell: f32,
         wave_height: f32,
-        unused: f32,
-        spare: Vec2,
+        twinkle: f32,
         normal_tiles: f32,
         normal_strength: f32,
         disturbance_height: f32,
@@ -53,8 +59,14 @@ gpu_struct! {
         shore: f32,
         foam: f32,
         caustics: f32,
-        reversed_z: u32,
-        from_below: u32,
+        near: f32,
+        handedness: f32,
+        mirror_side: f32,
+        mirror_is_encoded: u32,
+        level: f32,
+        /// The view fills it in.
+        pub is_sunk: u32,
+        unused: Vec2,
         waves: WaveBlock,
     }
 }
@@ -62,14 +74,21 @@ gpu_struct! {
 impl WaterUniform {
     pub fn new(surface: &Surface, water: &Moment, view: &WaterView, shape: Shape, picture: Option<&Picture>) -> Self {
         let (params, camera, waves) = (&water.params, &view.camera, &surface.waves);
-        let (clip_from_world, level) = (camera.view_projection(), water.transform.w_axis.truncate());
-        let (eye, focus, from_below) = if camera.is_orthographic() {
-            let middle = camera.ray([0.5, 0.5]);
-            let focus = middle.hit_plane(level, Vec3::Y).unwrap_or(middle.origin);
-            ((-middle.direction).extend(0.0), focus, middle.direction.y > 0.0)
-        } else {
-            let eye = camera.eye();
-            (eye.extend(1.0), eye, eye.y < waves.height_at(eye.xz()))
+        let (clip_from_world, level, lighting) = (camera.view_projection(), waves.level(), &view.lighting);
+        let middle = camera.ray([0.5, 0.5]);
+        let (eye, focus) = match camera.is_orthographic() {
+            true => {
+                ((-middle.direction).extend(0.0), middle.hit_plane(Vec3::Y * level, Vec3::Y).unwrap_or(middle.origin))
+            }
+            false => (camera.eye().extend(1.0), camera.eye()),
+        };
+        let (mirror_from_world, mirror_side, mirror_encoding) = match &lighting.reflection {
+            Some(planar) => (
+                planar.camera.view_projection(),
+                -mirror::side_of(&planar.camera, level),
+                Picture::new(&planar.view).encoding_in(view.target()),
+            ),
+            None => (clip_from_world * mirror::reflection_in(level), mirror::side_of(camera, level), Encoding::Linear),
         };
         let area = |patch: &Option<Patch>| patch.as_ref().map_or(Vec4::ZERO, Patch::uv_from_world);
         let shallow = params.shallow_color.linear().truncate();
@@ -84,12 +103,16 @@ impl WaterUniform {
             scroll: drift.scroll,
             disturbance_area: area(&water.disturbance),
             flow_area: area(&water.flow),
-            depth_terms: camera.depth_terms(),
+            mirror_from_world,
+            sky_from_world: [0, 1, 2].map(|column| lighting.sky_from_world.col(column).extend(0.0)),
+            fog_terms: lighting.fog.map_or(Vec4::X, |fog| fog.terms()),
+            fog_color: lighting.fog.map_or(Vec3::ZERO, |fog| fog.color),
+            sky_gain: lighting.sky_brightness * lighting.exposure,
             picture: picture.map_or_else(Zeroable::zeroed, Picture::uniform),
             eye,
             sun: water.sun.direction.normalize_or(Vec3::Y),
             glitter: params.glitter,
-            sun_color: water.sun.color,
+            sun_color: (water.sun.color * lighting.exposure).clamp(Vec3::ZERO, Vec3::splat(1e12)),
             roughness: params.roughness,
             specular_color: params.specular_color.linear().truncate() * params.specular_gain,
             specular_power: params.specular_power,
@@ -105,8 +128,7 @@ impl WaterUniform {
             phase_blend: drift.blend,
             finest_cell: horizon_mesh::finest_cell(params.wave_length),
             wave_height: params.wave_height,
-            spare: Vec2::ZERO,
-            unused: 0.0,
+            twinkle: Phases::new(water.time, water.loop_period).radians(TWINKLE_RATE),
             normal_tiles: if params.model == Model::Classic { params.size } else { 1.0 } / params.normal_size,
             normal_strength: params.normal_strength,
             disturbance_height: water
@@ -120,9 +142,23 @@ impl WaterUniform {
             shore: params.shore,
             foam: params.foam,
             caustics: params.caustics,
-            reversed_z: view.is_reversed_z().into(),
-            from_below: from_below.into(),
+            near: view.is_reversed_z().into(),
+            handedness: -clip_from_world
+                .row(0)
+                .truncate()
+                .cross(clip_from_world.row(1).truncate())
+                .dot(middle.direction)
+                .signum(),
+            mirror_side,
+            mirror_is_encoded: (mirror_encoding == Encoding::Srgb).into(),
+            level,
+            is_sunk: 0,
+            unused: Vec2::ZERO,
         }
+    }
+
+    pub fn focus(&self) -> Vec2 {
+        self.focus
     }
 
     /// Lists the blocks of the endless mesh that are in view, and returns how many they are.

@@ -1,7 +1,7 @@
 //! Minamo's effects as WebAssembly. `web/src` wraps this in the package's own interface, and knows nothing of waves.
 #![cfg(target_family = "wasm")]
 
-#[cfg(not(feature = "presets"))]
+#[cfg(feature = "water")]
 mod picture_water;
 #[cfg(feature = "presets")]
 mod presets;

@@ -5,7 +5,7 @@ use glam::{Mat4, Vec2, Vec3};
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation};
 use minamo_core::{Camera, Result, Settings, Target};
 use minamo_renderer::gpu::{Finish, Present};
-use minamo_renderer::{Geometry, Picture, Sky};
+use minamo_renderer::{Geometry, Green, Image, Picture, Sky};
 use minamo_stage::{Frame, Pane, panes};
 use minamo_water::{Patch, Water, WaterParams};
 
@@ -24,7 +24,17 @@ pub struct PictureWater {
 }
 
 impl PictureWater {
-    pub fn new(device: &wgpu::Device, picture: Picture, sky: &Sky, normal_map: &wgpu::TextureView) -> Result<Self> {
+    /// `sky` is a panorama and `normals` a square, both as RGBA bytes.
+    pub fn new(
+        device: &wgpu::Device,
+        queue: &wgpu::Queue,
+        picture: Picture,
+        sky: &[u8],
+        normals: &[u8],
+    ) -> Result<Self> {
+        let (height, side) = ((sky.len() / 8).isqrt() as u32, (normals.len() / 4).isqrt() as u32);
+        let sky = Sky::from_image(device, queue, &Image::from_rgba8(2 * height, height, sky)?)?;
+        let normal_map = &Image::from_rgba8(side, side, normals)?.upload_normal_map(device, queue, Green::Up)?;
         let target = Target::new(wgpu::TextureFormat::Rgba8UnormSrgb).depth(wgpu::TextureFormat::Depth32Float);
         let mut water = Water::new(device, &target, &sky.view, normal_map)?;
         water.set_mesh(Some(&Geometry::grid(64)))?;

@@ -4,14 +4,11 @@ use std::time::Duration;
 
 use minamo_core::{Encoding, Field, Settings, Target, Value};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
-use minamo_renderer::{Green, Image, Picture, Sky, gpu};
-use minamo_stage::panes::{BendPane, TouchPane, WavePane};
-use minamo_stage::{Action, Effect, Frame, Inputs, Pane, Pointer};
+use minamo_renderer::{Picture, gpu};
+use minamo_stage::{Action, Effect, Frame, Pane, Pointer};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use wgpu::{TextureFormat, TextureUsages};
-
-use crate::picture_water::PictureWater;
 
 /// One effect on one canvas, with a device of its own.
 #[wasm_bindgen]
@@ -38,9 +35,26 @@ fn blank_picture(device: &wgpu::Device, size: [u32; 2]) -> Result<Picture, JsErr
     Ok(Picture::new(&view).encoding(Encoding::Srgb).premultiplied())
 }
 
+#[cfg(not(feature = "water"))]
+fn flat_pane(
+    device: &wgpu::Device,
+    effect: Effect,
+    screen: &Target,
+    picture: Picture,
+) -> Result<Box<dyn Pane>, JsError> {
+    use minamo_stage::panes::{BendPane, TouchPane, WavePane};
+    Ok(match effect {
+        Effect::ClickWave => Box::new(WavePane::new(device, screen, picture, &Default::default())?),
+        Effect::TouchRipple => Box::new(TouchPane::flat(device, screen, picture)?),
+        Effect::GrabRipple => Box::new(BendPane::new(device, &Target::new(TextureFormat::Rgba8UnormSrgb), picture)?),
+        Effect::Water | Effect::Pond => return Err(JsError::new("the pond is only in the minamo command")),
+    })
+}
+
 #[wasm_bindgen]
 impl Session {
     /// Only water uses `sky`, a panorama, and `normals`, a square normal map. Both are RGBA bytes.
+    #[cfg_attr(not(feature = "water"), allow(unused_variables))]
     pub async fn open(
         canvas: HtmlCanvasElement,
         effect: String,
@@ -67,21 +81,11 @@ impl Session {
             config.alpha_mode = wgpu::CompositeAlphaMode::PreMultiplied;
         }
 
-        let (screen, picture) = (Target::new(config.format), blank_picture(&device, [1, 1])?);
-        let pane: Box<dyn Pane> = match effect {
-            Effect::ClickWave => Box::new(WavePane::new(&device, &screen, picture.clone(), &Inputs::default())?),
-            Effect::TouchRipple => Box::new(TouchPane::flat(&device, &screen, picture.clone())?),
-            Effect::GrabRipple => {
-                Box::new(BendPane::new(&device, &Target::new(TextureFormat::Rgba8UnormSrgb), picture.clone())?)
-            }
-            Effect::Water => {
-                let (height, side) = ((sky.len() / 8).isqrt() as u32, (normals.len() / 4).isqrt() as u32);
-                let sky = Sky::from_image(&device, &queue, &Image::from_rgba8(2 * height, height, &sky)?)?;
-                let normals = Image::from_rgba8(side, side, &normals)?.upload_normal_map(&device, &queue, Green::Up)?;
-                Box::new(PictureWater::new(&device, picture.clone(), &sky, &normals)?)
-            }
-            Effect::Pond => return Err(JsError::new("the pond is only in the minamo command")),
-        };
+        let picture = blank_picture(&device, [1, 1])?;
+        #[cfg(feature = "water")]
+        let pane = Box::new(crate::picture_water::PictureWater::new(&device, &queue, picture.clone(), &sky, &normals)?);
+        #[cfg(not(feature = "water"))]
+        let pane = flat_pane(&device, effect, &Target::new(config.format), picture.clone())?;
         let settings = Settings::new(effect.schema());
         Ok(Self { device, queue, surface, config, settings, picture, pane, offscreen: None, pointers: vec![] })
     }

@@ -26,8 +26,14 @@ struct World {
     shadow_texel: f32,
     sun_color: vec3f,
     ripple_height: f32,
-    // The colour in which things fade for an eye under water, and how fast.
-    murk: vec4f,
+    // Where some of the density is the user's own, all fog has this colour. Else it is haze in that of the horizon.
+    fog_color: vec3f,
+    grey_fog: f32,
+    // The cosine and sine of the sky's turn.
+    sky_turn: vec2f,
+    // Light is worked out for a summer day, and then multiplied by these.
+    brightness: f32,
+    exposure: f32,
     // x is 1 where the bed is the user's picture, which no sand or silt should hide.
     own_bed: vec4f,
 }
@@ -96,16 +102,34 @@ fn sky_vertex(@builtin(vertex_index) index: u32) -> SkyVaryings {
     return SkyVaryings(vec4f(ndc, 0.0, 1.0), (world.direction_from_clip * vec4f(ndc, 0.5, 1.0)).xyz);
 }
 
+// The fog is this deep overhead.
+const FOG_HEIGHT = 25.0;
+
+fn in_sky(direction: vec3f) -> vec3f {
+    let turn = world.sky_turn;
+    return vec3f(turn.x * direction.x - turn.y * direction.z, direction.y, turn.y * direction.x + turn.x * direction.z);
+}
+
+fn sky_at(direction: vec3f, level: f32) -> vec3f {
+    return textureSampleLevel(sky, repeated, in_sky(direction), level).rgb / world.brightness;
+}
+
+fn expose(color: vec3f) -> vec4f {
+    return to_target(vec4f(min(color * world.brightness * world.exposure, vec3f(60000.0)), 1.0), ENCODE);
+}
+
 @fragment
 fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
-    var color = min(textureSample(sky, repeated, in.direction).rgb, vec3f(16.0));
-    color = mix(color, fog_color(in.direction), saturate(world.fog * 40.0) * ease(0.12, 0.0, normalize(in.direction).y));
-    return to_target(vec4f(select(color, world.murk.rgb, world.murk.a > 0.0), 1.0), ENCODE);
+    let up = normalize(in.direction).y;
+    let color = min(textureSample(sky, repeated, in_sky(in.direction)).rgb / world.brightness, vec3f(16.0));
+    let hazy = mix(color, fog_color(in.direction), saturate(world.fog * 40.0) * ease(0.12, 0.0, up));
+    return expose(mix(world.fog_color, hazy, exp(-world.grey_fog * FOG_HEIGHT / max(up, 1e-4))));
 }
 
 fn fog_color(direction: vec3f) -> vec3f {
     let level = log2(f32(textureDimensions(sky).x)) - 4.0;
-    return min(textureSampleLevel(sky, repeated, normalize(vec3f(direction.x, 0.0, direction.z + 1e-6)) + vec3f(0.0, 0.04, 0.0), level).rgb, vec3f(1.0));
+    let horizon = sky_at(normalize(vec3f(direction.x, 0.0, direction.z + 1e-6)) + vec3f(0.0, 0.04, 0.0), level);
+    return select(min(horizon, vec3f(1.0)), world.fog_color, world.grey_fog > 0.0);
 }
 
 fn sunlit(at: vec3f, normal: vec3f) -> f32 {
@@ -201,14 +225,13 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     let sun = world.sun_color * sunlit(in.world, normal);
     let widest = log2(f32(textureDimensions(sky).x));
-    let ambient = min(textureSampleLevel(sky, repeated, normal, widest).rgb, vec3f(0.7)) * 0.6 + vec3f(0.15, 0.135, 0.11);
+    let ambient = min(sky_at(normal, widest), vec3f(0.7)) * 0.6 + vec3f(0.15, 0.135, 0.11);
     var color = albedo * (ambient + sun * diffuse * 1.35);
     if gloss > 0.0 {
-        let mirrored = min(textureSampleLevel(sky, repeated, reflect(-view, normal), 3.0).rgb, vec3f(2.0));
+        let mirrored = min(sky_at(reflect(-view, normal), 3.0), vec3f(2.0));
         color = mix(color, mirrored, gloss * (0.04 + 0.7 * pow(1.0 - saturate(dot(normal, view)) * 0.999, 4.0)));
         color += sun * gloss * 1.5 * pow(max(dot(normal, normalize(view + world.sun)), 1e-4), 180.0);
     }
     color = mix(fog_color(-view), color, exp(-world.fog * length(to_eye)));
-    color = mix(world.murk.rgb, color, exp(-world.murk.a * vec3f(2.2, 1.0, 0.9) * length(to_eye)));
-    return to_target(vec4f(color, 1.0), ENCODE);
+    return expose(color);
 }

@@ -23,10 +23,11 @@ fn classic_normal(in: Varyings) -> vec3f {
 }
 
 fn classic_color(in: Varyings, view: vec3f) -> vec4f {
-    let normal = classic_normal(in) * select(1.0, -1.0, water.from_below != 0u);
+    let normal = classic_normal(in) * select(1.0, -1.0, is_seen_from_below(in));
     let rim = rim_light(normal, view);
     let spec = specular(normal, view);
-    let color = textureSample(sky, clamped, reflect(-view, normal)).rgb * rim * water.rim + spec * water.specular_color;
+    let color = textureSample(sky, clamped, water.sky_from_world * reflect(-view, normal)).rgb * water.sky_gain * rim * water.rim
+        + spec * water.specular_color;
     let alpha = saturate(saturate(rim + 0.5) + spec);
-    return vec4f(min(color, vec3f(65000.0)) * alpha, alpha);
+    return vec4f(mix(water.fog_color, min(color, vec3f(BRIGHTEST)), clear_air(in.world)) * alpha, alpha);
 }

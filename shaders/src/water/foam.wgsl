@@ -1,4 +1,18 @@
-// Foam: lace from the noise texture, which fills in as there is more of it.
+// Foam: lace from the noise texture, which fills in and heaps up as there is more of it.
+
+// Cells of the coarsest lace in a tile of the normal map.
+const FOAM_CELLS = 9.0;
+// Between these lengths of a cell in a pixel, the lace blurs into a plain tint.
+const FOAM_BLUR = vec2f(0.15, 0.9);
+
+struct Foam {
+    // How much of the water it hides.
+    cover: f32,
+    // From 0 for a film to 1 for a heap.
+    thickness: f32,
+    // How far its side is turned to the sun, from about -1 to 1.
+    sunward: f32,
+}
 
 // `scale` turns `at` into the texture's UV, and `blur` is the logarithm of a pixel's length before that.
 fn noise_at(at: vec2f, scale: f32, blur: f32) -> vec4f {
@@ -6,26 +20,44 @@ fn noise_at(at: vec2f, scale: f32, blur: f32) -> vec4f {
     return textureSampleLevel(noise, repeated, at * scale, blur + log2(scale * 128.0));
 }
 
-// How much of the pixel is foam, where `amount` runs from 0 to about 1.
-fn foam_cover(at: vec2f, slope: vec2f, amount: f32, footprint: f32) -> f32 {
-    let scale = 9.0 * water.normal_tiles;
+fn foam_pattern(at: vec2f, amount: f32, footprint: f32) -> Foam {
+    let scale = FOAM_CELLS * water.normal_tiles;
     let blur = log2(max(footprint * scale, 1e-9));
-    // The four lookups have no common period, so the foam does not tile.
-    let p = at * scale + slope * 0.8 + noise_at(at * scale, 1.7 / NOISE_CELLS, blur).gb * 0.7;
-    let lace = noise_at(p, 1.0 / LACE_CELLS, blur).r * 0.42 + noise_at(p.yx, 2.9 / LACE_CELLS, blur).r * 0.3;
-    let pattern = lace + noise_at(p, 0.45 / NOISE_CELLS, blur).g * 0.28;
-    let sharp = ease(0.98 - amount * 0.7, 1.16 - amount * 0.6, pattern);
-    return mix(sharp, saturate(amount * amount) * 0.8, ease(0.08, 0.5, footprint * scale));
+    // The lookups have no common period, so the foam does not tile.
+    let swirl = noise_at(at * scale, 1.3 / NOISE_CELLS, blur).gb;
+    let p = at * scale + swirl * 0.8;
+    let patches = noise_at(p, 0.45 / NOISE_CELLS, blur).g;
+    let fine = noise_at(p.yx, 3.1 / LACE_CELLS, blur);
+    let bubbles = noise_at(p + fine.gb * 0.1, 11.3 / LACE_CELLS, blur).r;
+    let lace = noise_at(p + fine.gb * 0.12, 1.0 / LACE_CELLS, blur).r * 0.36 + fine.r * 0.26 + bubbles * 0.14;
+    let heap = lace + patches * 0.24 - mix(0.86, 0.3, saturate(amount));
+
+    let lump = noise_at(p, 3.7 / NOISE_CELLS, blur).b - noise_at(p + day.sun.xz * 0.09, 3.7 / NOISE_CELLS, blur).b;
+    let blurred = ease(FOAM_BLUR.x, FOAM_BLUR.y, footprint * scale);
+    let cover = ease(-0.04, 0.16, heap) * mix(0.55, 1.0, ease(0.05, 0.3, heap)) * ease(0.0, 0.15, amount);
+    return Foam(mix(cover, saturate(amount * amount) * 0.8, blurred), mix(saturate(heap * 2.2), 0.6, blurred), lump * 3.0);
 }
 
-fn add_foam(color: vec4f, at: vec2f, surface: Surface, amount: f32) -> vec4f {
-    if amount <= 0.01 {
-        return color;
+// `amount` runs from 0 to about 1.
+fn foam_at(at: vec2f, surface: Surface, amount: f32) -> Foam {
+    var foam: Foam;
+    if amount > 0.01 {
+        foam = foam_pattern(at - surface.flow * water.flowed.x, amount, surface.footprint);
+        if TWO_PHASES && any(surface.flow * water.flowed != vec2f(0.0)) {
+            let second = foam_pattern(at - surface.flow * water.flowed.y, amount, surface.footprint);
+            let mixed = mix(vec3f(foam.cover, foam.thickness, foam.sunward), vec3f(second.cover, second.thickness, second.sunward), water.phase_blend);
+            foam = Foam(mixed.x, mixed.y, mixed.z);
+        }
     }
-    var cover = foam_cover(at - surface.flow * water.flowed.x, surface.slope, amount, surface.footprint);
-    if TWO_PHASES {
-        let second = foam_cover(at - surface.flow * water.flowed.y, surface.slope, amount, surface.footprint);
-        cover = mix(cover, second, water.phase_blend);
-    }
-    return mix(color, vec4f(mix(daylight(), vec3f(dot(daylight(), LUMA)), 0.5) * 0.95, 1.0), cover);
+    return foam;
+}
+
+// A film of bubbles and a heap of them are this white.
+const FOAM_ALBEDO = vec2f(0.5, 0.9);
+
+fn foam_color(foam: Foam, normal: vec3f, sun: vec3f, lamps: vec3f) -> vec3f {
+    // Light wraps round bubbles, so their far side is not dark.
+    let diffuse = saturate(0.3 + 0.75 * dot(normal, day.sun) + 0.3 * foam.sunward * foam.thickness);
+    let ambient = mix(day.ambient, vec3f(dot(day.ambient, LUMA)), 0.4) * 1.4;
+    return (ambient + sun * diffuse + lamps) * mix(FOAM_ALBEDO.x, FOAM_ALBEDO.y, foam.thickness);
 }

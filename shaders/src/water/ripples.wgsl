@@ -65,3 +65,32 @@ fn blurred_normal(uv: vec2f, blur: f32, flow: vec2f) -> vec3f {
 fn slope_of(normal: vec3f) -> vec2f {
     return -normal.xy / max(normal.z, 0.2);
 }
+
+// Gusts are this many times as wide as a tile, and roughen the water by a factor within this range.
+const GUST_TILES = 4.3;
+const GUST_STRENGTH = vec2f(0.45, 1.35);
+// The layers are looked up again at these scales: finer nearby, and coarser where the others have blurred away.
+const CHOP_SCALE = 3.7;
+const FINE_CHOP_SCALE = 11.3;
+const FAR_SCALE = 0.09;
+// The share of a tile that a pixel covers where the chop gives way to the coarse layers.
+const FAR_FOOTPRINT = 0.025;
+// Of the slopes in a usual normal map.
+const MAP_VARIANCE = 0.02;
+
+// The slope along x and z, and the variance of what this pixel cannot show.
+fn ripples_at(at: vec2f, footprint: f32, flow: vec2f) -> vec3f {
+    let uv = at * water.normal_tiles;
+    let gust = textureSample(noise, repeated, uv / (GUST_TILES * NOISE_CELLS)).g;
+    let strength = water.normal_strength * mix(GUST_STRENGTH.x, GUST_STRENGTH.y, gust);
+    let tiles = footprint * water.normal_tiles;
+    let farness = log2(max(tiles, 1e-9) / FAR_FOOTPRINT);
+    let scale = select(CHOP_SCALE, FAR_SCALE, farness > 0.0);
+    let second = slope_of(seen_normal(uv.yx * scale, flow.yx * scale)).yx * saturate(abs(farness) * 0.7);
+    let finest = slope_of(seen_normal(uv * FINE_CHOP_SCALE, flow * FINE_CHOP_SCALE));
+    // Only wind raises chop, so it grows faster than the ripples do.
+    let chop = (second * 0.8 + finest * 0.6) * saturate(strength * 1.5);
+    // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
+    let variance = strength * strength * MAP_VARIANCE * ease(0.0005, 0.05, tiles);
+    return vec3f((slope_of(seen_normal(uv, flow)) * 0.8 + chop) * strength, variance);
+}

@@ -1,6 +1,4 @@
-// The colour of the water.
-
-const WATER_INDEX = 1.333;
+// The colour of the water's surface.
 
 // What a pixel of water sees of the host's frame.
 struct Behind {
@@ -9,123 +7,161 @@ struct Behind {
     // Where the bent ray ends, and the colour there.
     point: vec3f,
     color: vec3f,
-    // Along the reflected ray: see `mirrored_scene`.
-    mirrored: vec4f,
 }
 
-fn look_behind(in: Varyings, slope: vec2f, reflected: vec3f, mirrors: bool) -> Behind {
+fn look_behind(in: Varyings, slope: vec2f) -> Behind {
     var behind: Behind;
     if BACKDROP {
         let uv = screen_uv(in.world);
-        behind.thickness = select(distance(scene_at(uv), in.world), 1.5, water.from_below != 0u);
-        let bent_uv = refracted_uv(in, uv, slope, behind.thickness);
+        behind.thickness = distance(scene_at(uv), in.world);
+        let bent_uv = refracted_uv(in, uv, slope, behind.thickness, false);
         behind.point = scene_at(bent_uv);
-        behind.color = look_up(grab, one_level, water.picture, bent_uv, 0.0).rgb;
-        if MIRROR && mirrors {
-            behind.mirrored = mirrored_scene(in.world, reflected);
-        }
+        behind.color = frame_at(bent_uv);
     }
     return behind;
 }
 
-// From below, the sky shows within a window 97 degrees wide, and outside it the surface mirrors the deep.
-fn color_from_below(in: Varyings, view: vec3f, down: vec3f, ray: vec3f, behind: Behind) -> vec4f {
-    let out = refract(-view, down, WATER_INDEX);
-    let sun = water.sun_color * water.glitter * 6.0 * pow(max(dot(out, water.sun), 1e-4), 200.0);
-    var above = sky_light(out + vec3f(0.0, 1e-4, 0.0), 0.03) + sun;
-    if BACKDROP {
-        above = mix(above, behind.color, ease(60.0, 30.0, distance(behind.point, in.world)));
-    }
-    let deep = scattered(1e3, 0.05 + 0.75 * saturate(1.0 + ray.y * 1.6) * saturate(-ray.y * 5.0));
-    let mirrored = mix(deep, behind.mirrored.rgb, behind.mirrored.a);
-    let color = mix(above, mirrored, fresnel(sqrt(saturate(-dot(out, down))) * 0.8));
-    let path = distance(water.eye.xyz, in.world) * water.eye.w * 0.5;
-    return vec4f(color * transmittance(path) + scattered(path, 0.15), 1.0);
+// The surface is a height over x and z, so it is their turn on the screen that tells its two sides apart.
+fn is_seen_from_below(in: Varyings) -> bool {
+    let turn = determinant(mat2x2f(dpdx(in.world.xz), dpdy(in.world.xz)));
+    // Far away, a triangle is too thin for that.
+    const THIN = 300.0;
+    let side = select(turn * water.handedness, water.eye.y - water.level, eye_distance(in.world) > THIN);
+    return DIVING && (side < 0.0 || water.is_sunk != 0u);
 }
 
-// The light that comes up out of the water. `crest` runs from 0 in a trough to 1 on a crest.
-fn body_color(in: Varyings, view: vec3f, surface: Surface, crest: f32, behind: Behind) -> vec4f {
-    // Thin crests glow with the light behind them.
-    let backlit = 0.12 + 0.5 * saturate(-dot(view.xz, water.sun.xz));
-    let glow = crest * crest * saturate(water.wave_height) * backlit * saturate(1.35 - view.y);
-    // Slopes that face the sun take in more of its light, which gives deep water its shape from above.
-    let raised = 0.5 * (crest - 0.25) * saturate(water.wave_height);
-    let sunward = clamp(1.0 - 1.3 * dot(surface.slope, water.sun.xz) + raised, 0.45, 1.8);
-    if !BACKDROP {
-        let path = water.depth * (1.5 - 0.4 * view.y);
-        return vec4f(scattered(path, glow) * sunward, 1.0 - dot(transmittance(path), LUMA));
-    }
+// Thin crests glow this much from any side, and this much more against the sun.
+const CREST_GLOW = 0.12;
+const BACKLIT_GLOW = 0.5;
+// The light in the water changes by this much for a slope of 1 towards the sun, within this range.
+const SUNWARD_GAIN = 1.3;
+const SUNWARD_RANGE = vec2f(0.45, 1.8);
+// Refraction steepens the eye's ray, to at most about this length for each unit of depth.
+const LONGEST_SLANT = 1.6;
+// Bubbles under foam make the water glow.
+const BUBBLE_GLOW = 0.55;
+const LAMP_SCATTERING = 0.7;
 
-    // Sunlight goes down to the bed and comes back along a ray that refraction has steepened.
-    let depth = max(in.world.y - behind.point.y, 0.0);
-    let path = depth * 0.6 + max(min(behind.thickness, depth * 1.6), behind.thickness * 0.2) * 0.6;
-    var bed = behind.color;
-    if CAUSTICS && path * water.murkiness < 3.0 {
-        let focus = caustics_at(behind.point, depth, surface.footprint, surface.flow);
-        bed *= max(mix(1.0, focus, water.caustics * 0.5 * saturate(water.sun.y * 4.0)), 0.0);
+// The share of the sun in the water that the eye looks into. Light scatters on into a shadow, which softens it.
+fn sunlit_below(world: vec3f, view: vec3f, lit: f32, path: f32) -> f32 {
+    if !SHADOW {
+        return 1.0;
     }
-    return vec4f(bed * transmittance(path) + scattered(path, glow) * sunward, 1.0);
+    let step = refract(-view, UP, 1.0 / WATER_INDEX) * min(path, 0.5 / water.murkiness) * 0.25;
+    let along = step - sunbeam() * step.y / sunbeam().y;
+    return (lit + sunlit(world + along, 1u) + sunlit(world + 2.0 * along, 1u) + sunlit(world + 3.0 * along, 1u)) / 4.0;
+}
+
+// With no backdrop, the water is taken to be `depth` deep.
+fn assumed_path(view: vec3f) -> f32 {
+    return water.depth * (1.5 - 0.4 * view.y);
+}
+
+// The light that comes up out of the water. `lit` is the sun's share at the surface.
+fn body_color(in: Varyings, view: vec3f, surface: Surface, behind: Behind, lit: f32, lamps: vec3f, foam: f32) -> Shade {
+    // From 0 in a trough to 1 on a crest, and of small waves, less.
+    let crest = saturate(0.25 + (in.world.y - in.rest.y) / max(water.wave_height, 0.25));
+    let tall = saturate(water.wave_height);
+    let backlit = CREST_GLOW + BACKLIT_GLOW * saturate(-dot(view.xz, day.sun.xz)) * lit;
+    let glow = saturate(crest * crest * tall * backlit * saturate(1.35 - view.y) + BUBBLE_GLOW * foam * foam);
+    // Slopes that face the sun take in more of its light, which gives deep water its shape from above.
+    let facing = 1.0 - SUNWARD_GAIN * dot(surface.slope, day.sun.xz) + 0.5 * (crest - 0.25) * tall;
+    let sunward = clamp(facing, SUNWARD_RANGE.x, SUNWARD_RANGE.y);
+
+    var path = assumed_path(view);
+    var shade = Shade(vec3f(0.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
+    if BACKDROP {
+        let depth = max(in.world.y - behind.point.y, 0.0);
+        path = LEG * (depth + max(min(behind.thickness, depth * LONGEST_SLANT), behind.thickness * 0.2));
+        shade.through = transmittance(path);
+        shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, surface.footprint, surface.flow);
+    }
+    let light = daylight(sunlit_below(in.world, view, lit, path)) * sunward + lamps * LAMP_SCATTERING;
+    shade.own = scattered(path, glow) * light;
+    return shade;
+}
+
+// The sun's disc alone spreads a glint over slopes of this variance, and ripples that no map holds add the rest.
+const LEAST_VARIANCE = 2e-4;
+// Wind also raises ripples that only show by how they glitter. This is their variance at a `normal_strength` of 1.
+const GLITTER_VARIANCE = 0.014;
+// This share of them also blurs what the water mirrors.
+const BLURRING_SHARE = 0.5;
+// A ripple that is edge on is taken to face the eye this much, or its back would be one flat patch of sky.
+const LEAST_LEAN = 0.07;
+// Foam at the shore lies over this depth of water, and this much more for each unit of wave height.
+const SURF_DEPTH = vec2f(0.08, 0.3);
+
+fn reflectance(cosine: f32) -> f32 {
+    return 1.0 - pow(max(1.0 - fresnel(cosine), 1e-6), water.reflection);
 }
 
 fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let surface = surface_at(in);
-    // A highlight narrower than the normal's change across the pixel would sparkle.
-    let change = vec4f(dpdx(surface.slope), dpdy(surface.slope));
-    let variance = water.roughness * water.roughness + surface.variance + 2e-4;
+    let pixel = mat2x2f(dpdx(in.rest.xz), dpdy(in.rest.xz));
+    let change = length(vec4f(dpdx(surface.slope), dpdy(surface.slope)));
+    let lens = select(0.0, meniscus(in.position.z, fwidth(in.position.z)), DIVING);
+    let variance = water.roughness * water.roughness + surface.variance + LEAST_VARIANCE;
+    let spread = sqrt(variance + BLURRING_SHARE * GLITTER_VARIANCE * water.normal_strength * water.normal_strength);
+    if is_seen_from_below(in) {
+        return vec4f(add_meniscus(color_from_below(in, view, surface, spread), lens), 1.0);
+    }
+
     let normal = normalize(vec3f(-surface.slope.x, 1.0, -surface.slope.y));
     // At a glance, only the ripples that lean towards the eye show, so far water is darker than the horizon.
-    let lean = sqrt(variance) * (1.0 - saturate(view.y)) + max(0.04 - dot(normal, view), 0.0);
+    let cosine = dot(normal, view);
+    let lean = sqrt(variance) * (1.0 - saturate(view.y)) + (length(vec2f(cosine, 2.0 * LEAST_LEAN)) - cosine) / 2.0;
     let facing = normalize(normal + view * lean);
-    let reflectance = 1.0 - pow(max(1.0 - fresnel(dot(facing, view)), 1e-6), water.reflection);
+    var ray = reflect(-view, facing);
+    ray.y = max(abs(ray.y), 0.01);
 
-    let from_below = water.from_below != 0u;
-    var ray = reflect(-view, select(facing, normal, from_below));
-    ray.y = select(max(abs(ray.y), 0.01), ray.y, from_below);
-    let behind = look_behind(in, surface.slope, ray, from_below | (reflectance > 0.015));
-    if from_below {
-        return color_from_below(in, view, -normal, ray, behind);
-    }
-
-    let crest = saturate(0.25 + (in.world.y - in.rest.y) / max(water.wave_height, 0.25));
-    let open_sky = sky_light(ray, max(sqrt(variance) * 0.5, length(change) * 0.7));
-    let mirrored = select(open_sky, mix(open_sky, behind.mirrored.rgb, behind.mirrored.a), BACKDROP && MIRROR);
-    var color = mix(body_color(in, view, surface, crest, behind), vec4f(mirrored, 1.0), reflectance);
-    var light = glitter(normal, view, variance + min(0.4 * dot(change, change), 0.05));
-    if ACCENTS {
-        light += mirrored * rim_light(normal, view) * water.rim + specular(normal, view) * water.specular_color;
-    }
-    color = vec4f(color.rgb + light, max(color.a, saturate(dot(light, LUMA))));
-
+    let behind = look_behind(in, surface.slope);
     // The water's depth at the shore.
     let gap = behind.thickness * max(view.y, 0.2);
+    let surf = select(0.0, exp(-gap / (SURF_DEPTH.x + SURF_DEPTH.y * water.wave_height)), BACKDROP);
+    let foaminess = select(0.0, water.foam * max(surface.foam, surf), FOAM);
+    let lit = sunlit(in.world, 4u);
+    // A highlight narrower than the normal's change across the pixel would flicker.
+    let flicker = min(0.4 * change * change, 0.05);
+    let glint_variance = variance + GLITTER_VARIANCE * water.normal_strength + flicker;
+    let lamps = lamplight(in.world, surface.slope, view, spread * spread + flicker);
+
+    let share = reflectance(dot(facing, view));
+    let scene = mirrored(in.world, ray, spread);
+    let open_sky = sky_light(ray, spread) * (1.0 - scene.a);
+    var shade = cover_with(body_color(in, view, surface, behind, lit, lamps.level, saturate(foaminess)), open_sky, share);
+    // Whatever the water mirrors also hides the sun.
+    var light = day.sun_color * lit * (1.0 - scene.a) * glitter(in.rest.xz, pixel, surface.slope, view, glint_variance);
+    light += lamps.streaks;
+    if ACCENTS {
+        light += (open_sky + scene.rgb) * rim_light(normal, view) * water.rim + specular(normal, view) * lit * water.specular_color;
+    }
+    shade.own += light;
+    // With no backdrop, blending would add the frame in place of the reflection.
+    shade.taken += select(vec3f(0.0), scene.rgb * share, BACKDROP);
+    shade.own += select(scene.rgb * share, vec3f(0.0), BACKDROP);
+    shade.through += select(0.0, scene.a * share, BACKDROP);
     if FOAM {
-        let on_crest = ease(0.2, 0.66, surface.squeeze + 0.25 * (crest - 0.6));
-        let on_shore = select(0.0, exp(-gap / (0.08 + 0.3 * water.wave_height)), BACKDROP);
-        color = add_foam(color, in.rest.xz, surface, water.foam * max(on_crest, on_shore));
+        let foam = foam_at(in.rest.xz, surface, foaminess);
+        shade = cover_with(shade, foam_color(foam, normal, day.sun_color * lit, lamps.level), foam.cover);
     }
-    // The last few pixels under the horizon fade into the sky, as distant water does in the air's haze.
-    let hazy = distance(water.eye.xyz, in.world) * water.eye.w - 20.0;
-    if ENDLESS && hazy > 0.0 {
-        let horizon = sky_light(vec3f(-view.x, 0.03, -view.z), 0.05);
-        color = mix(color, vec4f(horizon, 1.0), 0.8 * (1.0 - exp(-hazy / 1500.0)));
+    shade = apply_fog(shade, in.world, view);
+
+    let color = min(add_meniscus(shade.own + shade.taken, lens), vec3f(BRIGHTEST));
+    if BACKDROP {
+        return vec4f(color, 1.0) * ease(0.0, water.shore, gap);
     }
-    return color * select(1.0, ease(0.0, water.shore, gap), BACKDROP);
+    return vec4f(color, 1.0 - shade.through.g);
 }
 
-// An encoded target blends encoded colour, which darkens. This output makes it give what linear blending would
-// over a dark and a bright background, and nearly that between them.
-fn blend_as_linear(color: vec4f) -> vec4f {
-    const BEHIND = vec2f(0.06, 0.55);
-    const BEHIND_ENCODED = vec2f(0.2717, 0.7674);
-    let dark = linear_to_srgb(color.rgb + BEHIND.x * (1.0 - color.a));
-    let bright = linear_to_srgb(color.rgb + BEHIND.y * (1.0 - color.a));
-    let through = dot(bright - dark, vec3f(1.0 / 3.0)) / (BEHIND_ENCODED.y - BEHIND_ENCODED.x);
-    return vec4f((dark + bright - through * (BEHIND_ENCODED.x + BEHIND_ENCODED.y)) / 2.0, 1.0 - through);
+fn view_at(world: vec3f) -> vec3f {
+    return normalize(water.eye.xyz - world * water.eye.w);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let view = normalize(water.eye.xyz - in.world * water.eye.w);
+    find_daylight();
+    let view = view_at(in.world);
     var color: vec4f;
     if INSPECT != 0u {
         let surface = surface_at(in);
@@ -138,8 +174,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     } else {
         color = natural_color(in, view);
     }
+    if is_in_a_hull(in.world) {
+        discard;
+    }
     if ENCODE {
-        return blend_as_linear(color);
+        return blend_as_linear(color, in.world, view);
     }
     return color;
 }

@@ -9,6 +9,18 @@ fn disturbance_at(at: vec2f) -> vec3f {
     return textureSampleLevel(disturbance, one_level, uv, 0.0).rgb * ease(0.0, 0.02, min(inset.x, inset.y));
 }
 
+// Of the water that rests at `rest`, on a mesh with cells of side `cell`.
+fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
+    var offset = vec3f(0.0);
+    if WAVES {
+        offset = displace(rest, uv, cell);
+    }
+    if DISTURBED {
+        offset.y += disturbance_at(rest + offset.xz).x * water.disturbance_height;
+    }
+    return offset;
+}
+
 // Where a vertex of the endless mesh rests. `uv` is its place in its block.
 fn endless_vertex(uv: vec2f, instance: u32) -> vec2f {
     let block = water.blocks[instance / 16u][instance / 4u % 4u] >> (instance % 4u * 8u);
@@ -29,37 +41,18 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
     var cell = 0.0;
     if ENDLESS {
         let at = endless_vertex(uv, instance);
-        rest = vec3f(at.x, water.world_from_mesh[3].y, at.y);
+        rest = vec3f(at.x, water.level, at.y);
         // The largest cell at this distance. Unlike the ring's own, it does not jump.
         cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / BLOCK_CELLS;
     }
 
-    var world = rest;
-    if WAVES {
-        world += displace(rest.xz, uv, cell);
-    }
-    if DISTURBED {
-        world.y += disturbance_at(world.xz).x * water.disturbance_height;
-    }
-
+    let world = rest + offset_at(rest.xz, uv, cell);
     var clip = water.clip_from_world * vec4f(world, 1.0);
     if ENDLESS && water.eye.w != 0.0 && clip.w > 0.0 {
         // The far plane would cut the water short of the horizon.
-        clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), water.reversed_z != 0u);
+        clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), is_reversed_z());
     }
     return Varyings(clip, world, rest, uv);
-}
-
-struct Surface {
-    // How fast the height rises along x and z.
-    slope: vec2f,
-    // The variance of the slopes too fine for this pixel.
-    variance: f32,
-    // How much the waves have squeezed the water together, as they do at a sharp crest.
-    squeeze: f32,
-    // The length of water that the pixel covers.
-    footprint: f32,
-    flow: vec2f,
 }
 
 fn surface_at(in: Varyings) -> Surface {
@@ -73,22 +66,15 @@ fn surface_at(in: Varyings) -> Surface {
     surface.footprint = footprint;
     surface.flow = flow;
     if NORMALS {
-        let uv = in.rest.xz * water.normal_tiles;
-        // Gusts roughen some patches more than others, which also hides the map's tiling.
-        let strength = water.normal_strength * (0.55 + 0.9 * textureSample(noise, repeated, uv * 0.23 / NOISE_CELLS).g);
-        // The same layers once more: much finer nearby, to break the glitter into points, and much coarser far
-        // away, where the others have blurred to nothing.
-        let farness = log2(max(footprint * water.normal_tiles, 1e-9) / 0.025);
-        let scale = select(4.3, 0.09, farness > 0.0);
-        let extra = slope_of(seen_normal(uv.yx * scale, flow.yx * scale)).yx * saturate(abs(farness) * 0.7);
-        surface.slope += (slope_of(seen_normal(uv, flow)) + extra * 0.7 * saturate(strength * 1.5)) * strength * 0.85;
-        // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
-        surface.variance += strength * strength * 0.02 * ease(0.003, 0.08, footprint * water.normal_tiles);
+        let ripples = ripples_at(in.rest.xz, footprint, flow);
+        surface.slope += ripples.xy;
+        surface.variance += ripples.z;
     }
     if DISTURBED {
         // The texture has no mipmaps, so it fades where a pixel spans many of its texels.
+        const FADE_TEXELS = vec2f(8.0, 2.5);
         let texels = footprint * water.disturbance_area.x * f32(textureDimensions(disturbance).x);
-        surface.slope += disturbance_at(in.world.xz).yz * water.disturbance_slope * ease(8.0, 2.5, texels);
+        surface.slope += disturbance_at(in.world.xz).yz * water.disturbance_slope * ease(FADE_TEXELS.x, FADE_TEXELS.y, texels);
     }
     return surface;
 }

@@ -20,14 +20,14 @@ pub fn run(bench: &mut Bench) -> Result<()> {
     let mut scenery = Scenery::new(&gpu.device, &target, Place::Lagoon, &sky, &bench.defaults.pebbles()?)?;
     scenery.start_from(Orbit::new(0.0, 50.0, 3.0));
     let mut water = Water::new(&gpu.device, &target, &sky.view, &bench.defaults.normal_map()?)?;
-    (water.camera, water.sun) = (scenery.orbit.camera(canvas.aspect()), sky.sun);
+    (water.camera, water.sun) = (scenery.camera(canvas.aspect()), sky.sun);
 
     let mut measure = |bench: &mut Bench, params: WaterParams, over: bool| {
         water.params = params;
         let draw_scene = || {
             gpu.submit(|encoder| {
                 scenery
-                    .prepare(&gpu.queue, encoder, time, canvas.aspect(), None)
+                    .prepare(&gpu.queue, encoder, time, canvas.size(), None)
                     .map(|()| scenery.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK)))
             })
         };

@@ -141,7 +141,7 @@ impl Player {
             let kept = old.next();
             self.slots.extend(made.or(kept).map(|slot| Slot { spec: Some(spec.clone()), ..slot }));
         }
-        Ok(self.slots.iter_mut().zip(&scene.panes).try_for_each(|(slot, spec)| slot.pane.set_params(&spec.settings))?)
+        Ok(self.slots.iter_mut().zip(&scene.panes).try_for_each(|(slot, spec)| spec.tune(&mut *slot.pane))?)
     }
 
     /// Adds a pane that the caller makes from the inputs.

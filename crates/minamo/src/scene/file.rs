@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec2;
 use minamo_core::document::{BACKSLASH_ADVICE, Document, FORMAT_VERSION, Node};
-use minamo_core::{Settings, find_name};
+use minamo_core::{Params, Settings, find_name};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
 use minamo_stage::{Action, Effect, PaneSpec, Pointer};
@@ -121,10 +121,18 @@ fn parse_path(text: &str) -> Result<String> {
 }
 
 fn read_pane(table: Node<'_>) -> Result<PaneSpec> {
-    table.allow_keys(&["effect", "preset", "scenery", "camera", "params"])?;
+    table.allow_keys(&["effect", "preset", "scenery", "camera", "params", "light"])?;
     let mut pane = PaneSpec::from(Settings::from_table(table, &Effect::SCHEMAS)?);
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
     pane.camera = table.get("camera").map(|camera| camera.read(Orbit::parse)).transpose()?;
+    if let Some(light) = table.get("light") {
+        let entries = light.entries()?;
+        // To say where the sun stands is to move it there, unless the file says otherwise.
+        pane.light.sun_from_sky = ["sun_angle", "sun_height"].iter().all(|name| light.get(name).is_none());
+        for (name, value) in entries {
+            value.read(|text| pane.light.set(name, text))?;
+        }
+    }
     Ok(pane)
 }
 
@@ -237,6 +245,12 @@ impl Scene {
                 writeln!(text, "camera = [{yaw}, {pitch}, {distance}]")?;
             }
             text += &pane.settings.to_table("pane.params");
+            if pane.light != Default::default() {
+                text += "\n[pane.light]\n";
+                for (spec, value) in Settings::from_params(&pane.light).iter() {
+                    writeln!(text, "{} = {}", spec.name, spec.literal(value))?;
+                }
+            }
         }
         Ok(text)
     }

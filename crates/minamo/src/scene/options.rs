@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use minamo_core::Inspect;
+use minamo_core::{Inspect, Params};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
 use minamo_stage::Pointer;
@@ -61,6 +61,21 @@ pub struct SceneOptions {
     /// Where a 3D scene's camera starts, in degrees and metres
     #[arg(long, value_name = "YAW,PITCH,DISTANCE", allow_hyphen_values = true, value_parser = Orbit::parse)]
     camera: Option<Orbit>,
+    /// Where a 3D scene's sun stands, in degrees clockwise from -z and up [default: where the sky shows it]
+    #[arg(long, value_name = "ANGLE,HEIGHT", allow_hyphen_values = true)]
+    sun: Option<String>,
+    /// Multiplies the sun's light [default: 1]
+    #[arg(long, value_name = "FACTOR", allow_hyphen_values = true)]
+    sun_strength: Option<String>,
+    /// Brightens a 3D scene [default: 0]
+    #[arg(long, value_name = "STOPS", allow_hyphen_values = true)]
+    exposure: Option<String>,
+    /// Fog in a 3D scene; 0.02 hides what is 100 m away [default: 0]
+    #[arg(long, value_name = "DENSITY", allow_hyphen_values = true)]
+    fog: Option<String>,
+    /// A 3D scene's field of view, from top to bottom [default: 45.6]
+    #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
+    fov: Option<String>,
     /// Draw a debug view: height, normal or offset
     #[arg(long, value_name = "NAME", value_parser = parse_view)]
     pub view: Option<Inspect>,
@@ -71,16 +86,36 @@ fn parse_view(text: &str) -> Result<Inspect> {
 }
 
 impl SceneOptions {
+    /// The names and values of the light's parameters that are given.
+    fn light(&self) -> Result<Vec<(&str, &str)>> {
+        let plain = [
+            ("sun_strength", &self.sun_strength),
+            ("exposure", &self.exposure),
+            ("fog", &self.fog),
+            ("fov", &self.fov),
+        ];
+        let mut given: Vec<_> = plain.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))).collect();
+        if let Some(sun) = &self.sun {
+            let Some((angle, height)) = sun.split_once(',') else {
+                bail!("a sun is ANGLE,HEIGHT in degrees, not `{sun}`")
+            };
+            given.extend([("sun_from_sky", "false"), ("sun_angle", angle), ("sun_height", height)]);
+        }
+        Ok(given)
+    }
+
     /// Lays the options over what the targets gave.
     pub fn apply(&self, mut scene: Scene) -> Result<Scene> {
+        let light = self.light()?;
         let for_panes = !self.set.is_empty()
+            || !light.is_empty()
             || self.camera.is_some()
             || self.view.is_some()
             || self.obstacles.is_some()
             || self.mask.is_some();
         ensure!(
             !(for_panes && scene.panes.is_empty()),
-            "this example sets up its effect in code; use `minamo show` for --set, --camera, --view, --obstacles and --mask"
+            "this example sets up its effect in code; use `minamo show` for --set, --camera, the light, --view, --obstacles and --mask"
         );
         for (role, path) in
             Role::ALL.into_iter().zip([&self.image, &self.sky, &self.normal_map, &self.obstacles, &self.mask])
@@ -94,6 +129,9 @@ impl SceneOptions {
             scene.track = Some(Track::from_gestures(self.touch.iter().chain(&self.drag).cloned()));
         }
         scene.panes.iter_mut().for_each(|pane| pane.camera = self.camera.or(pane.camera));
+        for pane in &mut scene.panes {
+            light.iter().try_for_each(|(name, value)| pane.light.set(name, value))?;
+        }
         if let Some(name) = &self.scenery {
             let with_a_choice = scene.panes.iter_mut().filter(|pane| !pane.effect().sceneries().is_empty());
             let outcomes = with_a_choice.map(|pane| pane.set_scenery(name)).reduce(Result::or);

@@ -30,6 +30,14 @@ pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
     let mut words = vec!["minamo".into(), "show".into(), pane.label()];
     words.extend(pane.scenery.map(|scenery| format!("--scenery={scenery}")));
     words.extend(pane.camera.map(|orbit| format!("--camera={},{},{}", orbit.yaw, orbit.pitch, orbit.distance)));
+    let light = &pane.light;
+    words.extend((!light.sun_from_sky).then(|| format!("--sun={},{}", light.sun_angle, light.sun_height)));
+    for (spec, value) in Settings::from_params(light)
+        .changes()
+        .filter(|(spec, _)| ["sun_strength", "exposure", "fog", "fov"].contains(&spec.name))
+    {
+        words.push(format!("--{}={}", spec.name.replace('_', "-"), spec.text(value)));
+    }
     for role in Role::ALL {
         words.extend(files[role].as_ref().map(|path| format!("--{}={}", role.key().replace('_', "-"), path.display())));
     }

@@ -101,10 +101,13 @@ impl Studio {
                 }
             }
         });
-        egui::ScrollArea::vertical()
-            .id_salt("params")
-            .auto_shrink(false)
-            .show(ui, |ui| sliders::show(ui, &mut pane.settings));
+        egui::ScrollArea::vertical().id_salt("params").auto_shrink(false).show(ui, |ui| {
+            sliders::show(ui, &mut pane.settings);
+            if !pane.is_flat() || (effect == Effect::GrabRipple && self.scene.files[Role::Image].is_none()) {
+                ui.separator();
+                sliders::show_light(ui, &mut pane.light);
+            }
+        });
         if pane != self.scene.panes[self.selected] {
             let selected = self.selected;
             self.apply(|scene| scene.panes[selected] = pane);

@@ -2,12 +2,13 @@
 
 use egui::{Slider, SliderClamping, Ui};
 use minamo_core::{Color, Kind, Settings, Spec, Value};
+use minamo_scenery::LightParams;
 
 use super::panel::choose;
 
 pub fn show(ui: &mut Ui, settings: &mut Settings) {
     ui.spacing_mut().slider_width = 120.0;
-    egui::Grid::new("params").num_columns(2).min_col_width(96.0).show(ui, |ui| {
+    egui::Grid::new(settings.schema().effect).num_columns(2).min_col_width(96.0).show(ui, |ui| {
         for (spec, value) in settings.iter().collect::<Vec<_>>() {
             let hint = format!("{}\n{} {}", spec.meaning(), spec.range_text(), spec.unit);
             ui.label(spec.name).on_hover_text(&hint);
@@ -18,6 +19,14 @@ pub fn show(ui: &mut Ui, settings: &mut Settings) {
             ui.end_row();
         }
     });
+}
+
+pub fn show_light(ui: &mut Ui, light: &mut LightParams) {
+    let mut settings = Settings::from_params(light);
+    show(ui, &mut settings);
+    let mut changed: LightParams = settings.to_params().unwrap_or(*light);
+    changed.sun_from_sky &= (changed.sun_angle, changed.sun_height) == (light.sun_angle, light.sun_height);
+    *light = changed;
 }
 
 /// Returns the value if it was just changed.

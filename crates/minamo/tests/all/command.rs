@@ -315,3 +315,28 @@ fn every_example_moves() {
         check!(mean_gap(&folder.open("0.png"), &folder.open("1.png")), > 0.1, "{name}");
     }
 }
+
+#[test]
+fn the_light_is_set_by_options_and_kept_in_a_scene() {
+    let folder = Folder::new();
+    let render = |line: &str| {
+        folder.run(&format!("render {line} --size 96x54 -o out.png"));
+        folder.open("out.png")
+    };
+    let usual = render("water");
+    let options = ["--sun -60,10", "--sun-strength 0", "--exposure -1.5", "--fog 0.1", "--fov 20"];
+    options
+        .into_iter()
+        .for_each(|option| check!(mean_gap(&render(&format!("water {option}")), &usual), > 4.0, "{option}"));
+    let light = "sun_angle = -60\nsun_height = 10\nsun-strength = 0\nexposure = -1.5\nfog = 0.1\nfov = 20";
+    std::fs::write(folder.path("s.toml"), format!("[[pane]]\neffect = 'water'\n[pane.light]\n{light}")).unwrap();
+    assert!(render("s.toml") == render(&format!("water {}", options.join(" "))));
+
+    let scene = minamo::scene::Scene::from_targets(&[folder.path("s.toml").display().to_string()]).unwrap();
+    scene.save(&folder.path("again.toml")).unwrap();
+    assert_eq!(
+        minamo::scene::Scene::from_targets(&[folder.path("again.toml").display().to_string()]).unwrap().panes,
+        scene.panes
+    );
+    folder.refuses("render water --fov 500 -o out.png", 1, "from 5 to 120");
+}

@@ -104,9 +104,9 @@ fn every_format_sample_count_and_depth_gives_the_same_look() {
             ];
             for target in formats.into_iter().filter(|_| !camera.is_orthographic()).chain(others) {
                 let camera = if target.is_reversed_z(&camera) { camera.reverse_z() } else { camera };
-                // With no backdrop, an encoded target blends water in encoded colour. The shader makes up for most of it.
+                // With no backdrop, an encoded target blends water in encoded colour. Blending gives only straight lines, which leaves this much.
                 let allowed =
-                    if kind == 3 && target.encoding == Encoding::Srgb { 9.0 } else { (effect * 0.6).min(1.5) };
+                    if kind == 3 && target.encoding == Encoding::Srgb { 7.0 } else { (effect * 0.6).min(1.5) };
                 let mut gaps: Vec<f32> = shoot(&rig, kind, target, Some(camera), 1.0).gaps(&usual).collect();
                 // MSAA is meant to change the outline.
                 gaps.sort_by(f32::total_cmp);

@@ -57,6 +57,13 @@ pub struct Prepared {
 }
 
 impl Prepared {
+    /// Draws one triangle over all of `output`, in a pass of its own.
+    pub fn fill(&self, encoder: &mut wgpu::CommandEncoder, output: &wgpu::TextureView) {
+        let mut pass = super::pass(encoder, super::attachment(output, Some(wgpu::Color::TRANSPARENT)));
+        self.set(&mut pass);
+        pass.draw(0..3, 0..1);
+    }
+
     /// Sets both.
     pub fn set(&self, pass: &mut wgpu::RenderPass<'_>) {
         pass.set_pipeline(&self.pipeline);

@@ -92,7 +92,15 @@ impl Layout {
         values.extend((recipe.inspect != Inspect::Off).then_some(("INSPECT", recipe.inspect as u32)));
         let module = &shader(&self.device, "minamo", &minamo_shaders::bake(source, &values));
         let buffers: Vec<_> = recipe.buffers.iter().cloned().map(Some).collect();
-        let blend = recipe.blend.then_some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let times =
+            |dst_factor| wgpu::BlendComponent { src_factor: wgpu::BlendFactor::Zero, dst_factor, ..Default::default() };
+        let blend = match recipe.blend {
+            Blend::Replace => None,
+            Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            Blend::Multiply => {
+                Some(wgpu::BlendState { color: times(wgpu::BlendFactor::Src), alpha: times(wgpu::BlendFactor::One) })
+            }
+        };
         let targets =
             [Some(wgpu::ColorTargetState { format: target.format, blend, write_mask: wgpu::ColorWrites::ALL })];
         let descriptor = wgpu::RenderPipelineDescriptor {
@@ -141,6 +149,17 @@ pub enum DepthUse {
     Write,
 }
 
+/// How a pipeline's output meets what is in the target.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Blend {
+    /// It replaces it.
+    Replace,
+    /// It is premultiplied, and lies over it.
+    Over,
+    /// It scales its colour.
+    Multiply,
+}
+
 /// What differs between render pipelines.
 #[derive(Clone)]
 pub struct Recipe<'a> {
@@ -152,8 +171,8 @@ pub struct Recipe<'a> {
     pub buffers: &'a [wgpu::VertexBufferLayout<'a>],
     /// The shader's `override` flags.
     pub switches: &'a [(&'a str, bool)],
-    /// Whether premultiplied output is blended over the target, or replaces it.
-    pub blend: bool,
+    /// What happens with colour.
+    pub blend: Blend,
     /// What happens with depth.
     pub depth: DepthUse,
     /// Sets the shader's `INSPECT` override.
@@ -172,7 +191,7 @@ impl Default for Recipe<'_> {
             fragment,
             buffers: &[],
             switches: &[],
-            blend: true,
+            blend: Blend::Over,
             depth: DepthUse::Ignore,
             inspect: Inspect::Off,
             picture: None,

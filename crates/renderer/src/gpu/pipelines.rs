@@ -3,7 +3,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use minamo_core::{Inspect, Result, Target};
 use wgpu::{BindingType, ComputePipeline, Device, RenderPipeline};
 
-use super::{DepthUse, Layout, Recipe, Samplers, encode_switch};
+use super::{Blend, DepthUse, Layout, Recipe, Samplers, encode_switch};
 
 /// Render pipelines of one layout, each compiled when first needed, so a feature that is switched off costs nothing.
 /// Clones share them.
@@ -27,7 +27,7 @@ struct Key {
     target: Target,
     entries: (&'static str, Option<&'static str>),
     depth: DepthUse,
-    blend: bool,
+    blend: Blend,
     inspect: Inspect,
 }
 
@@ -38,7 +38,7 @@ impl Pipelines {
         Self { device: device.clone(), layout, samplers, made: Arc::default() }
     }
 
-    /// `source` must have an `ENCODE` override, include `picture.wgsl`, and always get its switches in one order.
+    /// `source` must always get its switches in one order. For a picture, it must include `picture.wgsl`.
     pub fn get(&self, source: &'static str, target: &Target, recipe: &Recipe<'_>) -> Result<RenderPipeline> {
         let [decodes, straight, mipmapped] = recipe.picture.map_or([false; 3], |picture| picture.traits(target));
         let (encode, encodes) = encode_switch(target);
@@ -63,7 +63,8 @@ impl Pipelines {
         if let Some((_, pipeline)) = made.iter().find(|(made, _)| *made == key) {
             return Ok(pipeline.clone());
         }
-        let switches = &[recipe.switches, &shared].concat();
+        // Those that are off need not be declared.
+        let switches = &recipe.switches.iter().chain(&shared).copied().filter(|(_, on)| *on).collect::<Vec<_>>();
         let pipeline = self.layout.render(source, target, &Recipe { switches, ..recipe.clone() })?;
         made.push((key, pipeline.clone()));
         Ok(pipeline)

@@ -1,7 +1,7 @@
 use minamo_core::{Result, Target};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 
-use super::{Bindings, Pipelines, Recipe, Uniform, slot};
+use super::{Bindings, Blend, Pipelines, Recipe, Uniform, slot};
 use crate::{Picture, PictureUniform};
 
 /// What happens to colour on its way into the frame.
@@ -40,7 +40,7 @@ impl Present {
         self.uniform.write(queue, &picture.uniform());
         let recipe = Recipe {
             switches: &[("TONE_MAP", finish.tone_map), ("STRAIGHT_ALPHA", finish.straight_alpha)],
-            blend: !finish.straight_alpha,
+            blend: if finish.straight_alpha { Blend::Replace } else { Blend::Over },
             picture: Some(picture),
             keeps_colors: !finish.tone_map,
             ..Default::default()

@@ -64,7 +64,16 @@ pub fn texture(device: &Device, descriptor: &wgpu::TextureDescriptor<'_>) -> Res
 
 /// One zero texel, to bind where an optional input is absent.
 pub fn placeholder(device: &Device, format: TextureFormat) -> TextureView {
-    let descriptor = describe("a placeholder", [1, 1], format, TextureUsages::TEXTURE_BINDING);
+    placeholder_layers(device, format, 1)
+}
+
+/// As [`placeholder`]. With more than one layer, it is an array.
+pub fn placeholder_layers(device: &Device, format: TextureFormat, layers: u32) -> TextureView {
+    let mut descriptor =
+        describe("a placeholder", [1, 1], format, TextureUsages::TEXTURE_BINDING | TextureUsages::RENDER_ATTACHMENT);
+    descriptor.size.depth_or_array_layers = layers;
+    // wgpu zeroes depth by drawing to it.
+    descriptor.usage.set(TextureUsages::RENDER_ATTACHMENT, format.has_depth_aspect());
     device.create_texture(&descriptor).create_view(&Default::default())
 }
 

@@ -22,6 +22,13 @@ impl Default for Sun {
     }
 }
 
+impl Sun {
+    /// A sun that gives this many lux to a surface that faces it. `tint` is linear, and 1 for white.
+    pub fn from_lux(direction: impl Into<Vec3>, tint: impl Into<Vec3>, lux: f32) -> Self {
+        Self { direction: direction.into(), color: tint.into() * lux / PI }
+    }
+}
+
 /// A mipmapped cubemap, and the sun found in it.
 ///
 /// It is made for a right-handed world with y up, and is looked up by plain direction. The middle of a panorama and
@@ -30,7 +37,7 @@ impl Default for Sun {
 pub struct Sky {
     /// The Cube view: `Rgba8UnormSrgb`, or `Rgba16Float` for an HDR source.
     pub view: wgpu::TextureView,
-    /// The brightest spot above the horizon.
+    /// At the brightest spot above the horizon, and as strong as suits the whole sky: a night sky has next to none.
     pub sun: Sun,
 }
 
@@ -151,6 +158,10 @@ fn panorama(image: &Image, direction: Vec3) -> Vec4 {
     row((y as u32).min(height - 1)).lerp(row((y as u32 + 1).min(height - 1)), y - (y as u32) as f32)
 }
 
+/// A summer sun on a white surface, over the geometric mean of its sky. That mean takes no notice of a sun, a moon or
+/// stars. `sun_finder.wgsl` has the same number.
+const SUN_OVER_SKY: f32 = 2.6;
+
 /// The mean of the directions around the brightest one, weighted steeply by brightness.
 fn find_sun<T: Texel>(faces: &[Plane<'_, T>; 6]) -> Sun {
     let size = faces[0].size[0].min(64);
@@ -162,8 +173,15 @@ fn find_sun<T: Texel>(faces: &[Plane<'_, T>; 6]) -> Sun {
         spots.extend((0..).zip(small.texels.iter()).map(spot).filter(|(direction, _)| direction.y > 0.03));
     }
     let brightest = spots.iter().max_by(|a, b| a.1.element_sum().total_cmp(&b.1.element_sum()));
-    let Some(&(peak, color)) = brightest.filter(|(_, color)| color.max_element() > 0.0) else { return Sun::default() };
+    let Some(&(peak, color)) = brightest.filter(|(_, color)| color.max_element() > 0.0) else {
+        return Sun { color: Vec3::ZERO, ..Default::default() };
+    };
     let near = spots.iter().filter(|(direction, _)| direction.dot(peak) > 0.98);
     let sum: Vec3 = near.map(|(direction, near)| direction * (near.element_sum() / color.element_sum()).powi(4)).sum();
-    Sun { direction: sum.normalize(), color: color / color.max_element() }
+    // Texels near a cube's corners cover less of the sky.
+    let (logarithms, area) = spots.iter().fold((0.0, 0.0), |(sum, total), (direction, color)| {
+        let area = direction.abs().max_element().powi(3);
+        (sum + area * color.dot(Vec3::new(0.2126, 0.7152, 0.0722)).max(1e-9).ln(), total + area)
+    });
+    Sun { direction: sum.normalize(), color: color / color.max_element() * SUN_OVER_SKY * (logarithms / area).exp() }
 }

@@ -131,6 +131,10 @@ impl SceneBendPane {
 }
 
 impl Pane for SceneBendPane {
+    fn scenery(&mut self) -> Option<&mut Scenery> {
+        Some(&mut self.scenery)
+    }
+
     fn target(&self) -> Target {
         self.scenery.target()
     }
@@ -138,7 +142,7 @@ impl Pane for SceneBendPane {
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.skip(frame)?;
         frame.draw_scenery(&mut self.scenery, None)?;
-        self.ripples.effect.camera = self.scenery.orbit.camera(frame.canvas.aspect());
+        self.ripples.effect.camera = self.scenery.camera(frame.canvas.aspect());
         self.ripples.draw(frame, Ripple::in_world(Vec3::Y * self.scenery.orbit.focus_height, Vec3::Z, 1.9))
     }
 
@@ -148,7 +152,7 @@ impl Pane for SceneBendPane {
                 self.steering.follow(&mut self.scenery.orbit, pointer);
             }
             if pointer.action == Action::Press {
-                let ray = self.scenery.orbit.camera(frame.canvas.aspect()).ray(pointer.at);
+                let ray = self.scenery.camera(frame.canvas.aspect()).ray(pointer.at);
                 let floor = ray.hit_plane(Vec3::Y * 0.8, Vec3::Y).map_or(f32::MAX, |hit| hit.distance(ray.origin));
                 let reach = floor.min(self.scenery.orbit.distance * 0.7);
                 self.ripples.burst(Ripple::facing(ray.origin + ray.direction * reach, reach * 0.36), pointer.time);

@@ -77,11 +77,11 @@ impl PondPane {
     fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
         self.ripples.loop_period = frame.loop_period;
         for pointer in frame.pointers {
-            let orbit = &mut self.scene.scenery.orbit;
+            let scenery = &mut self.scene.scenery;
             if frame.steers(pointer) {
-                Steering::follow_secondary(orbit, pointer);
+                Steering::follow_secondary(&mut scenery.orbit, pointer);
             }
-            let hit = orbit.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
+            let hit = scenery.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
             feed(&mut self.ripples, pointer, hit.map(|hit| to_uv(hit.xz())))?;
         }
         let now = PADDLING.steps_by(frame.time);
@@ -98,6 +98,10 @@ impl PondPane {
 }
 
 impl Pane for PondPane {
+    fn scenery(&mut self) -> Option<&mut Scenery> {
+        Some(&mut self.scene.scenery)
+    }
+
     fn target(&self) -> Target {
         self.scene.target()
     }

@@ -14,7 +14,7 @@ pub struct WaterPane {
 }
 
 impl WaterPane {
-    /// Takes its sky, its sun and any flow map from the scenery.
+    /// Takes its sky and any flow map from the scenery.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -22,7 +22,6 @@ impl WaterPane {
         normal_map: &wgpu::TextureView,
     ) -> Result<Self> {
         let mut water = Water::new(device, &scenery.target(), &scenery.sky().view, normal_map)?;
-        water.sun = scenery.sky().sun;
         if let Some((image, size)) = scenery.place().flow_map()? {
             water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
         }
@@ -32,15 +31,20 @@ impl WaterPane {
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let water = &mut self.water;
         (water.loop_period, water.inspect) = (frame.loop_period, frame.inspect);
-        water.camera = self.scenery.orbit.camera(frame.canvas.aspect());
         frame.draw_scenery(&mut self.scenery, Some(water))?;
         water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
-        water.draw(&mut frame.canvas.resume(frame.encoder));
+        let mut pass = frame.canvas.resume(frame.encoder);
+        water.draw(&mut pass);
+        water.draw_underwater(&mut pass);
         Ok(())
     }
 }
 
 impl Pane for WaterPane {
+    fn scenery(&mut self) -> Option<&mut Scenery> {
+        Some(&mut self.scenery)
+    }
+
     fn target(&self) -> Target {
         self.scenery.target()
     }
@@ -70,7 +74,7 @@ impl Pane for WaterPane {
     }
 
     fn is_hdr(&self) -> bool {
-        self.water.params.model == Model::Natural
+        self.water.params.model != Model::Classic
     }
 
     fn heights(&self, _: &mut wgpu::CommandEncoder, size: [u32; 2]) -> Result<Option<HeightMap>> {

@@ -133,7 +133,7 @@ impl MeshWavePane {
             * Quat::from_rotation_x(-0.3);
         let center = Vec3::Y * self.scenery.orbit.focus_height;
         self.flat.wave.transform = Mat4::from_scale_rotation_translation(Vec3::splat(2.0), turn, center);
-        self.flat.wave.camera = self.scenery.orbit.camera(frame.canvas.aspect());
+        self.flat.wave.camera = self.scenery.camera(frame.canvas.aspect());
     }
 
     fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
@@ -157,6 +157,10 @@ impl MeshWavePane {
 }
 
 impl Pane for MeshWavePane {
+    fn scenery(&mut self) -> Option<&mut Scenery> {
+        Some(&mut self.scenery)
+    }
+
     fn target(&self) -> Target {
         self.flat.target
     }

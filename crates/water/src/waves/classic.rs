@@ -1,9 +1,9 @@
 //! The widely taught mirrored sines, by the mesh's UV.
 
-use glam::{Mat2, Mat4, Vec2, Vec4Swizzles};
+use glam::{Mat2, Mat4, Vec2, Vec3, Vec4Swizzles};
 use minamo_core::Phases;
 
-use super::{WaveBlock, WaveSource};
+use super::{Parcel, WaveBlock, WaveSource};
 use crate::WaterParams;
 
 minamo_renderer::gpu_struct! {
@@ -18,6 +18,8 @@ minamo_renderer::gpu_struct! {
 #[derive(Debug, Clone)]
 pub struct Classic {
     waves: ClassicUniform,
+    /// In radians a second.
+    speed: f32,
     center: Vec2,
     /// To -1 and 1 at the square's sides.
     from_world: Mat2,
@@ -28,6 +30,7 @@ impl Classic {
         let phase = phases.radians(params.wave_speed.into());
         Self {
             waves: ClassicUniform { height: params.wave_height, frequency: params.wave_frequency, phase, unused: 0.0 },
+            speed: phases.rate(params.wave_speed.into()),
             center: transform.w_axis.xz(),
             from_world: (Mat2::from_cols(transform.x_axis.xz(), transform.z_axis.xz()) * params.size / 2.0).inverse(),
         }
@@ -47,11 +50,20 @@ impl WaveSource for Classic {
         128
     }
 
-    fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {
+    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
+        Vec3::Y * self.water_at(rest, cell).height
+    }
+
+    fn water_at(&self, at: Vec2, _: f32) -> Parcel {
         let (ClassicUniform { height, frequency, phase, .. }, centered) =
             (self.waves, self.from_world * (at - self.center));
         let angle = centered.abs() * frequency + phase;
         let rise = angle.map(f32::cos) * centered.signum() * frequency * height / 2.0;
-        (height * angle.map(f32::sin).element_sum() / 2.0, self.from_world.transpose() * rise)
+        Parcel {
+            rest: at,
+            height: height * angle.map(f32::sin).element_sum() / 2.0,
+            slope: self.from_world.transpose() * rise,
+            velocity: Vec3::Y * self.speed * height * angle.map(f32::cos).element_sum() / 2.0,
+        }
     }
 }

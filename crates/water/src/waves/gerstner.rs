@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::{Phases, Random};
 
-use super::{WaveBlock, WaveSource};
+use super::{Parcel, WaveBlock, WaveSource};
 use crate::WaterParams;
 
 /// The first waves move the mesh, and the rest only turn its normals.
@@ -35,11 +35,23 @@ pub struct Gerstner {
     components: [Vec4; ALL_WAVES],
     /// How far water moves sideways for each unit that it rises.
     choppiness: f32,
+    /// In radians a second.
+    rates: [f32; ALL_WAVES],
     wave_length: f32,
+}
+
+/// Of the water that rests at one point.
+struct Motion {
+    offset: Vec3,
+    velocity: Vec3,
+    /// The derivatives of its height and of its sideways position, by where it rests.
+    rise: Vec2,
+    stretch: Mat2,
 }
 
 impl Gerstner {
     pub fn new(params: &WaterParams, phases: Phases) -> Self {
+        let mut rates = [0.0; ALL_WAVES];
         let mut components: [Vec4; ALL_WAVES] = std::array::from_fn(|index| {
             let mut random = Random::new(7, index as u64);
             let length = params.wave_length * 1.55 * 0.78_f32.powi(index as i32) * random.range(0.95, 1.05);
@@ -49,7 +61,9 @@ impl Gerstner {
             // Equally steep below the peak of the spectrum, and falling away above it.
             let amplitude = length * (-0.35 * (length / params.wave_length).powi(2)).exp();
             let number = TAU / length;
-            let phase = phases.radians(((GRAVITY * number).sqrt() * params.wave_speed).into()) + random.range(0.0, TAU);
+            let rate = f64::from((GRAVITY * number).sqrt() * params.wave_speed);
+            let phase = phases.radians(rate) + random.range(0.0, TAU);
+            rates[index] = phases.rate(rate);
             (direction * number).extend(amplitude).extend(phase)
         });
 
@@ -59,20 +73,21 @@ impl Gerstner {
         // Past a total steepness of 1, crests would curl through themselves.
         let steepness: f32 = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.xy().length()).sum();
         let choppiness = params.choppiness * (0.92 / steepness).min(2.4);
-        Self { components, choppiness, wave_length: params.wave_length }
+        Self { components, choppiness, rates, wave_length: params.wave_length }
     }
 
-    /// The offset of the water that rests at `rest`, and the derivatives of its height and its sideways position.
-    fn displace(&self, rest: Vec2) -> (Vec3, Vec2, Mat2) {
-        let (mut offset, mut rise, mut stretch) = (Vec3::ZERO, Vec2::ZERO, Mat2::IDENTITY);
-        for wave in &self.components[..MOVING_WAVES] {
-            let (sin, cos) = (wave.xy().dot(rest) - wave.w).sin_cos();
-            let sideways = wave.xy().normalize() * self.choppiness * wave.z;
-            offset += Vec3::new(sideways.x * cos, wave.z * sin, sideways.y * cos);
-            rise += wave.xy() * wave.z * cos;
-            stretch -= Mat2::from_cols(sideways * wave.x, sideways * wave.y) * sin;
+    fn motion(&self, rest: Vec2, cell: f32) -> Motion {
+        let mut sum = Motion { offset: Vec3::ZERO, velocity: Vec3::ZERO, rise: Vec2::ZERO, stretch: Mat2::IDENTITY };
+        for (wave, rate) in self.components[..MOVING_WAVES].iter().zip(self.rates) {
+            let ((sin, cos), number) = ((wave.xy().dot(rest) - wave.w).sin_cos(), wave.xy().length());
+            let lift = wave.z * (2.4 - 0.9 * number * cell).clamp(0.0, 1.0);
+            let sideways = wave.xy() / number * self.choppiness * lift;
+            sum.offset += Vec3::new(sideways.x * cos, lift * sin, sideways.y * cos);
+            sum.velocity += Vec3::new(sideways.x * sin, -lift * cos, sideways.y * sin) * rate;
+            sum.rise += wave.xy() * lift * cos;
+            sum.stretch -= Mat2::from_cols(sideways * wave.x, sideways * wave.y) * sin;
         }
-        (offset, rise, stretch)
+        sum
     }
 }
 
@@ -99,18 +114,26 @@ impl WaveSource for Gerstner {
         ((24.0 * params.size / params.wave_length) as u32).clamp(64, 512).next_multiple_of(64)
     }
 
-    fn height_and_slope(&self, at: Vec2) -> (f32, Vec2) {
+    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
+        self.motion(rest, cell).offset
+    }
+
+    fn water_at(&self, at: Vec2, cell: f32) -> Parcel {
         // Water moves sideways too, so Newton's method finds the rest position of the water that is now at `at`.
-        let mut rest = at;
+        let (mut rest, mut motion) = (at, self.motion(at, cell));
         for _ in 0..24 {
-            let (offset, _, stretch) = self.displace(rest);
-            let miss = rest + offset.xz() - at;
+            let miss = rest + motion.offset.xz() - at;
             if miss.length() < 1e-4 * self.wave_length {
                 break;
             }
-            rest -= (stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
+            rest -= (motion.stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
+            motion = self.motion(rest, cell);
         }
-        let (offset, rise, stretch) = self.displace(rest);
-        (offset.y, stretch.inverse() * rise)
+        Parcel {
+            rest,
+            height: motion.offset.y,
+            slope: motion.stretch.inverse() * motion.rise,
+            velocity: motion.velocity,
+        }
     }
 }

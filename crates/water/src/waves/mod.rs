@@ -29,6 +29,25 @@ enum Source {
     Gerstner(gerstner::Gerstner),
 }
 
+/// The water's surface over one point.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct SurfacePoint {
+    /// The world's y.
+    pub height: f32,
+    /// Of unit length, and pointing up.
+    pub normal: Vec3,
+    /// Of the water there, in metres a second.
+    pub velocity: Vec3,
+}
+
+struct Parcel {
+    rest: Vec2,
+    /// Above the rest level.
+    height: f32,
+    slope: Vec2,
+    velocity: Vec3,
+}
+
 /// What the CPU's half of a source tells.
 trait WaveSource {
     /// The water's whole shader, with this source's half in it.
@@ -36,8 +55,10 @@ trait WaveSource {
     fn write(&self, block: &mut WaveBlock);
     /// Along a side of bounded water.
     fn cells(&self, params: &WaterParams) -> u32;
-    /// Above the rest level, over a world x and z.
-    fn height_and_slope(&self, at: Vec2) -> (f32, Vec2);
+    /// The twin of `displace` in WGSL.
+    fn displace(&self, rest: Vec2, cell: f32) -> Vec3;
+    /// The water that is now over a world x and z, less the waves that cells of side `cell` cannot carry.
+    fn water_at(&self, at: Vec2, cell: f32) -> Parcel;
 }
 
 impl Waves {
@@ -58,15 +79,41 @@ impl Waves {
         }
     }
 
-    /// The world's y of the surface over a world x and z. Ripples from normal maps and disturbances are not in it.
+    /// The surface over a world x and z. Normal maps, disturbances and flow are not in it.
+    pub fn surface_at(&self, at: impl Into<Vec2>) -> SurfacePoint {
+        self.filtered_at(at.into(), 0.0).1
+    }
+
+    /// The world's y of the surface there.
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.level + self.source().height_and_slope(at.into()).0
+        self.surface_at(at).height
     }
 
     /// The surface's unit normal there.
     pub fn normal_at(&self, at: impl Into<Vec2>) -> Vec3 {
-        let slope = self.source().height_and_slope(at.into()).1;
-        Vec3::new(-slope.x, 1.0, -slope.y).normalize()
+        self.surface_at(at).normal
+    }
+
+    /// With where that water rests.
+    pub(crate) fn filtered_at(&self, at: Vec2, cell: f32) -> (Vec2, SurfacePoint) {
+        let Parcel { rest, height, slope, velocity } = self.source().water_at(at, cell);
+        (
+            rest,
+            SurfacePoint {
+                height: self.level + height,
+                normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
+                velocity,
+            },
+        )
+    }
+
+    /// Where in the world the water is that rests at `rest`.
+    pub(crate) fn displaced(&self, rest: Vec2, cell: f32) -> Vec3 {
+        Vec3::new(rest.x, self.level, rest.y) + self.source().displace(rest, cell)
+    }
+
+    pub(crate) fn level(&self) -> f32 {
+        self.level
     }
 
     pub(crate) fn shader(&self) -> &'static str {

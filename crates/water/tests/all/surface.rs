@@ -86,7 +86,8 @@ fn queries_agree_with_the_drawn_surface() {
             let at = pool.water.camera.ray(pixel).hit_plane(Vec3::ZERO, Vec3::Y).unwrap().xz();
             let drawn = (linear_to_srgb(color.x) * 2.0 - 1.0) * params.wave_height;
             check!((drawn - pool.water.height_at(at)).abs(), < 0.01 * params.wave_height, "at {at}, endless: {endless}");
-            let rise = |step: Vec2| (pool.water.height_at(at + step) - pool.water.height_at(at - step)) / 0.2;
+            let rise =
+                |step: Vec2| (pool.water.waves().height_at(at + step) - pool.water.waves().height_at(at - step)) / 0.2;
             check!(pool.water.normal_at(at).distance(Vec3::new(-rise(Vec2::X * 0.1), 1.0, -rise(Vec2::Y * 0.1)).normalize()), < 0.02);
         }
     }

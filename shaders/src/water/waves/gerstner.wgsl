@@ -2,6 +2,9 @@
 
 const CLASSIC = false;
 
+// A crest begins to foam where it has squeezed the water to the first share of its area, and is white at the second.
+const BREAKING_AREA = vec2f(0.8, 0.3);
+
 // Four Gerstner waves, one in each lane. The longest move the mesh, and the rest only turn its normals.
 struct FourWaves {
     // The wave vector and its length.
@@ -52,5 +55,5 @@ fn wave_surface(at: vec2f, uv: vec2f, pixel: f32) -> Surface {
     let stretch = sum[1] + vec3f(1.0, 0.0, 1.0);
     let area = max(stretch.x * stretch.z - stretch.y * stretch.y, 0.05);
     let slope = vec2f(stretch.z * rise.x - stretch.y * rise.y, stretch.x * rise.y - stretch.y * rise.x) / area;
-    return Surface(slope, sum[0].z, 1.0 - area, 0.0, vec2f(0.0));
+    return Surface(slope, sum[0].z, ease(BREAKING_AREA.x, BREAKING_AREA.y, area), 0.0, vec2f(0.0));
 }

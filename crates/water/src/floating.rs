@@ -1,0 +1,119 @@
+//! The surface as it is drawn, for things that float on it.
+
+use glam::{Affine2, IVec2, Mat2, Vec2, Vec3, Vec3Swizzles};
+
+use crate::horizon_mesh::{self, BLOCK_CELLS};
+use crate::patch_reader::PatchReader;
+use crate::surface::Moment;
+use crate::{SurfacePoint, Waves};
+
+/// The ripples are carried forward by at most this many seconds, from when they were read.
+const LONGEST_GUESS: f32 = 0.05;
+
+/// Where the vertices of the drawn mesh rest.
+#[derive(Debug, Clone, Copy)]
+pub enum Lattice {
+    Endless {
+        focus: Vec2,
+        finest_cell: f32,
+    },
+    /// From whole cells to the world's x and z.
+    Square(Affine2),
+}
+
+impl Lattice {
+    /// The cell size that the vertex shader gives to `displace`.
+    fn filter(&self, rest: Vec2) -> f32 {
+        match *self {
+            Self::Endless { focus, .. } => (rest - focus).abs().max_element() / BLOCK_CELLS as f32,
+            Self::Square(_) => 0.0,
+        }
+    }
+
+    /// Gives where a vertex rests, by its place from the first corner of the cell that holds `rest`.
+    fn around(self, rest: Vec2) -> impl Fn(IVec2) -> Vec2 {
+        let (size, cell) = match self {
+            Self::Endless { focus, finest_cell } => horizon_mesh::cell_at(focus, finest_cell, rest),
+            Self::Square(to_world) => (0.0, to_world.inverse().transform_point2(rest).floor()),
+        };
+        move |step| match self {
+            Self::Endless { focus, .. } => horizon_mesh::vertex(focus, size, cell + step.as_vec2()),
+            Self::Square(to_world) => to_world.transform_point2(cell + step.as_vec2()),
+        }
+    }
+}
+
+/// All that shapes the surface.
+pub struct Floating<'a> {
+    pub waves: &'a Waves,
+    pub moment: &'a Moment,
+    pub disturbance: &'a PatchReader,
+    pub flow: &'a PatchReader,
+    /// `None` where there is no one mesh to follow.
+    pub lattice: Option<Lattice>,
+}
+
+impl Floating<'_> {
+    pub fn surface_at(&self, at: Vec2) -> SurfacePoint {
+        let (rest, mut point) = self.waves.filtered_at(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
+        let (ripple, rising) = self.ripple_at(at);
+        point.height =
+            self.lattice.and_then(|lattice| self.drawn_height(lattice, at, rest)).unwrap_or(point.height + ripple);
+        if let Some(snapshot) = &self.disturbance.latest {
+            let rise = |step: Vec2| (self.ripple_at(at + step).0 - self.ripple_at(at - step).0) / (2.0 * step.length());
+            let slope = Vec3::new(rise(snapshot.texel() * Vec2::X), 0.0, rise(snapshot.texel() * Vec2::Y));
+            point.normal = (point.normal / point.normal.y - slope).normalize();
+        }
+        let params = &self.moment.params;
+        let current = match (&self.moment.flow, &self.flow.latest) {
+            (None, _) => Vec2::from_angle(params.wind_angle.to_radians()),
+            (_, read) => read.as_ref().map_or(Vec2::ZERO, |flow| flow.at(rest) * 2.0 - 1.0),
+        };
+        point.velocity += Vec3::new(current.x * params.flow_speed, rising, current.y * params.flow_speed);
+        point
+    }
+
+    /// The disturbance's height, and how fast that rises: the twin of `disturbance_at` in `surface.wgsl`.
+    fn ripple_at(&self, at: Vec2) -> (f32, f32) {
+        let (Some(latest), Some(patch)) = (&self.disturbance.latest, &self.moment.disturbance) else {
+            return (0.0, 0.0);
+        };
+        let inset = (latest.uv(at).min(1.0 - latest.uv(at)).min_element() / 0.02).clamp(0.0, 1.0);
+        let scale = patch.height_unit() * self.moment.params.disturbance * inset * inset * (3.0 - 2.0 * inset);
+        let height = latest.at(at).x;
+        let rising = self
+            .disturbance
+            .earlier
+            .as_ref()
+            .map_or(0.0, |earlier| (height - earlier.at(at).x) / (latest.time - earlier.time).as_secs_f32());
+        let late = self.moment.time.saturating_sub(latest.time).as_secs_f32().min(LONGEST_GUESS);
+        ((height + rising * late) * scale, rising * scale)
+    }
+
+    /// On the mesh's triangle over `at`. That is nearly always in the cell that holds `rest`, and else in one beside it.
+    /// At the edge of a ring, it may be in the next.
+    fn drawn_height(&self, lattice: Lattice, at: Vec2, rest: Vec2) -> Option<f32> {
+        let nudges = [Vec2::ZERO, Vec2::X, Vec2::NEG_X, Vec2::Y, Vec2::NEG_Y];
+        nudges.into_iter().find_map(|nudge| self.height_near(lattice, at, rest + nudge * lattice.filter(rest)))
+    }
+
+    fn height_near(&self, lattice: Lattice, at: Vec2, rest: Vec2) -> Option<f32> {
+        let rest_of = lattice.around(rest);
+        let vertex = |place: IVec2| {
+            let rest = rest_of(place);
+            let moved = self.waves.displaced(rest, lattice.filter(rest));
+            moved + Vec3::Y * self.ripple_at(moved.xz()).0
+        };
+        let cells = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| IVec2::new(x, y)));
+        cells.into_iter().find_map(|cell| {
+            let [right, below] = [IVec2::X, IVec2::Y].map(|step| vertex(cell + step));
+            [cell, cell + 1].into_iter().find_map(|corner| {
+                let corner = vertex(corner);
+                let weights =
+                    Mat2::from_cols((right - corner).xz(), (below - corner).xz()).inverse() * (at - corner.xz());
+                let is_inside = weights.cmpge(Vec2::splat(-1e-3)).all() && weights.element_sum() <= 1.001;
+                is_inside.then(|| corner.y + weights.dot(Vec2::new(right.y, below.y) - corner.y))
+            })
+        })
+    }
+}
