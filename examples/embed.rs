@@ -44,7 +44,7 @@ impl Program for Embed {
         let [attachments, mirror] = attachments(host);
 
         let normal_map = Image::decode(minamo_assets::NORMAL_MAP)?.upload_normal_map(device, queue, Green::Up)?;
-        let mut water = Water::new(device, &Target::new(HDR).samples(4).reversed_depth(DEPTH), &sky, &normal_map)?;
+        let water = Water::new(device, &Target::new(HDR).samples(4).reversed_depth(DEPTH), &sky, &normal_map)?;
         // It ends within the boat's planks.
         let hull = Hull::around([-0.2, 0.6].into_iter().flat_map(|y| shapes::boat_outline(y, 0.95)))?;
         let ripple = TouchRipple::new(device, &Target::new(config.format), &attachments.resolved)?;

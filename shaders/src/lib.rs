@@ -42,6 +42,10 @@ shaders! {
     WATER_CLASSIC = "water/waves/classic" + water;
     /// water, on Gerstner waves.
     WATER_GERSTNER = "water/waves/gerstner" + water;
+    /// water, on a spectral sea.
+    WATER_SPECTRAL = "water/waves/spectral" "water/waves/shore" "water/waves/spray" + water;
+    /// That sea's transforms and foam.
+    SEA_TRANSFORM = "water/sea/transform" "shared/math";
     /// What water mirrors of the screen.
     WATER_SCREEN_MIRROR = "water/screen_mirror" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// The sun of a cubemap.

@@ -5,6 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_core::{Random, Result};
 use minamo_renderer::Image;
+use minamo_water::Patch;
 
 use crate::Orbit;
 use crate::model::{Material, Model, rgb};
@@ -29,6 +30,8 @@ pub enum Place {
     Lake,
     /// Open sea with a buoy.
     Ocean,
+    /// A sandy bay, with surf.
+    Beach,
     /// A stream among boulders.
     River,
     /// A garden pond.
@@ -46,10 +49,18 @@ impl Place {
             Self::Pool => pool(&mut model),
             Self::Lake => lake(&mut model),
             Self::Ocean => ocean(&mut model),
+            Self::Beach => beach(&mut model),
             Self::River => river(&mut model),
             Self::Pond => pond::build(&mut model),
         };
         (model, plan)
+    }
+
+    /// The depth of its water, where waves break over it.
+    pub fn bed(self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Option<Patch>> {
+        (self == Self::Beach)
+            .then(|| Patch::from_depths(device, queue, [0.0, -200.0], [640.0; 2], |at| -beach_ground(at)))
+            .transpose()
     }
 
     /// Where the water flows, and the extent that the map covers.
@@ -197,6 +208,28 @@ fn ocean(model: &mut Model) -> Plan {
     }
     let buoy = Prop::new(props::buoy(), 0.0, |moment| moment.afloat(Vec2::new(-3.5, 0.0)));
     Plan { props: vec![buoy], ..Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.002) }
+}
+
+/// A bay that opens towards -z.
+fn beach_ground(at: Vec2) -> f32 {
+    let inland = at.y - 9.0 + 60.0 * (1.0 - (at.x / 130.0).clamp(-PI, PI).cos()) + 1.5 * bumps(at * 0.02);
+    0.04 * inland.min(20.0) - 0.0001 * inland.min(0.0).powi(2)
+        + 4.5 * ease(16.0, 60.0, inland) * (1.0 + 0.4 * bumps(at * 0.04))
+}
+
+fn beach(model: &mut Model) -> Plan {
+    nature::terrain(model, 130.0, 700.0, beach_ground, |_, height| Vec3::new(1.5, ease(1.2, 2.6, height), 0.0));
+    for (seed, [x, z, radius]) in
+        (0..).zip([[-38.0, -3.0, 2.2], [-34.0, 1.0, 1.1], [-44.0, -9.0, 3.0], [4.0, 9.0, 0.5]])
+    {
+        nature::rock(
+            model,
+            lift(Vec2::new(x, z), beach_ground(Vec2::new(x, z)) + 0.3 * radius),
+            Vec3::splat(radius),
+            seed + 70,
+        );
+    }
+    Plan::new(Orbit::new(35.0, 14.0, 20.0).at_height(0.5), 50.0, 0.0008)
 }
 
 fn river_middle(z: f32) -> f32 {

@@ -16,7 +16,10 @@ pub struct Moment<'a> {
 impl Moment<'_> {
     /// The pose of something that floats at `at`.
     pub fn afloat(&self, at: Vec2) -> Mat4 {
-        let (height, normal) = self.waves.map_or((0.0, Vec3::Y), |waves| (waves.height_at(at), waves.normal_at(at)));
+        let (height, normal) = self.waves.map_or((0.0, Vec3::Y), |waves| {
+            let point = waves.surface_at(at);
+            (point.height, point.normal)
+        });
         Mat4::from_rotation_translation(
             Quat::from_rotation_arc(Vec3::Y, (normal + Vec3::Y * 0.4).normalize()),
             lift(at, height),

@@ -77,6 +77,8 @@ pub struct Scenery {
     /// What the water mirrors.
     mirror: Option<Canvas>,
     device: wgpu::Device,
+    /// What the props float on.
+    waves: Waves,
     shadow_map: TextureView,
     no_ripples: TextureView,
     samplers: [wgpu::Sampler; 2],
@@ -131,6 +133,7 @@ impl Scenery {
             has_own_bed: false,
             poses: gpu::buffer(device, "poses", meshes.len() * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
             uniforms: [Uniform::new(device), Uniform::new(device)],
+            waves: Waves::new(&Default::default(), Mat4::IDENTITY, Duration::ZERO, None),
             mirror: None,
             device: device.clone(),
             shadow_map: gpu::texture(
@@ -203,8 +206,8 @@ impl Scenery {
         size: [u32; 2],
         water: Option<&mut Water>,
     ) -> Result<()> {
-        let waves = water.as_ref().map(|water| Waves::new(&water.params, water.transform, time, self.loop_period));
-        let moment = Moment { phases: Phases::new(time, self.loop_period), waves: waves.as_ref() };
+        water.iter().for_each(|water| self.waves.update(&water.params, water.transform, time, self.loop_period));
+        let moment = Moment { phases: Phases::new(time, self.loop_period), waves: water.as_ref().map(|_| &self.waves) };
         let poses = self.plan.props.iter().map(|prop| {
             let mut pose = (prop.pose)(&moment);
             pose.x_axis.w = prop.rocking;

@@ -54,7 +54,7 @@ impl Effect {
     pub fn sceneries(self) -> &'static [&'static str] {
         match self {
             Self::ClickWave => &["flat", "quad", "cube"],
-            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river"],
+            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach"],
             _ => &[],
         }
     }
@@ -150,7 +150,8 @@ impl PaneSpec {
                     "basin" | "classic" => Place::Basin,
                     "pool" => Place::Pool,
                     "lake" => Place::Lake,
-                    "ocean" => Place::Ocean,
+                    "ocean" | "storm" => Place::Ocean,
+                    "beach" => Place::Beach,
                     "river" => Place::River,
                     _ => Place::Lagoon,
                 };

@@ -30,6 +30,9 @@ pub struct Water {
     pub disturbance: Option<Patch>,
     /// Where the surface flows: red and green, from 0 to 1, are -1 to 1 times `flow_speed` along x and z.
     pub flow: Option<Patch>,
+    /// The depth of the water in red, in metres, and less than 0 on land. A spectral sea shoals and breaks over it.
+    /// Beyond its edges, it goes on as it is there.
+    pub bed: Option<Patch>,
     /// Makes the motion repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
     surface: Surface,
@@ -59,6 +62,7 @@ impl Water {
             hulls: vec![],
             disturbance: None,
             flow: None,
+            bed: None,
             loop_period: None,
             inspect: Inspect::Off,
             view: WaterView::new(shared.device(), target, camera)?,
@@ -105,12 +109,18 @@ impl Water {
 
     /// As [`surface_at`](Self::surface_at), as `view` draws it.
     pub fn surface_in(&self, view: &WaterView, at: impl Into<Vec2>) -> SurfacePoint {
-        self.surface.surface_at(at.into(), view.focus())
+        let at = at.into();
+        self.surface
+            .floating(view.focus())
+            .map_or_else(|| self.waves().surface_at(at), |surface| surface.surface_at(at))
     }
 
     /// The world's y of the surface there.
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.surface_at(at).height
+        let at = at.into();
+        self.surface
+            .floating(self.view.focus())
+            .map_or_else(|| self.waves().height_at(at), |surface| surface.height_at(at))
     }
 
     /// The surface's unit normal there.
@@ -122,7 +132,7 @@ impl Water {
     pub fn mirror_camera(&self, camera: &Camera) -> MirrorCamera {
         let reversed_z =
             if camera.is_orthographic() { self.view.target().is_reversed_z(camera) } else { camera.is_reversed_z() };
-        MirrorCamera::new(camera, reversed_z, self.surface.level(&self.transform), self.params.wave_height / 2.0)
+        MirrorCamera::new(camera, reversed_z, self.surface.level(&self.transform), self.params.height() / 2.0)
     }
 
     /// Brings the water to `time`, to be alpha-blended over the scene. Call it once for each submit, before the pass.
@@ -149,11 +159,11 @@ impl Water {
         self.validate()?;
         let Self { params, transform, sun, loop_period, .. } = *self;
         let (disturbance, flow) = (self.disturbance.clone(), self.flow.clone());
-        let hulls = self.hulls.clone();
+        let (bed, hulls) = (self.bed.clone(), self.hulls.clone());
         self.surface.update(
             queue,
             encoder,
-            Moment { params, transform, sun, disturbance, flow, hulls, time, loop_period },
+            Moment { params, transform, sun, disturbance, flow, bed, hulls, time, loop_period },
         )
     }
 
@@ -199,6 +209,7 @@ impl Water {
         self.hulls.iter().try_for_each(|hull| check_transform("a hull's transform", &hull.transform))?;
         check_finite("the sun", [self.sun.direction.to_array(), self.sun.color.to_array()].as_flattened())?;
         self.disturbance.iter().try_for_each(|patch| patch.validate(device, "the disturbance"))?;
+        self.bed.iter().try_for_each(|patch| patch.validate(device, "the bed"))?;
         self.flow.iter().try_for_each(|patch| patch.validate(device, "the flow map"))
     }
 }

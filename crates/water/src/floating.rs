@@ -2,7 +2,7 @@
 
 use glam::{Affine2, IVec2, Mat2, Vec2, Vec3, Vec3Swizzles};
 
-use crate::horizon_mesh::{self, BLOCK_CELLS};
+use crate::horizon_mesh::Rings;
 use crate::patch_reader::PatchReader;
 use crate::surface::Moment;
 use crate::{SurfacePoint, Waves};
@@ -13,10 +13,7 @@ const LONGEST_GUESS: f32 = 0.05;
 /// Where the vertices of the drawn mesh rest.
 #[derive(Debug, Clone, Copy)]
 pub enum Lattice {
-    Endless {
-        focus: Vec2,
-        finest_cell: f32,
-    },
+    Endless(Rings),
     /// From whole cells to the world's x and z.
     Square(Affine2),
 }
@@ -25,7 +22,7 @@ impl Lattice {
     /// The cell size that the vertex shader gives to `displace`.
     fn filter(&self, rest: Vec2) -> f32 {
         match *self {
-            Self::Endless { focus, .. } => (rest - focus).abs().max_element() / BLOCK_CELLS as f32,
+            Self::Endless(rings) => rings.filter(rest),
             Self::Square(_) => 0.0,
         }
     }
@@ -33,11 +30,11 @@ impl Lattice {
     /// Gives where a vertex rests, by its place from the first corner of the cell that holds `rest`.
     fn around(self, rest: Vec2) -> impl Fn(IVec2) -> Vec2 {
         let (size, cell) = match self {
-            Self::Endless { focus, finest_cell } => horizon_mesh::cell_at(focus, finest_cell, rest),
+            Self::Endless(rings) => rings.cell_at(rest),
             Self::Square(to_world) => (0.0, to_world.inverse().transform_point2(rest).floor()),
         };
         move |step| match self {
-            Self::Endless { focus, .. } => horizon_mesh::vertex(focus, size, cell + step.as_vec2()),
+            Self::Endless(rings) => rings.vertex(size, cell + step.as_vec2()),
             Self::Square(to_world) => to_world.transform_point2(cell + step.as_vec2()),
         }
     }
@@ -54,6 +51,13 @@ pub struct Floating<'a> {
 }
 
 impl Floating<'_> {
+    pub fn height_at(&self, at: Vec2) -> f32 {
+        let (rest, height) = self.waves.filtered_height(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
+        self.lattice
+            .and_then(|lattice| self.drawn_height(lattice, at, rest))
+            .unwrap_or_else(|| height + self.ripple_at(at).0)
+    }
+
     pub fn surface_at(&self, at: Vec2) -> SurfacePoint {
         let (rest, mut point) = self.waves.filtered_at(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
         let (ripple, rising) = self.ripple_at(at);

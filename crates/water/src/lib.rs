@@ -12,6 +12,7 @@ mod params;
 mod patch;
 mod patch_reader;
 mod screen_mirror;
+mod sea;
 mod shared;
 mod sun_finder;
 mod surface;
@@ -25,7 +26,7 @@ pub use lighting::{Falloff, Fog, Lamp, Lighting, MAX_CASCADES, MAX_LAMPS, Planar
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
 pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use mirror::MirrorCamera;
-pub use params::{Model, WaterParams};
+pub use params::{Model, Solver, WaterParams};
 pub use patch::Patch;
 pub use view::WaterView;
 pub use waves::{SurfacePoint, Waves};
@@ -38,5 +39,7 @@ pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
     host::LampUniform::LAYOUT,
     screen_mirror::MirrorUniform::LAYOUT,
     waves::ClassicUniform::LAYOUT,
+    waves::SpectralUniform::LAYOUT,
+    sea::StepUniform::LAYOUT,
     waves::FourWaves::LAYOUT,
 ];

@@ -4,10 +4,24 @@ minamo_core::choice! {
     /// The equations of the waves and the light.
     #[non_exhaustive]
     pub enum Model {
-        /// Wind waves, and light as real water reflects, bends and absorbs it.
+        /// A dozen Gerstner waves, and light as real water reflects, bends and absorbs it.
         Natural = "natural",
         /// The widely taught mirrored sines, with rim light and specular over alpha blending.
         Classic = "classic",
+        /// Tens of thousands of waves from a real sea's spectrum, in the natural model's light.
+        Spectral = "spectral",
+    }
+}
+
+minamo_core::choice! {
+    /// Where a spectral sea is worked out. Both give the same sea.
+    pub enum Solver {
+        /// On the GPU, unless the device has no compute shaders or is itself software.
+        Auto = "auto",
+        /// In compute shaders.
+        Gpu = "gpu",
+        /// On the CPU, and uploaded.
+        Cpu = "cpu",
     }
 }
 
@@ -16,24 +30,36 @@ minamo_core::params! {
     pub struct WaterParams for "water" {
         /// The equations of the waves and the light.
         model: Model = Model::Natural;
-        /// Whether the water reaches the horizon (natural model).
+        /// Whether the water reaches the horizon (not classic).
         endless: bool = true;
         /// The side of water that is not endless.
         size: f32 = 12.0, [0.1, 10000.0], "m";
-        /// From trough to crest of the larger waves. In the classic model, from the rest level to a crest.
+        /// From trough to crest of the larger waves: their significant height. In the classic model, from the rest level to a crest.
         wave_height: f32 = 0.13, [0.0, 20.0], "m";
-        /// From crest to crest of the larger waves (natural model).
+        /// From crest to crest of the larger waves: the peak of their spectrum.
         wave_length: f32 = 3.5, [0.2, 300.0], "m";
         /// Multiplies the waves' real speed. In the classic model, it is in radians a second.
         wave_speed: f32 = 0.8, [0.0, 10.0];
         /// How many waves cross the mesh (classic model).
         wave_frequency: f32 = 12.0, [0.0, 50.0], "radians";
-        /// Where the waves run to, from +x towards +z (natural model).
+        /// Where the waves run to, from +x towards +z.
         wind_angle: f32 = 60.0, [-180.0, 180.0], "degrees";
-        /// How far waves stray from the wind (natural model).
+        /// How far waves stray from the wind.
         wind_spread: f32 = 55.0, [0.0, 180.0], "degrees";
-        /// How sharp the crests are (natural model).
+        /// How sharp the crests are.
         choppiness: f32 = 0.7, [0.0, 1.0];
+        /// Sets the whitecaps, the spray, and the roughness between waves (spectral model).
+        wind_speed: f32 = 5.0, [0.0, 40.0], "m/s";
+        /// The significant height of long waves from far away (spectral model).
+        swell_height: f32 = 0.0, [0.0, 20.0], "m";
+        /// From crest to crest of the swell (spectral model).
+        swell_length: f32 = 120.0, [10.0, 500.0], "m";
+        /// Where the swell runs to, from +x towards +z (spectral model).
+        swell_angle: f32 = 100.0, [-180.0, 180.0], "degrees";
+        /// Chooses one of all the seas with this spectrum (spectral model).
+        seed: u32 = 1, [0, 1000000];
+        /// Where the sea is worked out (spectral model).
+        solver: Solver = Solver::Auto;
         /// How steep the normal map's ripples are.
         normal_strength: f32 = 0.6, [0.0, 4.0];
         /// The side of one tile of the normal map.
@@ -44,11 +70,11 @@ minamo_core::params! {
         flow_speed: f32 = 0.0, [0.0, 10.0], "m/s";
         /// Scales the heights and slopes of a disturbance texture.
         disturbance: f32 = 0.35, [0.0, 4.0];
-        /// Multiplies the Fresnel reflection (natural model).
+        /// Multiplies the Fresnel reflection.
         reflection: f32 = 1.2, [0.0, 8.0];
-        /// Blurs the reflection and widens the glitter (natural model).
+        /// Blurs the reflection and widens the glitter.
         roughness: f32 = 0.025, [0.0, 1.0];
-        /// The brightness of the sun on the water (natural model).
+        /// The brightness of the sun on the water.
         glitter: f32 = 1.0, [0.0, 10.0];
         /// Adds reflection where the surface turns away from the eye.
         rim: f32 = 0.0, [0.0, 4.0];
@@ -58,19 +84,19 @@ minamo_core::params! {
         specular_power: f32 = 150.0, [1.0, 2000.0];
         /// The brightness of the added highlight.
         specular_gain: f32 = 0.0, [0.0, 10.0];
-        /// What a white bed turns to under shallow water (natural model).
+        /// What a white bed turns to under shallow water.
         shallow_color: Color = Color::hex(0x5fe6e0);
-        /// The colour of water too deep to see through (natural model).
+        /// The colour of water too deep to see through.
         deep_color: Color = Color::hex(0x07507a);
-        /// About how far down one can see (natural model).
+        /// About how far down one can see.
         clarity: f32 = 3.0, [0.05, 100.0], "m";
-        /// How deep the water is taken to be, with no backdrop (natural model).
+        /// How deep the water is taken to be, for its colour with no backdrop, and for spectral waves.
         depth: f32 = 3.0, [0.0, 1000.0], "m";
         /// How far the bed seems to sway, with a backdrop.
         refraction: f32 = 1.0, [0.0, 4.0];
         /// The depth over which the water fades in at the shore, with a backdrop.
         shore: f32 = 0.05, [0.0, 5.0], "m";
-        /// Foam on sharp crests, and with a backdrop at the shore (natural model).
+        /// Foam on sharp crests, and with a backdrop at the shore.
         foam: f32 = 0.8, [0.0, 2.0];
         /// How strongly the ripples focus sunlight on the bed, with a backdrop.
         caustics: f32 = 0.9, [0.0, 2.0];
@@ -97,9 +123,15 @@ minamo_core::params! {
         }
         /// Open sea in a fresh wind, with whitecaps.
         OCEAN "ocean" {
-            wave_height: 1.7, wave_length: 20.0, wave_speed: 0.9, choppiness: 1.0, normal_strength: 1.1, normal_size: 7.0,
-            reflection: 1.0, roughness: 0.05, shallow_color: Color::hex(0x2fc4b4), deep_color: Color::hex(0x06304d), clarity: 4.0,
+            model: Model::Spectral, wave_height: 1.4, wave_length: 30.0, wave_speed: 1.0, choppiness: 1.0, wind_speed: 10.0,
+            swell_height: 0.9, normal_strength: 0.3, normal_size: 4.0, reflection: 1.0, roughness: 0.02,
+            shallow_color: Color::hex(0x2fc4b4), deep_color: Color::hex(0x06304d), clarity: 4.0,
             depth: 200.0, shore: 0.15, foam: 1.0, caustics: 0.0, mirror_scene: false, ..DEFAULT
+        }
+        /// A gale, with streaks of foam and flying spray.
+        STORM "storm" {
+            wave_height: 5.5, wave_length: 80.0, wind_speed: 22.0, swell_height: 2.0, swell_length: 200.0, normal_strength: 0.45,
+            shallow_color: Color::hex(0x4fb8a4), deep_color: Color::hex(0x0c2a36), ..OCEAN
         }
         /// Shallow and quick. Give it a flow map.
         RIVER "river" {
@@ -111,7 +143,21 @@ minamo_core::params! {
 }
 
 impl WaterParams {
+    /// The open sea that a wind of `speed` metres a second raises over `fetch` metres of water. An infinite fetch
+    /// gives a fully grown sea.
+    pub fn from_wind(speed: f32, fetch: f32) -> Self {
+        let (wave_height, wave_length) = crate::waves::raised_by(speed, fetch);
+        let sea =
+            Self { wave_height: wave_height.min(20.0), wave_length: wave_length.clamp(0.2, 300.0), ..Self::OCEAN };
+        Self { wind_speed: speed, swell_height: 0.0, depth: 1000.0, ..sea }
+    }
+
     pub(crate) fn is_endless(&self) -> bool {
-        self.endless && self.model == Model::Natural
+        self.endless && self.model != Model::Classic
+    }
+
+    /// The significant height of all the waves together.
+    pub(crate) fn height(&self) -> f32 {
+        self.wave_height.hypot(if self.model == Model::Spectral { self.swell_height } else { 0.0 })
     }
 }

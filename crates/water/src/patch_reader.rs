@@ -1,6 +1,7 @@
 //! A copy of a patch on the CPU, for queries. It is a frame or two late, as nothing may wait for the GPU.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{UVec2, Vec2, Vec4, Vec4Swizzles};
@@ -23,6 +24,7 @@ pub fn pipelines(device: &Device) -> Pipelines {
 }
 
 /// A patch's red and green at one moment.
+#[derive(Debug)]
 pub struct Snapshot {
     pub time: Duration,
     uv_from_world: Vec4,
@@ -56,9 +58,9 @@ impl Snapshot {
 
 #[derive(Default)]
 pub struct PatchReader {
-    pub latest: Option<Snapshot>,
+    pub latest: Option<Arc<Snapshot>>,
     /// The one before it, of an earlier time.
-    pub earlier: Option<Snapshot>,
+    pub earlier: Option<Arc<Snapshot>>,
     copy: Option<TextureView>,
     /// Oldest first. Their snapshots have no texels yet.
     requests: VecDeque<(Readback, Snapshot)>,
@@ -119,7 +121,7 @@ impl PatchReader {
             && let Some((readback, snapshot)) = self.requests.pop_front()
         {
             self.spare.push(readback);
-            let before = self.latest.replace(Snapshot { texels, ..snapshot });
+            let before = self.latest.replace(Arc::new(Snapshot { texels, ..snapshot }));
             if before.as_ref().is_some_and(|before| before.time != snapshot.time) {
                 self.earlier = before.filter(|before| before.time < snapshot.time);
             }

@@ -3,7 +3,7 @@
 use std::sync::{Arc, OnceLock};
 
 use minamo_core::Result;
-use minamo_renderer::gpu::{self, Pipelines, slot};
+use minamo_renderer::gpu::{self, Kernels, Pipelines, slot};
 use wgpu::{CompareFunction, Device, TextureFormat, TextureSampleType, TextureView, TextureViewDimension};
 
 use crate::{patch_reader, screen_mirror, sun_finder};
@@ -14,7 +14,9 @@ pub struct Shared {
     pub screen_mirror: Pipelines,
     pub sun_finder: Pipelines,
     pub patch_reader: Pipelines,
+    pub kernels: Kernels,
     pub repeated: wgpu::Sampler,
+    pub no_sea: TextureView,
     /// For ordinary depth, and for reversed.
     pub shadow_samplers: [wgpu::Sampler; 2],
     pub no_color: TextureView,
@@ -35,6 +37,10 @@ impl Shared {
             &[slot::INTEGERS; 2],
             &[TextureViewDimension::D2, TextureViewDimension::D2Array]
                 .map(|dimension| slot::texture(TextureSampleType::Depth, dimension)),
+            &[
+                slot::texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
+                slot::TEXTURE,
+            ],
         ];
         let shadow_sampler = |compare| {
             let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
@@ -50,6 +56,8 @@ impl Shared {
             screen_mirror: screen_mirror::pipelines(device),
             sun_finder: sun_finder::pipelines(device),
             patch_reader: patch_reader::pipelines(device),
+            kernels: Kernels::default(),
+            no_sea: gpu::placeholder_layers(device, TextureFormat::Rgba8Unorm, 2),
             repeated: gpu::sampler(device, wgpu::AddressMode::Repeat, 8),
             shadow_samplers: [CompareFunction::LessEqual, CompareFunction::GreaterEqual].map(shadow_sampler),
             no_color: gpu::placeholder(device, TextureFormat::Rgba8Unorm),

@@ -11,10 +11,12 @@ use wgpu::BindingResource::TextureView as View;
 use wgpu::{CommandEncoder, Queue, TextureView};
 
 use crate::floating::{Floating, Lattice};
+use crate::horizon_mesh::{self, Rings};
 use crate::patch_reader::PatchReader;
+use crate::sea::Sea;
 use crate::shared::Shared;
 use crate::sun_finder::SunFinder;
-use crate::{Hull, Model, Patch, SurfacePoint, WaterParams, Waves, horizon_mesh, noise};
+use crate::{Hull, Model, Patch, WaterParams, Waves, noise};
 
 /// Patches are read back for this many updates after a query.
 const READING_UPDATES: u32 = 120;
@@ -26,6 +28,7 @@ pub struct Moment {
     pub sun: Sun,
     pub disturbance: Option<Patch>,
     pub flow: Option<Patch>,
+    pub bed: Option<Patch>,
     pub hulls: Vec<Hull>,
     pub time: Duration,
     pub loop_period: Option<Duration>,
@@ -40,7 +43,8 @@ impl Moment {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Shape {
-    Endless,
+    /// With the cells along a side of a block.
+    Endless(u32),
     /// With its cells along a side.
     Square(u32),
     Own,
@@ -54,8 +58,9 @@ pub struct Surface {
     pub waves: Waves,
     pub moment: Option<Moment>,
     pub sun_finder: SunFinder,
-    /// For the disturbance, and for the flow map.
-    readers: [PatchReader; 2],
+    pub sea: Option<Sea>,
+    /// For the disturbance, the flow map and the bed.
+    readers: [PatchReader; 3],
     updates_to_read: AtomicU32,
     /// With the least and the greatest corner of the box round it.
     own_mesh: Option<(Mesh, [Vec3; 2])>,
@@ -66,6 +71,7 @@ impl Surface {
     pub fn new(shared: Shared, sky: &TextureView, normal_map: &TextureView) -> Result<Self> {
         Ok(Self {
             sun_finder: SunFinder::new(shared.device())?,
+            sea: None,
             readers: Default::default(),
             updates_to_read: AtomicU32::new(0),
             sky: sky.clone(),
@@ -134,10 +140,10 @@ impl Surface {
         let (device, params) = (self.shared.device(), &moment.params);
         let at_level =
             Mat4 { w_axis: moment.transform.w_axis.with_y(self.level(&moment.transform)), ..moment.transform };
-        let waves = Waves::new(params, at_level, moment.time, moment.loop_period);
-        let shape = if params.is_endless() { Shape::Endless } else { Shape::Square(waves.cells(params)) };
+        self.waves.update(params, at_level, moment.time, moment.loop_period);
+        let cells = if params.is_endless() { horizon_mesh::block_cells(params) } else { self.waves.cells(params) };
+        let shape = if params.is_endless() { Shape::Endless(cells) } else { Shape::Square(cells) };
         if self.own_mesh.is_none() && self.built_mesh.as_ref().is_none_or(|(built, _)| *built != shape) {
-            let cells = if let Shape::Square(cells) = shape { cells } else { horizon_mesh::BLOCK_CELLS };
             self.built_mesh = Some((shape, Geometry::grid(cells).upload(device)?));
         }
         if params.model != Model::Classic {
@@ -148,21 +154,26 @@ impl Surface {
         }
         let left = self.updates_to_read.get_mut();
         *left = left.saturating_sub(1);
-        for (reader, patch) in self.readers.iter_mut().zip([&moment.disturbance, &moment.flow]) {
+        for (reader, patch) in self.readers.iter_mut().zip([&moment.disturbance, &moment.flow, &moment.bed]) {
             reader.update(&self.shared.patch_reader, encoder, patch.as_ref().filter(|_| *left > 0), moment.time)?;
         }
-        (self.waves, self.moment) = (waves, Some(moment));
+        let old = self.sea.take();
+        if let Some(waves) = self.waves.spectral_mut() {
+            moment.bed.iter().for_each(|bed| waves.set_bed(bed, self.readers[2].latest.clone()));
+            let sea = self.sea.insert(Sea::fit(old, device, &self.shared.kernels, params.solver)?);
+            sea.update(queue, encoder, waves, moment.time, moment.loop_period);
+        }
+        self.moment = Some(moment);
         Ok(())
     }
 
-    /// The surface over `at`, as a view whose endless mesh is densest at `focus` draws it.
-    pub fn surface_at(&self, at: Vec2, focus: Option<Vec2>) -> SurfacePoint {
-        let Some(moment) = &self.moment else { return self.waves.surface_at(at) };
+    /// The surface as a view draws it whose endless mesh is densest at `focus`. `None` before the first update.
+    pub fn floating(&self, focus: Option<Vec2>) -> Option<Floating<'_>> {
+        let moment = self.moment.as_ref()?;
         self.updates_to_read.store(READING_UPDATES, Relaxed);
         let (params, to_world) = (&moment.params, moment.transform);
         let lattice = match self.mesh().filter(|_| params.model != Model::Classic) {
-            Some((Shape::Endless, _)) => focus
-                .map(|focus| Lattice::Endless { focus, finest_cell: horizon_mesh::finest_cell(params.wave_length) }),
+            Some((Shape::Endless(_), _)) => focus.map(|focus| Lattice::Endless(Rings::new(params, focus))),
             Some((Shape::Square(cells), _)) => {
                 let sides = Mat2::from_cols(to_world.x_axis.xz(), to_world.z_axis.xz()) * params.size;
                 Some(Lattice::Square(Affine2::from_mat2_translation(
@@ -172,7 +183,7 @@ impl Surface {
             }
             _ => None,
         };
-        let [disturbance, flow] = &self.readers;
-        Floating { waves: &self.waves, moment, disturbance, flow, lattice }.surface_at(at)
+        let [disturbance, flow, _] = &self.readers;
+        Some(Floating { waves: &self.waves, moment, disturbance, flow, lattice })
     }
 }

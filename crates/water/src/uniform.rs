@@ -66,7 +66,8 @@ gpu_struct! {
         level: f32,
         /// The view fills it in.
         pub is_sunk: u32,
-        unused: Vec2,
+        block_cells: f32,
+        surf_depth: f32,
         waves: WaveBlock,
     }
 }
@@ -126,8 +127,8 @@ impl WaterUniform {
             flowed: drift.flowed,
             focus: focus.xz(),
             phase_blend: drift.blend,
-            finest_cell: horizon_mesh::finest_cell(params.wave_length),
-            wave_height: params.wave_height,
+            finest_cell: crate::waves::finest_cell(params),
+            wave_height: params.height(),
             twinkle: Phases::new(water.time, water.loop_period).radians(TWINKLE_RATE),
             normal_tiles: if params.model == Model::Classic { params.size } else { 1.0 } / params.normal_size,
             normal_strength: params.normal_strength,
@@ -153,7 +154,9 @@ impl WaterUniform {
             mirror_is_encoded: (mirror_encoding == Encoding::Srgb).into(),
             level,
             is_sunk: 0,
-            unused: Vec2::ZERO,
+            block_cells: horizon_mesh::block_cells(params) as f32,
+            // With a bed, the breakers bring their own foam.
+            surf_depth: 0.08 + if water.bed.is_some() { 0.02 } else { 0.3 } * params.height().min(2.0),
         }
     }
 
@@ -166,9 +169,10 @@ impl WaterUniform {
         // All crests together reach under one wave height up, and 2.4 times that sideways. A disturbance is taken
         // to be lower than it is wide.
         let reach = 2.4 * self.wave_height + 100.0 * self.disturbance_height;
-        let focus = Vec3::new(self.focus.x, self.world_from_mesh.w_axis.y, self.focus.y);
+        let rings =
+            horizon_mesh::Rings { focus: self.focus, finest_cell: self.finest_cell, block_cells: self.block_cells };
         let count;
-        (self.blocks, count) = horizon_mesh::blocks_in_view(&self.clip_from_world, focus, self.finest_cell, reach);
+        (self.blocks, count) = rings.blocks_in_view(&self.clip_from_world, self.level, reach);
         count
     }
 }

@@ -11,7 +11,11 @@ use crate::host::HostUniform;
 use crate::screen_mirror::{Frame, ScreenMirror};
 use crate::surface::{Moment, Shape, Surface};
 use crate::uniform::WaterUniform;
+use crate::waves::spectral::Spectral;
 use crate::{Lighting, Model};
+
+/// Along a side of the grid of puffs. `spray.wgsl` has the same number.
+const SPRAY_CELLS: u32 = 96;
 
 /// One camera's look at a [`Water`](crate::Water), from its `new_view`.
 pub struct WaterView {
@@ -38,6 +42,7 @@ struct Prepared {
     /// Comes first, where the water is blended into an encoded target.
     tint: Option<RenderPipeline>,
     underwater: Option<RenderPipeline>,
+    spray: Option<RenderPipeline>,
     mesh: Mesh,
     instances: u32,
     focus: Vec2,
@@ -85,6 +90,10 @@ impl WaterView {
         for pipeline in prepared.tint.iter().chain([&prepared.surface]) {
             pass.set_pipeline(pipeline);
             prepared.mesh.draw(pass, 0..prepared.instances);
+        }
+        if let Some(spray) = &prepared.spray {
+            pass.set_pipeline(spray);
+            pass.draw(0..6, 0..SPRAY_CELLS * SPRAY_CELLS);
         }
     }
 
@@ -134,8 +143,8 @@ impl WaterView {
         let is_blended = is_natural && grabbed.is_none() && params.depth < 5.0 * params.clarity;
         let is_tinted = is_blended && self.target.encoding == Encoding::Srgb && self.inspect == Inspect::Off;
         let switches = [
-            ("ENDLESS", shape == Shape::Endless),
-            ("WAVES", params.wave_height > 0.0),
+            ("ENDLESS", matches!(shape, Shape::Endless(_))),
+            ("WAVES", params.height() > 0.0),
             ("NORMALS", params.normal_strength > 0.0),
             ("TWO_PHASES", params.flow_speed > 0.0 || moment.loop_period.is_some()),
             ("FLOW_MAP", moment.flow.is_some()),
@@ -153,6 +162,7 @@ impl WaterView {
             ("HULLS", !moment.hulls.is_empty()),
             ("DIVING", is_diving),
             ("TINTED", is_tinted),
+            ("BED", moment.bed.is_some() && surface.sea.is_some()),
         ];
         let recipe = Recipe {
             switches: &switches,
@@ -172,6 +182,10 @@ impl WaterView {
             depth: DepthUse::Test,
             ..recipe.clone()
         };
+        let spray = Recipe { vertex: "spray_vertex", fragment: Some("spray_fragment"), ..underwater.clone() };
+        let has_spray = surface.waves.spectral().is_some_and(Spectral::throws_spray)
+            && params.is_endless()
+            && self.inspect == Inspect::Off;
         let is_submerged =
             is_diving && grabbed.is_some() && self.inspect == Inspect::Off && surface.covers(moment, eye);
 
@@ -182,8 +196,9 @@ impl WaterView {
             surface: compile(recipe)?,
             tint: is_tinted.then(|| compile(tint)).transpose()?,
             underwater: is_submerged.then(|| compile(underwater)).transpose()?,
+            spray: has_spray.then(|| compile(spray)).transpose()?,
             mesh: mesh.clone(),
-            instances: if shape == Shape::Endless { uniform.choose_blocks() } else { 1 },
+            instances: if matches!(shape, Shape::Endless(_)) { uniform.choose_blocks() } else { 1 },
             focus: uniform.focus(),
         });
         self.uniform.write(queue, &uniform);
@@ -198,11 +213,12 @@ impl WaterView {
         let (params, waves) = (&moment.params, &surface.waves);
         // Ripples are taken to be under a fiftieth of their patch high.
         let ripples = moment.disturbance.as_ref().map_or(0.0, |patch| 2.0 * patch.height_unit() * params.disturbance);
-        // Between the corners of a wide near plane there may be a whole wave.
-        let doubt = ripples + 1e-3 + params.wave_height * if self.camera.is_orthographic() { 2.0 } else { 0.1 };
+        // Between the corners of a wide near plane there may be a whole wave, and a spectral sea is dear to ask.
+        let is_rough = self.camera.is_orthographic() || surface.sea.is_some();
+        let doubt = ripples + 1e-3 + params.height() * if is_rough { 1.3 } else { 0.1 };
         let heights = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| {
             let corner = self.camera.ray(corner).origin;
-            let is_clear = (corner.y - waves.level()).abs() > params.wave_height + doubt;
+            let is_clear = is_rough || (corner.y - waves.level()).abs() > params.height() + doubt;
             corner.y - if is_clear { waves.level() } else { waves.height_at(corner.xz()) }
         });
         (heights.iter().any(|height| *height < doubt), heights.iter().all(|height| *height < -doubt))
@@ -267,6 +283,8 @@ impl WaterView {
             View(&surface.sun_finder.found),
             View(shadows(false)),
             View(shadows(true)),
+            View(surface.sea.as_ref().map_or(&shared.no_sea, |sea| &sea.maps)),
+            View(moment.bed.as_ref().map_or(&shared.no_color, |bed| &bed.view)),
         ];
         self.bindings.get(&shared.pipelines.layout, &inputs)
     }

@@ -93,7 +93,10 @@ struct Water {
     level: f32,
     // 1 if all of the near plane is surely under water.
     is_sunk: u32,
-    unused: vec2f,
+    // Along a side of a block of the endless mesh.
+    block_cells: f32,
+    // The depth over which foam lies at a shore.
+    surf_depth: f32,
     // Each wave source has its own.
     @align(16) waves: Waves,
 }
@@ -142,6 +145,9 @@ struct Host {
 // OpenGL cannot take a texture of one layer for an array.
 @group(0) @binding(15) var shadow_map: texture_depth_2d;
 @group(0) @binding(16) var shadow_layers: texture_depth_2d_array;
+// A spectral sea's cascades, and the depth of its bed.
+@group(0) @binding(17) var sea: texture_2d_array<f32>;
+@group(0) @binding(18) var bed_map: texture_2d<f32>;
 
 // Cells across the noise texture: of the lace in red, and of the smooth noise in green and blue.
 const LACE_CELLS = 8.0;

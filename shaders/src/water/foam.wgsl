@@ -25,17 +25,18 @@ fn foam_pattern(at: vec2f, amount: f32, footprint: f32) -> Foam {
     let blur = log2(max(footprint * scale, 1e-9));
     // The lookups have no common period, so the foam does not tile.
     let swirl = noise_at(at * scale, 1.3 / NOISE_CELLS, blur).gb;
-    let p = at * scale + swirl * 0.8;
-    let patches = noise_at(p, 0.45 / NOISE_CELLS, blur).g;
-    let fine = noise_at(p.yx, 3.1 / LACE_CELLS, blur);
-    let bubbles = noise_at(p + fine.gb * 0.1, 11.3 / LACE_CELLS, blur).r;
-    let lace = noise_at(p + fine.gb * 0.12, 1.0 / LACE_CELLS, blur).r * 0.36 + fine.r * 0.26 + bubbles * 0.14;
-    let heap = lace + patches * 0.24 - mix(0.86, 0.3, saturate(amount));
+    let p = at * scale + swirl * 0.55;
+    let curls = noise_at(p, 4.7 / NOISE_CELLS, blur).gb;
+    let fine = noise_at(p.yx + curls * 0.09, 2.7 / LACE_CELLS, blur);
+    let bubbles = noise_at(p + fine.gb * 0.04, 9.3 / LACE_CELLS, blur).r;
+    let lace = noise_at(p + curls * 0.17, 1.0 / LACE_CELLS, blur).r * 0.26 + fine.r * 0.24 + bubbles * 0.16;
+    let heap = lace + swirl.y * 0.18 + curls.x * 0.16 - mix(0.76, 0.16, saturate(amount));
 
     let lump = noise_at(p, 3.7 / NOISE_CELLS, blur).b - noise_at(p + day.sun.xz * 0.09, 3.7 / NOISE_CELLS, blur).b;
     let blurred = ease(FOAM_BLUR.x, FOAM_BLUR.y, footprint * scale);
-    let cover = ease(-0.04, 0.16, heap) * mix(0.55, 1.0, ease(0.05, 0.3, heap)) * ease(0.0, 0.15, amount);
-    return Foam(mix(cover, saturate(amount * amount) * 0.8, blurred), mix(saturate(heap * 2.2), 0.6, blurred), lump * 3.0);
+    // Its edges are a film that the water shows through.
+    let cover = (0.35 * ease(-0.1, 0.06, heap) + 0.65 * ease(0.02, 0.3, heap)) * ease(0.0, 0.2, amount);
+    return Foam(mix(cover, saturate(amount * amount) * 0.85, blurred), mix(saturate(heap * 2.2), 0.7, blurred), lump * 3.0);
 }
 
 // `amount` runs from 0 to about 1.

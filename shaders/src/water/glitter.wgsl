@@ -10,8 +10,8 @@ const SPARKLE_RADIUS = 1.45;
 // Between these lengths of water in a pixel, sparkles merge into a smooth path.
 const MERGING_FOOTPRINT = vec2f(0.4, 12.0);
 // Nearer, this share of the light is a smooth sheen between the sparkles. It stays under this share of the sun.
-const SHEEN_SHARE = 0.06;
-const BRIGHTEST_SHEEN = 0.7;
+const SHEEN_SHARE = 0.035;
+const BRIGHTEST_SHEEN = 0.55;
 const BRIGHTEST_SPARKLE = 6.0;
 
 // How far the slope that would mirror `light` is from `slope`, and what a density of slopes there is worth.

@@ -155,6 +155,8 @@ fn cover_with(shade: Shade, light: vec3f, cover: f32) -> Shade {
 const HAZE_START = 20.0;
 const HAZE_DISTANCE = 1500.0;
 const THICKEST_HAZE = 0.8;
+// In radians under the horizon.
+const HAZE_HEIGHT = 0.07;
 
 fn apply_fog(shade: Shade, world: vec3f, view: vec3f) -> Shade {
     if FOG {
@@ -163,7 +165,7 @@ fn apply_fog(shade: Shade, world: vec3f, view: vec3f) -> Shade {
     let hazy = eye_distance(world) - HAZE_START;
     if ENDLESS && hazy > 0.0 {
         let horizon = sky_light(vec3f(-view.x, 0.03, -view.z), 0.05);
-        return cover_with(shade, horizon, THICKEST_HAZE * (1.0 - exp(-hazy / HAZE_DISTANCE)));
+        return cover_with(shade, horizon, THICKEST_HAZE * (1.0 - exp(-hazy / HAZE_DISTANCE)) * exp(-abs(view.y) / HAZE_HEIGHT));
     }
     return shade;
 }

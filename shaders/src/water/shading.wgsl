@@ -89,8 +89,6 @@ const GLITTER_VARIANCE = 0.014;
 const BLURRING_SHARE = 0.5;
 // A ripple that is edge on is taken to face the eye this much, or its back would be one flat patch of sky.
 const LEAST_LEAN = 0.07;
-// Foam at the shore lies over this depth of water, and this much more for each unit of wave height.
-const SURF_DEPTH = vec2f(0.08, 0.3);
 
 fn reflectance(cosine: f32) -> f32 {
     return 1.0 - pow(max(1.0 - fresnel(cosine), 1e-6), water.reflection);
@@ -118,7 +116,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let behind = look_behind(in, surface.slope);
     // The water's depth at the shore.
     let gap = behind.thickness * max(view.y, 0.2);
-    let surf = select(0.0, exp(-gap / (SURF_DEPTH.x + SURF_DEPTH.y * water.wave_height)), BACKDROP);
+    let surf = select(0.0, exp(-gap / water.surf_depth), BACKDROP);
     let foaminess = select(0.0, water.foam * max(surface.foam, surf), FOAM);
     let lit = sunlit(in.world, 4u);
     // A highlight narrower than the normal's change across the pixel would flicker.

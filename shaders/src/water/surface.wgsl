@@ -1,7 +1,5 @@
 // The shape of the water: the vertex shader, and the slopes that fragments see.
 
-const BLOCK_CELLS = 32.0;
-
 // Height and slopes, fading to nothing at the edge of the texture.
 fn disturbance_at(at: vec2f) -> vec3f {
     let uv = at * water.disturbance_area.xy + water.disturbance_area.zw;
@@ -24,10 +22,10 @@ fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
 // Where a vertex of the endless mesh rests. `uv` is its place in its block.
 fn endless_vertex(uv: vec2f, instance: u32) -> vec2f {
     let block = water.blocks[instance / 16u][instance / 4u % 4u] >> (instance % 4u * 8u);
-    var cell = round((uv + vec2f(vec2u(block, block >> 2u) & vec2u(3u)) - 2.0) * BLOCK_CELLS);
+    var cell = round((uv + vec2f(vec2u(block, block >> 2u) & vec2u(3u)) - 2.0) * water.block_cells);
     var size = water.finest_cell * f32(1u << ((block >> 4u) & 15u));
     // A ring's outer vertices are those of the next ring, so no crack can open between the two.
-    if any(abs(cell) == vec2f(2.0 * BLOCK_CELLS)) {
+    if any(abs(cell) == vec2f(2.0 * water.block_cells)) {
         cell = floor(cell * 0.5);
         size *= 2.0;
     }
@@ -43,7 +41,7 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
         let at = endless_vertex(uv, instance);
         rest = vec3f(at.x, water.level, at.y);
         // The largest cell at this distance. Unlike the ring's own, it does not jump.
-        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / BLOCK_CELLS;
+        cell = max(abs(at.x - water.focus.x), abs(at.y - water.focus.y)) / water.block_cells;
     }
 
     let world = rest + offset_at(rest.xz, uv, cell);
@@ -56,7 +54,12 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
 }
 
 fn surface_at(in: Varyings) -> Surface {
-    let pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
+    var pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
+    // Far away, each frame puts another face of a wave under the pixel. Its length on level water does not flicker.
+    const FAR_WAVE_HEIGHTS = vec2f(80.0, 400.0);
+    let distance = eye_distance(in.world);
+    let level_length = min(pixel.x, pixel.y) * distance / max(abs(water.eye.y - water.level), water.wave_height + 0.01);
+    pixel.y = max(pixel.y, level_length * ease(FAR_WAVE_HEIGHTS.x, FAR_WAVE_HEIGHTS.y, distance / (water.wave_height + 0.01)));
     let footprint = sqrt(pixel.x * pixel.y);
     let flow = flow_at(in.rest.xz);
     var surface: Surface;

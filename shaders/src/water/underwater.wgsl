@@ -113,7 +113,13 @@ fn height_above(world: vec3f) -> f32 {
 
 @vertex
 fn underwater_vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(uv_to_ndc(covering_triangle(index)), 0.5, 1.0);
+    // The CPU only knows that the near plane is among the waves. Where it is clear of them, nothing need be drawn.
+    var lowest = BEYOND;
+    for (var corner = 0u; corner < 4u; corner++) {
+        lowest = min(lowest, height_above(near_point(covering_triangle(corner) / 2.0)));
+    }
+    let is_dry = water.eye.w != 0.0 && lowest > 2.0 * WATERLINE_DOUBT * water.wave_height + 100.0 * water.disturbance_height;
+    return vec4f(uv_to_ndc(covering_triangle(index)), 0.5, 1.0) * f32(!is_dry);
 }
 
 struct Submerged {

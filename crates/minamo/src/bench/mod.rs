@@ -7,6 +7,7 @@ mod frame;
 mod loading;
 mod overhead;
 mod ripples;
+mod sea;
 mod solver;
 mod water;
 
@@ -22,7 +23,7 @@ use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: overhead, solver-gpu, solver-cpu, frame, sparse, rings, grab, water, export, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, frame, sparse, rings, grab, water, sea, queries, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -35,7 +36,7 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 11] = [
+const CASES: [(&str, Case); 13] = [
     // First, or the driver would have the effects' pipelines in its cache.
     ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
@@ -45,6 +46,8 @@ const CASES: [(&str, Case); 11] = [
     ("rings", ripples::rings),
     ("grab", ripples::grab),
     ("water", water::run),
+    ("sea", sea::transforms),
+    ("queries", sea::queries),
     ("export", export::run),
     ("growth", overhead::growth),
     ("loading", loading::run),

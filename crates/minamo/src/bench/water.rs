@@ -32,7 +32,7 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             })
         };
         let record = |encoder: &mut wgpu::CommandEncoder, _| {
-            match over && params.model == Model::Natural {
+            match over && params.model != Model::Classic {
                 true => water.prepare_over(&gpu.queue, encoder, time, canvas.backdrop())?,
                 false => water.prepare(&gpu.queue, encoder, time)?,
             }

@@ -55,7 +55,7 @@ pub struct SceneOptions {
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = super::parse_time)]
     pub time: Option<Duration>,
-    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean or river
+    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river or beach
     #[arg(long, value_name = "NAME")]
     scenery: Option<String>,
     /// Where a 3D scene's camera starts, in degrees and metres

@@ -88,8 +88,12 @@ fn every_touch_ripple_parameter_shows() {
 
 #[test]
 fn every_water_parameter_shows() {
-    // `depth` only matters with no backdrop, and `disturbance` with a texture. The water tests show both.
-    sweep(Effect::Water, &[("water", &["specular_gain=1"]), ("water:classic", &[])], &["disturbance", "depth"]);
+    // `disturbance` only matters with a texture, which the water tests give it.
+    sweep(
+        Effect::Water,
+        &[("water", &["specular_gain=1"]), ("water:classic", &[]), ("water:ocean", &[])],
+        &["solver", "disturbance"],
+    );
 }
 
 #[test]
@@ -144,6 +148,7 @@ fn a_loop_ends_where_it_began() {
         "grab-ripple:classic",
         "water:river",
         "water:classic",
+        "water:storm",
         "pond:rain",
     ] {
         let mut show = Show::new(target, Output::Screen);

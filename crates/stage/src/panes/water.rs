@@ -25,6 +25,7 @@ impl WaterPane {
         if let Some((image, size)) = scenery.place().flow_map()? {
             water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
         }
+        water.bed = scenery.place().bed(device, queue)?;
         Ok(Self { water, scenery, steering: Steering::default() })
     }
 

@@ -2,6 +2,7 @@
 
 mod classic;
 mod gerstner;
+pub mod spectral;
 
 use std::time::Duration;
 
@@ -10,6 +11,7 @@ use minamo_core::Phases;
 
 pub use self::classic::ClassicUniform;
 pub use self::gerstner::FourWaves;
+pub use self::spectral::{SpectralUniform, raised_by};
 use crate::{Model, WaterParams};
 
 /// The end of the water's uniform, which a source lays out as it likes.
@@ -27,6 +29,7 @@ pub struct Waves {
 enum Source {
     Classic(classic::Classic),
     Gerstner(gerstner::Gerstner),
+    Spectral(spectral::Spectral),
 }
 
 /// The water's surface over one point.
@@ -59,15 +62,43 @@ trait WaveSource {
     fn displace(&self, rest: Vec2, cell: f32) -> Vec3;
     /// The water that is now over a world x and z, less the waves that cells of side `cell` cannot carry.
     fn water_at(&self, at: Vec2, cell: f32) -> Parcel;
+    /// Only where it rests and how high it is, where that is less work.
+    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
+        let parcel = self.water_at(at, cell);
+        (parcel.rest, parcel.height)
+    }
+}
+
+/// The side of the endless mesh's innermost cells. A spectral sea has short waves on its long ones.
+pub fn finest_cell(params: &WaterParams) -> f32 {
+    (params.wave_length / 64.0).min(if params.model == Model::Spectral { 0.2 } else { f32::INFINITY })
 }
 
 impl Waves {
     /// The waves at `time` of water that `transform` places. With a `loop_period`, they repeat after that long.
     pub fn new(params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) -> Self {
+        Self::after(None, params, transform, time, loop_period)
+    }
+
+    /// As [`new`](Self::new), but a spectral sea keeps its spectrum unless that has changed. Use it in each frame.
+    pub fn update(&mut self, params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) {
+        *self = Self::after(Some(self), params, transform, time, loop_period);
+    }
+
+    fn after(
+        before: Option<&Self>,
+        params: &WaterParams,
+        transform: Mat4,
+        time: Duration,
+        loop_period: Option<Duration>,
+    ) -> Self {
         let phases = Phases::new(time, loop_period);
         let source = match params.model {
             Model::Classic => Source::Classic(classic::Classic::new(params, transform, phases)),
             Model::Natural => Source::Gerstner(gerstner::Gerstner::new(params, phases)),
+            Model::Spectral => {
+                Source::Spectral(spectral::Spectral::new(params, time, loop_period, before.and_then(Self::spectral)))
+            }
         };
         Self { source, level: transform.w_axis.y }
     }
@@ -76,6 +107,7 @@ impl Waves {
         match &self.source {
             Source::Classic(source) => source,
             Source::Gerstner(source) => source,
+            Source::Spectral(source) => source,
         }
     }
 
@@ -86,12 +118,26 @@ impl Waves {
 
     /// The world's y of the surface there.
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.surface_at(at).height
+        self.filtered_height(at.into(), 0.0).1
     }
 
     /// The surface's unit normal there.
     pub fn normal_at(&self, at: impl Into<Vec2>) -> Vec3 {
         self.surface_at(at).normal
+    }
+
+    pub(crate) fn spectral(&self) -> Option<&spectral::Spectral> {
+        if let Source::Spectral(sea) = &self.source { Some(sea) } else { None }
+    }
+
+    pub(crate) fn spectral_mut(&mut self) -> Option<&mut spectral::Spectral> {
+        if let Source::Spectral(sea) = &mut self.source { Some(sea) } else { None }
+    }
+
+    /// With where that water rests.
+    pub(crate) fn filtered_height(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
+        let (rest, height) = self.source().height_at(at, cell);
+        (rest, self.level + height)
     }
 
     /// With where that water rests.

@@ -4,11 +4,15 @@ mod floating;
 mod light;
 mod mirrors;
 mod pool;
+mod sea;
 mod surface;
 mod underwater;
 
 #[test]
 fn every_struct_matches_its_twin_in_wgsl() {
     use minamo_shaders::*;
-    minamo_testkit::check_layouts(&[WATER_CLASSIC, WATER_GERSTNER, WATER_SCREEN_MIRROR], minamo_water::LAYOUTS);
+    minamo_testkit::check_layouts(
+        &[WATER_CLASSIC, WATER_GERSTNER, WATER_SPECTRAL, SEA_TRANSFORM, WATER_SCREEN_MIRROR],
+        minamo_water::LAYOUTS,
+    );
 }

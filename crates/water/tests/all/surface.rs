@@ -78,7 +78,15 @@ fn the_normal_layers_cross_and_follow_a_flow_map() {
 #[test]
 fn queries_agree_with_the_drawn_surface() {
     for endless in [true, false] {
-        let params = WaterParams { endless, size: 80.0, normal_strength: 0.0, ..WaterParams::OCEAN };
+        let params = WaterParams {
+            endless,
+            size: 80.0,
+            normal_strength: 0.0,
+            wave_height: 1.7,
+            wave_length: 20.0,
+            choppiness: 1.0,
+            ..WaterParams::DEFAULT
+        };
         let mut pool = Pool::new(params, [0.0, 5.0, 5.0]);
         pool.look_down(45.0);
         pool.water.inspect = Inspect::Height;
@@ -101,7 +109,8 @@ fn endless_water_reaches_the_horizon_with_no_crack_and_no_sparkle() {
         pool.water.camera = Camera::perspective([x, 12.0, 0.0], [x, 12.0, -10.0], 50.0, 4.0 / 3.0);
         let [shot, next] = [2.0, 2.016].map(|time| pool.alone(time));
         assert!(shot.iter().all(|(uv, color)| (color.w > 0.9) == (uv.y > 0.5)));
-        check!(shot.crop([0, 60], [160, 6]).largest_gap(&next.crop([0, 60], [160, 6])), < 6.0);
+        check!(shot.crop([0, 60], [160, 6]).mean_gap(&next.crop([0, 60], [160, 6])), < 0.5);
+        check!(shot.crop([0, 60], [160, 2]).largest_gap(&next.crop([0, 60], [160, 2])), < 6.0);
     }
 }
 

@@ -1,0 +1,102 @@
+//! The spectral sea with no drawing: its transforms and foam, and its queries.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use glam::{Mat4, Vec2};
+use minamo_core::Random;
+use minamo_renderer::gpu::Canvas;
+use minamo_stage::BuiltIn;
+use minamo_water::{Solver, Water, WaterParams, Waves};
+use serde_json::json;
+
+use super::{Bench, median, microseconds};
+
+fn water(bench: &Bench, params: WaterParams) -> Result<Water> {
+    let sky = bench.defaults.sky()?;
+    let mut water = Water::new(&bench.gpu.device, &Canvas::flat_target(), &sky.view, &bench.defaults.normal_map()?)?;
+    (water.params, water.sun) = (params, sky.sun);
+    Ok(water)
+}
+
+/// The median wall time of `work`, after `before`. Both are told the run's number.
+fn time_cpu<T>(
+    bench: &Bench,
+    mut before: impl FnMut(u32) -> Result<T>,
+    mut work: impl FnMut(T) -> Result<()>,
+) -> Result<f64> {
+    let (warm_up, counted) = bench.runs();
+    let run = |run: u32| {
+        let (input, start) = (before(run)?, Instant::now());
+        work(input).map(|()| microseconds(start))
+    };
+    Ok(median((1..=warm_up + counted).map(run).collect::<Result<Vec<_>>>()?.split_off(warm_up as usize)))
+}
+
+pub fn transforms(bench: &mut Bench) -> Result<()> {
+    let gpu = bench.gpu.clone();
+    let memory = || gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes as f64 / 1e6);
+    let mut sea = water(bench, WaterParams { solver: Solver::Gpu, ..WaterParams::OCEAN })?;
+    gpu.submit(|_| anyhow::Ok(())).and_then(|()| gpu.wait())?;
+    let before = memory();
+    for (what, fps) in
+        [("a frame at 60 Hz", 60.0), ("a frame with a tick of foam", 15.0), ("a frame after a seek", 0.01)]
+    {
+        let time = bench.time(|encoder, run| {
+            Ok(sea.update(&gpu.queue, encoder, Duration::from_secs_f64(f64::from(run) / fps))?)
+        })?;
+        bench.report(
+            what,
+            time,
+            None,
+            json!({ "gpu_mb": memory().zip(before).map(|(after, before)| (after - before).round()) }),
+        )?;
+    }
+    let cases = [
+        ("CPU time of a frame", Solver::Gpu, 0.0),
+        ("CPU time while a parameter changes", Solver::Gpu, 0.01),
+        ("CPU time with no compute", Solver::Cpu, 0.0),
+    ];
+    for (what, solver, growth) in cases {
+        let time = time_cpu(
+            bench,
+            |run| gpu.wait().map(|()| run),
+            |run| {
+                (sea.params.solver, sea.params.wave_length) = (solver, sea.params.wave_length + growth);
+                gpu.submit(|encoder| sea.update(&gpu.queue, encoder, Duration::from_secs(run.into()) / 60))
+            },
+        )?;
+        bench.report(what, time, None, json!({}))?;
+    }
+    Ok(())
+}
+
+pub fn queries(bench: &mut Bench) -> Result<()> {
+    let mut random = Random::new(1, 0);
+    let points: Vec<Vec2> =
+        (0..10_000).map(|_| Vec2::new(random.range(-200.0, 200.0), random.range(-200.0, 200.0))).collect();
+    let ask = |question: &dyn Fn(Vec2) -> f32| {
+        std::hint::black_box(points.iter().map(|at| question(*at)).sum::<f32>());
+        Ok(())
+    };
+    let (gpu, params) = (bench.gpu.clone(), WaterParams::OCEAN);
+    let mut waves = Waves::new(&params, Mat4::IDENTITY, Duration::ZERO, None);
+    let preparing = time_cpu(bench, Ok, |run| {
+        waves.update(&params, Mat4::IDENTITY, Duration::from_secs(run.into()), None);
+        std::hint::black_box(waves.height_at(Vec2::ZERO));
+        Ok(())
+    })?;
+    bench.report("a moment's first height", preparing, None, json!({}))?;
+    let mut sea = water(bench, params)?;
+    gpu.submit(|encoder| sea.prepare(&gpu.queue, encoder, Duration::from_secs(3)))?;
+    let cases: [(&str, &dyn Fn(Vec2) -> f32); 3] = [
+        ("10,000 heights", &|at| waves.height_at(at)),
+        ("10,000 with normal and velocity", &|at| waves.surface_at(at).normal.y),
+        ("10,000 heights on the drawn mesh", &|at| sea.height_at(at)),
+    ];
+    for (what, question) in cases {
+        let time = time_cpu(bench, Ok, |_| ask(question))?;
+        bench.report(what, time, None, json!({}))?;
+    }
+    Ok(())
+}

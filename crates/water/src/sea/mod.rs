@@ -1,0 +1,140 @@
+//! A spectral sea's textures, and the foam that it remembers.
+
+mod cpu;
+mod gpu;
+#[cfg(test)]
+mod tests;
+
+use std::ops::Range;
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use gpu::StepUniform;
+use minamo_core::{Error, Result};
+use minamo_renderer::gpu::{Kernels, describe, texture};
+use wgpu::{CommandEncoder, Device, Queue, TextureUsages, TextureView};
+
+use crate::Solver;
+use crate::waves::spectral::{LEVELS, SIDE, Spectral, Spectrum};
+
+/// The cascade whose crests make whitecaps. `spectral.wgsl` and `transform.wgsl` have the same number.
+const FOAM_CASCADE: usize = 1;
+
+/// Foam is laid this often a second, whatever the frame rate.
+const TICK_RATE: f64 = 15.0;
+
+/// Foam shrinks by e in this many ticks, and is gone after four times as many.
+const FOAM_TICKS: f32 = 30.0;
+const REMEMBERED_TICKS: i64 = 122;
+
+/// What a moment does to the foam.
+struct Foaming {
+    /// The turn of each tick since the last moment.
+    turns: Vec<u32>,
+    /// Whether the foam of the last moment is still of use.
+    continues: bool,
+    /// `saturate(pinch * gain - threshold)` is new foam.
+    gain: f32,
+    threshold: f32,
+    /// What is left of the last tick's foam by now.
+    left: f32,
+}
+
+/// What exists twice, for the GPU and the CPU.
+trait Backend: wgpu::WasmNotSendSync {
+    fn set_spectrum(&mut self, queue: &Queue, spectrum: &Spectrum);
+    fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, sea: &Spectral, foaming: &Foaming);
+}
+
+pub struct Sea {
+    /// Four layers of offsets, with foam beside the second, and four of slopes and squeezes.
+    pub maps: TextureView,
+    wanted: Solver,
+    backend: Box<dyn Backend>,
+    spectrum: Option<Arc<Spectrum>>,
+    /// The last tick that the foam has had, and the rate of its clock.
+    tick: Option<(i64, f64)>,
+    /// What `maps` shows: the time, and the sea's turn, chop and wind.
+    shown: Option<(Duration, u32, [f32; 2])>,
+}
+
+impl Sea {
+    /// `old`, if that is on the solver that is wanted.
+    pub fn fit(old: Option<Self>, device: &Device, kernels: &Kernels, wanted: Solver) -> Result<Self> {
+        if let Some(old) = old.filter(|old| old.wanted == wanted) {
+            return Ok(old);
+        }
+        let limits = device.limits();
+        let can_compute = limits.max_compute_invocations_per_workgroup >= 64
+            && limits.max_storage_textures_per_shader_stage >= LEVELS as u32;
+        let on_gpu = match wanted {
+            Solver::Auto => can_compute && device.adapter_info().device_type != wgpu::DeviceType::Cpu,
+            Solver::Gpu if !can_compute => {
+                return Err(Error::Limit(
+                    "this device's limits are too low to compute the sea; set `solver` to auto".into(),
+                ));
+            }
+            wanted => wanted == Solver::Gpu,
+        };
+        let usage = TextureUsages::TEXTURE_BINDING
+            | TextureUsages::COPY_SRC
+            | if on_gpu { TextureUsages::STORAGE_BINDING } else { TextureUsages::COPY_DST };
+        let mut descriptor = describe("the sea", [SIDE as u32; 2], wgpu::TextureFormat::Rgba16Float, usage);
+        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (8, LEVELS as u32);
+        let maps = texture(device, &descriptor)?;
+        let backend: Box<dyn Backend> = if on_gpu {
+            Box::new(gpu::GpuSea::new(device, kernels, &maps)?)
+        } else {
+            Box::new(cpu::CpuSea::new(&maps))
+        };
+        Ok(Self { maps, wanted, backend, spectrum: None, tick: None, shown: None })
+    }
+
+    pub fn update(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        sea: &Spectral,
+        time: Duration,
+        loop_period: Option<Duration>,
+    ) {
+        let is_new =
+            !self.spectrum.replace(sea.spectrum.clone()).is_some_and(|before| Arc::ptr_eq(&before, &sea.spectrum));
+        let before = self.shown.replace((time, sea.turn(), [sea.chop, sea.wind_speed]));
+        if is_new {
+            self.backend.set_spectrum(queue, &sea.spectrum);
+        } else if before == self.shown {
+            return;
+        }
+
+        // A loop holds whole ticks.
+        let period = loop_period.map(|period| period.as_secs_f64()).filter(|period| *period > 0.0);
+        let rate = period.map_or(TICK_RATE, |period| (TICK_RATE * period).round().max(1.0) / period);
+        let elapsed = (time.as_secs_f64() * rate).min(1e15);
+        let tick = (elapsed + 1e-6) as i64;
+        let missed = |(last, last_rate): (i64, f64)| {
+            (last_rate == rate && (tick - REMEMBERED_TICKS..=tick).contains(&last)).then_some(last + 1..tick + 1)
+        };
+        // With the clock standing still, new parameters must show at once.
+        let is_edit = before.is_some_and(|(shown, ..)| shown == time);
+        let ticks: Option<Range<i64>> = self.tick.replace((tick, rate)).and_then(missed).filter(|_| !is_edit);
+        let foaming = Foaming {
+            continues: ticks.is_some(),
+            turns: ticks
+                .unwrap_or(tick - REMEMBERED_TICKS..tick + 1)
+                .map(|tick| sea.turn_at(tick as f64 / rate))
+                .collect(),
+            gain: sea.spectrum.lost_slopes[FOAM_CASCADE].w.sqrt().max(1e-9).recip(),
+            threshold: threshold(sea.wind_speed),
+            left: (-(elapsed - tick as f64) as f32 / FOAM_TICKS).exp(),
+        };
+        self.backend.run(queue, encoder, sea, &foaming);
+    }
+}
+
+/// How many standard deviations a crest must pinch to foam, for whitecaps to cover the share of the sea that Monahan
+/// found at this wind. The numbers are fitted to that, from 7 to 22 m/s.
+fn threshold(wind_speed: f32) -> f32 {
+    let cover = 3.84e-6 * wind_speed.powf(3.41);
+    (6.34 - 1.71 * (cover.max(1e-12) / 0.0099).ln()).max(0.3).sqrt()
+}

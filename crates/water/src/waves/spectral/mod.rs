@@ -1,0 +1,231 @@
+//! A sea from its spectrum, in four cascades of waves that tile. `crate::sea` puts it on the device.
+
+mod shore;
+mod spectrum;
+mod transform;
+
+use std::f32::consts::TAU;
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use minamo_core::Phases;
+use rustfft::num_complex::Complex32;
+
+use self::shore::ease;
+use self::spectrum::{GRAVITY, Recipe};
+pub use self::spectrum::{SIDE, Spectrum, TILES, Wave, most_waves, raised_by};
+pub use self::transform::{LEVELS, Map, Term, transform};
+use self::transform::{Stack, TEXELS_A_METRE};
+use super::{Parcel, WaveBlock, WaveSource};
+use crate::patch_reader::Snapshot;
+use crate::{Patch, WaterParams};
+
+/// A cascade under this share of the sea's height does not move the mesh.
+const LEAST_MOVING: f32 = 0.006;
+
+/// Sideways motion is held to this root mean square squeeze, or crests would curl through themselves.
+const MOST_SQUEEZE: f32 = 0.24;
+
+minamo_renderer::gpu_struct! {
+    pub struct SpectralUniform as "SpectralWaves" {
+        tiles: Vec4,
+        moving: Vec4,
+        lost_slopes: [Vec4; 4],
+        bed_area: Vec4,
+        wind: Vec2,
+        main_direction: Vec2,
+        unresolved: f32,
+        whitecaps: f32,
+        height: f32,
+        shore_rate: f32,
+        shore_phase: f32,
+        set_phase: f32,
+        spray: f32,
+        spray_phase: f32,
+    }
+}
+
+#[derive(Debug, Clone)]
+pub struct Spectral {
+    pub spectrum: Arc<Spectrum>,
+    pub chop: f32,
+    pub wind_speed: f32,
+    /// Periods of the spectrum in a second.
+    periods_a_second: f64,
+    turn: u32,
+    uniform: SpectralUniform,
+    /// Radians a second.
+    shore_speed: f32,
+    bed: Option<Arc<Snapshot>>,
+    /// For each cascade, worked out at the first query: the offset with the upward velocity, and then the slope with
+    /// the sideways velocity.
+    maps: Arc<[[OnceLock<Map>; 4]; 2]>,
+}
+
+impl Spectral {
+    /// It takes over the spectrum of `before`, if that is the same.
+    pub fn new(params: &WaterParams, time: Duration, loop_period: Option<Duration>, before: Option<&Self>) -> Self {
+        let loop_period = loop_period.filter(|period| !period.is_zero() && params.wave_speed > 0.0);
+        let (recipe, phases) = (Recipe::new(params, loop_period), Phases::new(time, loop_period));
+        let kept = before.map(|before| &before.spectrum).filter(|spectrum| spectrum.recipe == recipe);
+        let spectrum = kept.map_or_else(|| Arc::new(Spectrum::new(recipe)), Arc::clone);
+        let (peak, main_direction) = recipe.main_wave();
+        let shore_speed = f64::from(peak * params.wave_speed);
+        // The slopes of a real sea have this variance (Cox and Munk).
+        let real_slopes = 0.003 + 0.00512 * params.wind_speed;
+        let uniform = SpectralUniform {
+            tiles: 1.0 / Vec4::from(TILES),
+            moving: spectrum.variances.map(|variance| f32::from(variance.sqrt() > LEAST_MOVING * params.height())),
+            lost_slopes: spectrum.lost_slopes,
+            bed_area: Vec4::ZERO,
+            wind: Vec2::from_angle(params.wind_angle.to_radians()),
+            main_direction,
+            unresolved: (real_slopes - spectrum.slope_variance()).max(0.0),
+            // Whitecaps come from the second cascade, which shorter waves leave empty.
+            whitecaps: ease(3.0, 8.0, params.wave_length),
+            height: params.height().max(1e-3),
+            // Long waves cross shallows at the root of g times the depth.
+            shore_rate: 2.0 * peak / (GRAVITY.sqrt() * 0.04),
+            shore_phase: phases.radians(shore_speed),
+            set_phase: phases.radians(shore_speed / 3.3),
+            spray: ease(13.0, 24.0, params.wind_speed) * params.foam.min(1.0),
+            spray_phase: phases.turns(0.8),
+        };
+        let mut sea = Self {
+            chop: (1.2 * params.choppiness).min(MOST_SQUEEZE / spectrum.slope_variance().sqrt()),
+            wind_speed: params.wind_speed,
+            periods_a_second: loop_period
+                .map_or_else(|| f64::from(params.wave_speed) / recipe.period, |period| 1.0 / period.as_secs_f64()),
+            turn: 0,
+            uniform,
+            shore_speed: phases.rate(shore_speed),
+            bed: None,
+            maps: Arc::default(),
+            spectrum,
+        };
+        sea.turn = sea.turn_at(time.as_secs_f64());
+        sea
+    }
+
+    /// The share of a period that has gone by then, of 2³².
+    pub fn turn_at(&self, seconds: f64) -> u32 {
+        ((seconds * self.periods_a_second).rem_euclid(1.0) * 4_294_967_296.0) as u32
+    }
+
+    pub fn turn(&self) -> u32 {
+        self.turn
+    }
+
+    pub fn throws_spray(&self) -> bool {
+        self.uniform.spray > 0.0
+    }
+
+    /// `read` is the CPU's copy of `bed`, once that has arrived.
+    pub fn set_bed(&mut self, bed: &Patch, read: Option<Arc<Snapshot>>) {
+        (self.uniform.bed_area, self.bed) = (bed.uv_from_world(), read);
+    }
+
+    /// Along x, y and z, with a fourth field of the caller's.
+    pub fn offsets(&self, cascade: usize, fourth: impl Fn(&Term) -> Complex32 + Sync) -> Vec<Vec4> {
+        transform(&self.spectrum, cascade, self.turn, |term| {
+            let [x, z] = term.sideways(term.height * self.chop);
+            [x, term.height, z, fourth(term)]
+        })
+    }
+
+    fn map(&self, kind: usize, cascade: usize) -> &Map {
+        self.maps[kind][cascade].get_or_init(|| {
+            let rate = self.periods_a_second as f32 * TAU;
+            Map::new(match kind {
+                0 => self.offsets(cascade, |term| term.rising * rate),
+                _ => transform(&self.spectrum, cascade, self.turn, |term| {
+                    let ([a, b], [c, d]) = (term.slope(), term.sideways(term.rising * (rate * self.chop)));
+                    [a, b, c, d]
+                }),
+            })
+        })
+    }
+
+    /// Reads one kind of map as `displace` in WGSL does.
+    #[inline]
+    fn sampler(&self, kind: usize, cell: f32, depth: f32) -> impl Fn(Vec2) -> Vec4 {
+        let levels =
+            (Vec4::from(TEXELS_A_METRE) * cell).map(|texels| if texels > 1.0 { texels.log2().min(4.0) } else { 0.0 });
+        let shallows = (depth / self.uniform.height * Vec4::new(0.17, 0.25, 0.6, 2.0)).clamp(Vec4::ZERO, Vec4::ONE);
+        let weights = self.uniform.moving * (4.0 - levels).min(Vec4::ONE) * shallows;
+        let levels = levels.min(Vec4::splat(3.0));
+        let (finer, map) = (levels.to_array().map(|level| level as usize), |cascade| self.map(kind, cascade));
+        let share = levels - Vec4::from(finer.map(|level| level as f32));
+        let first = Stack::new(finer, weights * (1.0 - share), map);
+        let second =
+            (share != Vec4::ZERO).then(|| Stack::new(finer.map(|level| (level + 1).min(3)), weights * share, map));
+        #[inline(always)]
+        move |at| first.at(at) + second.as_ref().map_or(Vec4::ZERO, |second| second.at(at))
+    }
+
+    /// The depth, and the breakers' height at a phase this much later.
+    fn shore(&self, at: Vec2, later: f32) -> (f32, f32) {
+        let Some((depth, gradient)) = self.bed.as_ref().map(|bed| shore::bed_at(bed, at)) else {
+            return (f32::INFINITY, 0.0);
+        };
+        let sea = SpectralUniform { shore_phase: self.uniform.shore_phase + later, ..self.uniform };
+        (depth, shore::breaker_height(&sea, at, depth, gradient))
+    }
+
+    /// The rest position and the offset of the water that is now at `at`, with its upward velocity.
+    fn find(&self, at: Vec2, cell: f32) -> (Vec2, Vec4) {
+        let sample = self.sampler(0, cell, self.shore(at, 0.0).0);
+        let (mut rest, mut offset) = (at, Vec4::ZERO);
+        for _ in 0..12 {
+            rest = at - offset.xz();
+            offset = sample(rest);
+            // On a usual slope of a sixth, this misses by a 300th of the sea's height.
+            if (rest + offset.xz()).distance_squared(at) < (0.02 * self.uniform.height).powi(2) {
+                break;
+            }
+        }
+        (rest, offset)
+    }
+}
+
+impl WaveSource for Spectral {
+    fn shader(&self) -> &'static str {
+        minamo_shaders::WATER_SPECTRAL
+    }
+
+    fn write(&self, block: &mut WaveBlock) {
+        let numbers: &[Vec4] = bytemuck::cast_slice(std::slice::from_ref(&self.uniform));
+        block[..numbers.len()].copy_from_slice(numbers);
+    }
+
+    fn cells(&self, params: &WaterParams) -> u32 {
+        ((params.size / super::finest_cell(params)) as u32).clamp(64, 512).next_multiple_of(64)
+    }
+
+    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
+        let (depth, breaker) = self.shore(rest, 0.0);
+        self.sampler(0, cell, depth)(rest).xyz() + Vec3::Y * breaker
+    }
+
+    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
+        let (rest, offset) = self.find(at, cell);
+        (rest, offset.y + self.shore(rest, 0.0).1)
+    }
+
+    fn water_at(&self, at: Vec2, cell: f32) -> Parcel {
+        let (rest, offset) = self.find(at, cell);
+        let motion = self.sampler(1, cell, self.shore(at, 0.0).0)(rest);
+        let mut parcel =
+            Parcel { rest, height: offset.y, slope: motion.xy(), velocity: Vec3::new(motion.z, offset.w, motion.w) };
+        if self.bed.is_some() {
+            const STEP: f32 = 0.05;
+            let breaker = self.shore(rest, 0.0).1;
+            let rise = |step: Vec3| (self.shore(rest + step.xz() * STEP, step.y * STEP).1 - breaker) / STEP;
+            parcel.height += breaker;
+            parcel.slope += Vec2::new(rise(Vec3::X), rise(Vec3::Z));
+            parcel.velocity.y += rise(Vec3::Y) * self.shore_speed;
+        }
+        parcel
+    }
+}
