@@ -1,5 +1,8 @@
 //! A small renderer of plain wgpu, with nothing of Minamo in it. It stands for a user's own.
 
+// Each of the two examples that use it leaves some of it unused.
+#![allow(dead_code)]
+
 pub mod shapes;
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};

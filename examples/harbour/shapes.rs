@@ -74,6 +74,15 @@ pub fn boat() -> Shape {
     boat
 }
 
+pub fn wooden_crate() -> Shape {
+    let mut all = Shape::default();
+    all.block(Vec3::ZERO, vec3(0.86, 0.56, 0.86), WOOD * 2.0, 0.0);
+    for side in [-0.3, 0.3] {
+        all.block(Vec3::X * side, vec3(0.1, 0.6, 0.9), WOOD, 0.0);
+    }
+    all
+}
+
 pub fn lamp_positions() -> impl Iterator<Item = Vec3> {
     let pier = (0..6).map(|i| vec3(5.6, 3.1, 1.0 - 5.0 * i as f32));
     pier.chain((0..12).map(|i| vec3(-33.0 + 6.0 * i as f32, 4.6, -33.6)))

@@ -10,7 +10,7 @@ macro_rules! files {
 macro_rules! water {
     () => {
         files!("water/shading" "water/classic" "water/underwater" "water/encoded" "water/light" "water/optics"
-            "water/glitter" "water/foam" "water/hulls" "water/surface" "water/ripples" "water/backdrop"
+            "water/glitter" "water/foam" "water/hulls" "shared/bicubic" "water/surface" "water/ripples" "water/backdrop"
             "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math")
     };
 }
@@ -29,11 +29,13 @@ shaders! {
     /// click-wave's fused steps.
     CLICK_WAVE_STEP = "click_wave/step" "click_wave/state" "shared/math";
     /// click-wave's height, slope and curvature.
-    CLICK_WAVE_FIELD = "click_wave/field" "click_wave/state" "shared/math";
+    CLICK_WAVE_FIELD = "click_wave/field" "click_wave/field_texel" "click_wave/state" "shared/math";
+    /// click-wave's dispersive model.
+    CLICK_WAVE_DISPERSIVE = "click_wave/dispersive" "click_wave/field_texel" "shared/math";
     /// click-wave's samples at points.
     CLICK_WAVE_PROBE = "click_wave/probe";
     /// click-wave's picture.
-    CLICK_WAVE_DRAW = "click_wave/draw" "shared/inspect" "shared/picture" "shared/color" "shared/math";
+    CLICK_WAVE_DRAW = "click_wave/draw" "shared/bicubic" "shared/inspect" "shared/picture" "shared/color" "shared/math";
     /// grab-ripple.
     GRAB_RIPPLE = "grab_ripple" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// touch-ripple.

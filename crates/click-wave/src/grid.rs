@@ -10,6 +10,9 @@ const MIN_CELLS: u32 = 16;
 /// A smaller drop would be mostly grid noise.
 pub const MIN_DROP_CELLS: f32 = 5.0;
 
+/// Along the picture's longer side. The dispersive model's cost grows as the cube of that.
+pub const MAX_DISPERSIVE_CELLS: f32 = 512.0;
+
 /// The tangent of half the vertical field of view with which tilted water is seen.
 const HALF_VIEW: f32 = 0.2;
 
@@ -32,7 +35,8 @@ impl Grid {
         let picture = Vec2::new(aspect, 1.0) / aspect.max(1.0);
         // Tilted, the picture shows a trapezium of water, and the grid is the rectangle around it.
         let water = picture / Vec2::new(1.0 - perspective, (1.0 - perspective * perspective) * tilt.cos());
-        let cells_a_side = params.resolution as f32 / water.max_element();
+        let finest = if params.model == Model::Dispersive { MAX_DISPERSIVE_CELLS } else { f32::INFINITY };
+        let cells_a_side = (params.resolution as f32 / water.max_element()).min(finest);
         let cells = (water * cells_a_side).round().as_uvec2().max(UVec2::splat(MIN_CELLS));
         Self { cells, cells_a_side, perspective, edges: params.edges, model: params.model }
     }

@@ -12,6 +12,7 @@ mod sources;
 mod stencil;
 mod terrain;
 mod view;
+mod world;
 
 pub use effect::ClickWave;
 pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
@@ -21,11 +22,14 @@ pub use simulation::Simulation;
 pub use solver::{Heights, Sample};
 pub use stencil::Stencil;
 pub use view::ClickWaveView;
+pub use world::Body;
 pub use {glam, wgpu};
 
 #[doc(hidden)]
 pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
     look::Look::LAYOUT,
+    solver::dispersive::Bump::LAYOUT,
+    solver::dispersive::JobUniform::LAYOUT,
     solver::nine_point::Stamp::LAYOUT,
     solver::nine_point::BatchUniform::LAYOUT,
     solver::nine_point::ResolveUniform::LAYOUT,

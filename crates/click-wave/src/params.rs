@@ -6,6 +6,8 @@ minamo_core::choice! {
         Smooth = "smooth",
         /// The widely taught eight-neighbour sum and cosine drop, in cells and steps.
         Classic = "classic",
+        /// As real water, in metres: each length of wave has its own speed. It alone scrolls, and takes bodies.
+        Dispersive = "dispersive",
     }
 }
 
@@ -38,14 +40,24 @@ minamo_core::params! {
     pub struct ClickWaveParams for "click-wave" {
         /// The equations of the water and its drops.
         model: Model = Model::Smooth;
-        /// Cells along the longer side. In the smooth model, more are sharper and change nothing else.
+        /// Cells along the longer side. More are sharper and, but for the classic model, change nothing else.
         resolution: u32 = 512, [16, 8192], "cells";
-        /// How fast rings spread (smooth model).
+        /// How fast rings spread (not classic).
         speed: f32 = 0.2, [0.01, 1.0], "sides/s";
-        /// The time in which waves fall to a tenth of their height (smooth model).
+        /// The time in which waves fall to a tenth of their height (not classic).
         fade: f32 = 5.0, [0.1, 60.0], "s";
-        /// The radius of a drop, and about the distance between its rings (smooth model).
+        /// The radius of a drop, and about the distance between its rings (not classic).
         drop_size: f32 = 0.03, [0.002, 0.2], "sides";
+        /// The longer side. Under about a metre, fine ripples lead the long ones (dispersive model).
+        size: f32 = 8.0, [0.1, 2000.0], "m";
+        /// How much faster than real water it runs. At 0, whatever makes rings spread at `speed` (dispersive model).
+        time_scale: f32 = 0.0, [0.0, 10.0];
+        /// Under about 3% of `size`, all waves run at one speed (dispersive model).
+        depth: f32 = 100.0, [0.001, 100.0], "m";
+        /// Surface tension over density, beside clean water's (dispersive model).
+        tension: f32 = 1.0, [0.0, 10.0];
+        /// How fast the finest ripples die, beside water's (dispersive model).
+        viscosity: f32 = 1.0, [0.0, 1000.0];
         /// Steps a second (classic model).
         rate: f32 = 60.0, [1.0, 1000.0], "steps/s";
         /// The share of its height that the water loses in each step (classic model).
@@ -81,10 +93,18 @@ minamo_core::params! {
         }
         /// The classic effect on a coarser grid, stronger and shorter-lived.
         CLASSIC_STRONG "classic-strong" { resolution: 128, loss: 0.025, strength: 0.25, ..CLASSIC }
-        /// A steady shower on open water.
+        /// A stone in a pond: a growing train of rings round a calm centre.
+        STONE "stone" {
+            model: Model::Dispersive, resolution: 384, time_scale: 2.0, depth: 2.0, drop_size: 0.03125, edges: Edges::Absorb, ..DEFAULT
+        }
+        /// A steady shower on open water, with fine rings that lead.
         RAIN "rain" {
-            resolution: 768, speed: 0.12, fade: 2.2, drop_size: 0.022, edges: Edges::Absorb, rain: 16.0,
+            model: Model::Dispersive, size: 0.5, time_scale: 0.25, fade: 2.2, drop_size: 0.018, edges: Edges::Absorb, rain: 16.0,
             strength: 0.03, caustics: 0.6, reflection: 1.3, ..DEFAULT
+        }
+        /// Open water in real time, for boats to leave wakes on.
+        WAKE "wake" {
+            model: Model::Dispersive, size: 80.0, time_scale: 1.0, fade: 14.0, drop_size: 0.02, edges: Edges::Absorb, ..DEFAULT
         }
         /// Broad, lasting waves that throw bright caustics.
         POOL "pool" {

@@ -11,7 +11,8 @@ use crate::probes::Probes;
 use crate::solver::{self, Backend, Stretch, Workshop};
 use crate::sources::{Event, Setting, Sources};
 use crate::terrain::{Sponge, Terrain};
-use crate::{ClickWaveParams, Heights, Sample, Solver, Stencil};
+use crate::world::{self, World};
+use crate::{Body, ClickWaveParams, Heights, Model, Sample, Solver, Stencil};
 
 /// After a longer gap between two frames, the water starts calm this many steps before the frame.
 const MAX_CATCH_UP_STEPS: u64 = 16_384;
@@ -42,6 +43,8 @@ pub struct Simulation {
     /// Rebuilt when it is `None` or its sponge is out of date.
     terrain: Option<(Terrain, Option<Sponge>)>,
     sources: Sources,
+    world: World,
+    no_foam: TextureView,
     time: Duration,
     liveliness: Liveliness,
     probes: Probes,
@@ -89,6 +92,8 @@ impl Simulation {
             mask: None,
             terrain: None,
             sources: Sources::default(),
+            world: World::default(),
+            no_foam: gpu::placeholder(device, wgpu::TextureFormat::R8Unorm),
             time: Duration::ZERO,
             liveliness: Liveliness::default(),
             probes: Probes::default(),
@@ -125,6 +130,51 @@ impl Simulation {
     /// Takes a finger away.
     pub fn lift(&mut self, finger: u64, time: Duration) -> Result<()> {
         self.sources.push(time.as_secs_f64(), Event::Lift { finger })
+    }
+
+    /// Makes the water follow a world's x and z from `time` on. It moves by whole cells, and its waves stay where they
+    /// are in the world. Any but the dispersive model is calmed by a move.
+    pub fn set_center(&mut self, center: impl Into<Vec2>, time: Duration) -> Result<()> {
+        self.world.set_center(time.as_secs_f64(), center.into())
+    }
+
+    /// The world's x and z of the middle of the [`field`](Self::field), as of the last `prepare`.
+    pub fn center(&self) -> Vec2 {
+        let cell = self.applied.0.size / self.grid.cells_a_side;
+        world::snapped(self.world.followed, cell) * cell
+    }
+
+    /// The metres that the field covers along x and z, as of the last `prepare`.
+    pub fn extent(&self) -> Vec2 {
+        self.grid.cells.as_vec2() * self.applied.0.size / self.grid.cells_a_side
+    }
+
+    /// The UV of a world's x and z, for a drop, a finger or a probe, about the centre that was last set.
+    pub fn uv_at(&self, at: impl Into<Vec2>) -> Vec2 {
+        let grid = Grid::new(&self.params, self.aspect);
+        let cell = self.params.size / grid.cells_a_side;
+        grid.to_picture((at.into() / cell - world::snapped(self.world.wanted, cell)) / grid.cells.as_vec2() + 0.5)
+    }
+
+    /// Says where a body is at `time`. As it moves it pushes the water, and leaves [`foam`](Self::foam). Any number
+    /// names a body. It needs the dispersive model.
+    pub fn move_body(&mut self, id: u64, body: Body, time: Duration) -> Result<()> {
+        if self.params.model != Model::Dispersive {
+            return Err(Error::Value(
+                "bodies need `model` to be dispersive, as it is in `ClickWaveParams::WAKE`".into(),
+            ));
+        }
+        self.world.move_body(time.as_secs_f64(), id, body)
+    }
+
+    /// Forgets a body, with no splash.
+    pub fn remove_body(&mut self, id: u64, time: Duration) -> Result<()> {
+        self.world.remove_body(time.as_secs_f64(), id)
+    }
+
+    /// The foam that bodies have left, from 0 to 1 in red. It lies as the field does, and is replaced when that is.
+    pub fn foam(&self) -> &TextureView {
+        self.backend.foam().unwrap_or(&self.no_foam)
     }
 
     /// Sets the shapes that waves bounce off. The waves that are under way go on.
@@ -168,7 +218,7 @@ impl Simulation {
 
     /// Whether the water is flat and nothing is about to fall. Until the next input, frames are all the same.
     pub fn is_calm(&self) -> bool {
-        self.backend.is_calm() && self.sources.is_idle() && self.params.rain == 0.0
+        self.backend.is_calm() && self.sources.is_idle() && self.world.is_idle() && self.params.rain == 0.0
     }
 
     /// The solver in use, never `Auto`.
@@ -183,7 +233,7 @@ impl Simulation {
 
     /// Makes the water calm, forgets all input, and turns the clock back to 0.
     pub fn reset(&mut self) {
-        (self.sources, self.time) = (Sources::default(), Duration::ZERO);
+        (self.sources, self.world, self.time) = Default::default();
         self.calm();
     }
 
@@ -216,6 +266,7 @@ impl Simulation {
         if time < std::mem::replace(&mut self.time, time) {
             self.liveliness = Liveliness { energy: self.liveliness.at(from, &*self.model), step: to };
             self.sources.restart(time.as_secs_f64());
+            self.world.forget_bodies();
             from = to;
         }
 
@@ -233,11 +284,16 @@ impl Simulation {
             self.sources.skip_to(&setting, clock.seconds_at(from));
         }
         self.sources.collect(&setting, from, to, &mut self.impulses);
+        self.world.collect(&setting, from, to, &mut self.impulses);
         self.terrain = Some((terrain, sponge));
 
         let Some((first_step, first_impulse)) = self.last_waking(from, to) else { return Ok(()) };
-        let stretch =
-            Stretch { params: &self.params, steps: first_step..to + 1, impulses: &self.impulses[first_impulse..] };
+        let stretch = Stretch {
+            params: &self.params,
+            steps: first_step..to + 1,
+            impulses: &self.impulses[first_impulse..],
+            scrolls: &self.world.scrolls,
+        };
         self.backend.run(queue, encoder, stretch).inspect_err(|_| self.calm())
     }
 
@@ -292,6 +348,7 @@ impl Simulation {
             (self.grid, self.workshop.solver, self.terrain) = (grid, solver, None);
             self.calm();
             self.sources.restart(self.time.as_secs_f64());
+            self.world.forget_bodies();
         }
         let energy = self.liveliness.at(self.model.clock().steps_by(self.time), &*self.model);
         self.model = model;
@@ -301,12 +358,18 @@ impl Simulation {
     }
 
     fn current_terrain(&mut self, queue: &Queue) -> (Terrain, Option<Sponge>) {
-        let sponge = Sponge::new(&self.grid, self.model.drop_radius(), self.model.cells_a_step());
+        let sponge = self.model.sponge();
         self.terrain.take().filter(|(_, made_with)| *made_with == sponge).unwrap_or_else(|| {
             let terrain = Terrain::new(&self.grid, sponge, self.obstacles.as_ref(), self.mask.as_ref());
             self.backend.set_terrain(queue, &terrain);
             (terrain, sponge)
         })
+    }
+
+    /// The dispersive model's numbers, for the benchmark's plain kernel.
+    #[doc(hidden)]
+    pub fn series(&self) -> crate::solver::dispersive::Series {
+        model::Dispersive::new(self.params, self.grid).series()
     }
 
     pub(crate) fn grid(&self) -> &Grid {

@@ -40,8 +40,12 @@ impl Sponge {
     pub fn new(grid: &Grid, drop_radius: f32, cells_a_step: f32) -> Option<Self> {
         let width = (2.0 * drop_radius).max(16.0).min(grid.cells.min_element() as f32 / 4.0);
         // With damping that grows as the square of depth, a return trip keeps exp(-2/3 * outer * width / speed).
-        let outer = (6.5 * cells_a_step / width).min(0.6);
-        let outer_level = (outer.sqrt() * 255.0).ceil() as u8;
+        Self::shaped(grid, width, 6.5 * cells_a_step / width)
+    }
+
+    /// `width` cells wide, and taking `outer` of a wave in each step at its outside.
+    pub fn shaped(grid: &Grid, width: f32, outer: f32) -> Option<Self> {
+        let outer_level = (outer.min(0.6).sqrt() * 255.0).ceil() as u8;
         (grid.edges == Edges::Absorb).then_some(Self { width: width as u32, outer_level })
     }
 }

@@ -30,6 +30,7 @@ pub struct Switches {
     mask: bool,
     fringe: bool,
     light: bool,
+    bicubic: bool,
 }
 
 impl Switches {
@@ -37,6 +38,7 @@ impl Switches {
         let params = &water.params;
         Self {
             classic: params.model == Model::Classic,
+            bicubic: params.model == Model::Dispersive,
             mask: water.mask().is_some(),
             fringe: params.fringe > 0.0,
             light: params.caustics + params.reflection + params.highlight > 0.0,
@@ -132,7 +134,7 @@ impl ClickWaveView {
     }
 
     pub(crate) fn pipeline(&self, shown: &Shown, switches: Switches) -> Result<wgpu::RenderPipeline> {
-        let Switches { classic, mask, fringe, light } = switches;
+        let Switches { classic, mask, fringe, light, bicubic } = switches;
         let mut recipe = Recipe {
             vertex: "fill_viewport",
             switches: &[
@@ -140,6 +142,7 @@ impl ClickWaveView {
                 ("MASK", mask),
                 ("FRINGE", fringe),
                 ("LIGHT", light),
+                ("BICUBIC", bicubic),
                 ("SKY", shown.sky.is_some()),
             ],
             inspect: self.inspect,

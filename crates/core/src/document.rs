@@ -6,7 +6,7 @@ use toml::de::{DeTable, DeValue};
 use crate::{Error, Result, find_name};
 
 /// The version of the preset and scene formats that this release writes, and the newest that it reads.
-pub const FORMAT_VERSION: u32 = 1;
+pub const FORMAT_VERSION: u32 = 2;
 
 /// What to do about a Windows path between double quotes.
 pub const BACKSLASH_ADVICE: &str =
@@ -19,7 +19,7 @@ pub struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// Parses `text`. A file without `version` is version 1.
+    /// Parses `text`. A file without `version` is of the newest.
     pub fn parse(text: &'a str) -> Result<Self> {
         let table = DeTable::parse(text).map_err(|error| {
             let at = error.span().map_or(0, |span| span.start);
@@ -40,14 +40,19 @@ impl<'a> Document<'a> {
         let document = Self { text, root: Spanned::new(0..0, DeValue::Table(table.into_inner())) };
         if let Some(node) = document.root().get("version") {
             let version = node.number()?;
-            if version != f64::from(FORMAT_VERSION) {
+            if !(1..=FORMAT_VERSION).any(|known| f64::from(known) == version) {
                 let advice = if version > f64::from(FORMAT_VERSION) { "; update Minamo to open it" } else { "" };
                 return Err(node.error(&format!(
-                    "this file is in format version {version}, and this Minamo reads version {FORMAT_VERSION}{advice}"
+                    "this file is in format version {version}, and this Minamo reads versions 1 to {FORMAT_VERSION}{advice}"
                 )));
             }
         }
         Ok(document)
+    }
+
+    /// The format version that the file is in.
+    pub fn version(&self) -> u32 {
+        self.root().get("version").and_then(|node| node.number().ok()).map_or(FORMAT_VERSION, |version| version as u32)
     }
 
     /// The top table.

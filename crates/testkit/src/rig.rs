@@ -107,6 +107,7 @@ impl Rig {
                     (u32::from_le_bytes(texel.try_into().unwrap()) >> (10 * i) & 1023) as f32 / [1023.0, 3.0][i / 3]
                 }
                 TextureFormat::Bgra8UnormSrgb => f32::from(texel[[2, 1, 0, 3][i]]) / 255.0,
+                TextureFormat::R8Unorm => f32::from(texel[0]) / 255.0,
                 _ => f32::from(texel[i]) / 255.0,
             });
             if format.is_srgb() || encoding == Encoding::Srgb {

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod buoyancy;
 mod effect;
 mod floating;
 mod horizon_mesh;
@@ -20,6 +21,7 @@ mod uniform;
 mod view;
 mod waves;
 
+pub use buoyancy::{Buoyancy, Motion, Push};
 pub use effect::Water;
 pub use hull::Hull;
 pub use lighting::{Falloff, Fog, Lamp, Lighting, MAX_CASCADES, MAX_LAMPS, PlanarReflection, SunShadow};

@@ -124,7 +124,7 @@ minamo_core::params! {
         /// Open sea in a fresh wind, with whitecaps.
         OCEAN "ocean" {
             model: Model::Spectral, wave_height: 1.4, wave_length: 30.0, wave_speed: 1.0, choppiness: 1.0, wind_speed: 10.0,
-            swell_height: 0.9, normal_strength: 0.3, normal_size: 4.0, reflection: 1.0, roughness: 0.02,
+            swell_height: 0.9, disturbance: 1.0, normal_strength: 0.3, normal_size: 4.0, reflection: 1.0, roughness: 0.02,
             shallow_color: Color::hex(0x2fc4b4), deep_color: Color::hex(0x06304d), clarity: 4.0,
             depth: 200.0, shore: 0.15, foam: 1.0, caustics: 0.0, mirror_scene: false, ..DEFAULT
         }

@@ -12,12 +12,19 @@ pub struct Patch {
     pub center: Vec2,
     /// Its extent along x and z.
     pub size: Vec2,
+    /// For a disturbance: foam from 0 to 1 in red, over the same area.
+    pub foam: Option<TextureView>,
 }
 
 impl Patch {
     /// Lays `view` about `center`.
     pub fn new(view: &TextureView, center: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        Self { view: view.clone(), center: center.into(), size: size.into() }
+        Self { view: view.clone(), center: center.into(), size: size.into(), foam: None }
+    }
+
+    /// Adds foam, such as a wake's.
+    pub fn foam(self, foam: &TextureView) -> Self {
+        Self { foam: Some(foam.clone()), ..self }
     }
 
     /// A patch for [`Water::bed`](crate::Water::bed), of 512 x 512 texels. `depth` gives the metres of water over a world
@@ -40,7 +47,7 @@ impl Patch {
         let view = gpu::texture(device, &gpu::describe("the bed", [SIDE; 2], wgpu::TextureFormat::R16Float, usage))?;
         let texels: Vec<_> = depths.iter().map(|depth| half::f16::from_f32(depth.clamp(-1e3, 1e3))).collect();
         gpu::write_rows(queue, view.texture().as_image_copy(), SIDE, &texels);
-        Ok(Self { view, center, size })
+        Ok(Self { view, center, size, foam: None })
     }
 
     /// From the world's x and z to the texture's UV: a scale in x and y, and then an offset in z and w.
@@ -54,7 +61,7 @@ impl Patch {
     }
 
     pub(crate) fn validate(&self, device: &Device, what: &str) -> Result<()> {
-        check_sampled(device, what, &self.view)?;
+        self.foam.iter().chain([&self.view]).try_for_each(|view| check_sampled(device, what, view))?;
         if self.center.is_finite() && self.size.is_finite() && self.size.min_element() > 1e-6 {
             return Ok(());
         }

@@ -40,6 +40,7 @@ impl Shared {
             &[
                 slot::texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array),
                 slot::TEXTURE,
+                slot::TEXTURE,
             ],
         ];
         let shadow_sampler = |compare| {

@@ -35,6 +35,10 @@ pub struct Moment {
 }
 
 impl Moment {
+    pub fn wake_foam(&self) -> Option<&TextureView> {
+        self.disturbance.as_ref()?.foam.as_ref()
+    }
+
     /// Whether the host has left the sun for the water to find.
     pub fn takes_sun_from_sky(&self) -> bool {
         self.sun == Sun::default() && self.params.model != Model::Classic

@@ -161,6 +161,7 @@ impl WaterView {
             ("LAMPS", !lighting.lamps.is_empty()),
             ("HULLS", !moment.hulls.is_empty()),
             ("DIVING", is_diving),
+            ("WAKE", moment.wake_foam().is_some()),
             ("TINTED", is_tinted),
             ("BED", moment.bed.is_some() && surface.sea.is_some()),
         ];
@@ -285,6 +286,7 @@ impl WaterView {
             View(shadows(true)),
             View(surface.sea.as_ref().map_or(&shared.no_sea, |sea| &sea.maps)),
             View(moment.bed.as_ref().map_or(&shared.no_color, |bed| &bed.view)),
+            View(moment.wake_foam().unwrap_or(&shared.no_color)),
         ];
         self.bindings.get(&shared.pipelines.layout, &inputs)
     }

@@ -8,6 +8,42 @@
 @group(0) @binding(4) var next_state: texture_storage_2d<rgba32float, write>;
 @group(0) @binding(5) var<storage> heights: array<f32>;
 @group(0) @binding(6) var<storage, read_write> previous: array<f32>;
+@group(0) @binding(7) var<storage> wet: array<f32>;
+@group(0) @binding(8) var<storage> now: array<f32>;
+@group(0) @binding(9) var<storage, read_write> speeds: array<f32>;
+
+fn is_within_rim(cell: vec2u) -> bool {
+    return all(cell >= vec2u(1u)) && all(cell < vec2u(items[0].xy) - 1u);
+}
+
+fn stencil(i: u32) -> f32 {
+    let above = i - u32(items[0].x);
+    let below = i + u32(items[0].x);
+    return (heights[above] + heights[below] + heights[i - 1u] + heights[i + 1u] - heights[i]) * 0.25
+        + (heights[above - 1u] + heights[above + 1u] + heights[below - 1u] + heights[below + 1u]) * 0.0625;
+}
+
+// One term of the dispersive series. items[0]: width, height, keep, blur. items[1]: the pass.
+@compute @workgroup_size(32, 8)
+fn plain_term(@builtin(global_invocation_id) id: vec3u) {
+    if is_within_rim(id.xy) {
+        let i = id.y * u32(items[0].x) + id.x;
+        let sum = wet[i] * dot(items[1].xyz, vec3f(now[i], stencil(i), -previous[i]));
+        previous[i] = sum;
+        if items[1].w > 0.0 {
+            speeds[i] = sum - speeds[i];
+        }
+    }
+}
+
+// Adds the blurred speeds, which are in `heights`.
+@compute @workgroup_size(32, 8)
+fn plain_finish(@builtin(global_invocation_id) id: vec3u) {
+    if is_within_rim(id.xy) {
+        let i = id.y * u32(items[0].x) + id.x;
+        previous[i] += wet[i] * items[0].z * mix(heights[i], stencil(i), items[0].w);
+    }
+}
 
 // One step a dispatch, written over the older heights. items[0]: width, height, 1 - loss.
 @compute @workgroup_size(32, 8)

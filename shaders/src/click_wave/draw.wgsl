@@ -6,6 +6,8 @@ override MASK: bool = false;
 override FRINGE: bool = false;
 override LIGHT: bool = false;
 override SKY: bool = false;
+// The grid is coarse beside its finest ripples.
+override BICUBIC: bool = false;
 
 struct Look {
     clip_from_mesh: mat4x4f,
@@ -101,6 +103,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let cells_a_pixel = max(length(dpdx(water_uv) * look.cells), length(dpdy(water_uv) * look.cells));
 
     var wave = textureSampleLevel(field, field_sampler, water_uv, 0.0);
+    if BICUBIC {
+        wave = bicubic(field, field_sampler, water_uv);
+    }
     if !CLASSIC {
         // Ripples only a pixel or two long would flicker.
         wave *= ease(0.6, 0.25, cells_a_pixel / look.wavelength);

@@ -1,4 +1,4 @@
-// Turns heights into the public texture of height, slope and curvature. Its twin is `solver/cpu/field.rs`.
+// Turns heights into the public texture of height, slope and curvature. Its twin is `solver/cpu_field.rs`.
 
 struct Resolve {
     // The cells that `heights` holds, and those to write: left, top, right, bottom.
@@ -30,10 +30,5 @@ fn resolve(@builtin(global_invocation_id) id: vec3u) {
     if !inside(cell, job.written) {
         return;
     }
-    let h = height(cell);
-    let before = vec2f(height(cell - vec2i(1, 0)), height(cell - vec2i(0, 1)));
-    let after = vec2f(height(cell + vec2i(1, 0)), height(cell + vec2i(0, 1)));
-    let slope = (after - before) * 0.5 * job.scale;
-    let curvature = (before.x + before.y + after.x + after.y - 4.0 * h) * job.scale * job.scale;
-    textureStore(field, cell, clamp(vec4f(h, slope, curvature), vec4f(-6e4), vec4f(6e4)));
+    textureStore(field, cell, field_texel(cell));
 }

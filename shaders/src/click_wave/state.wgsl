@@ -1,4 +1,4 @@
-// Where a cell lies in the compute solver's textures. Its twin is `row_in_texture` in `solver/gpu`.
+// Where a cell lies in the compute solver's textures. Its twin is `row_in_texture` in `nine_point/gpu`.
 //
 // A texel holds four cells of a row. Every fourth row is stored together, so that threads which each hold four rows
 // load and store neighbouring texels at the same time.

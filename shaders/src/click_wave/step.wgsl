@@ -1,4 +1,4 @@
-// Runs a batch of steps in one dispatch. Its twins are `step.rs` and `stamp.rs` in `solver/cpu`.
+// Runs a batch of steps in one dispatch. Its twins are `step.rs` and `stamp.rs` in `nine_point/cpu`.
 //
 // A workgroup loads a tile of 64 x 64 cells into registers, 4 x 4 to a thread, and steps it there. Wrong values creep
 // in from the tile's rim by one cell a step, so only the core inside a halo is stored, and tiles overlap.

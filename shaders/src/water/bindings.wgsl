@@ -7,6 +7,8 @@ override NORMALS: bool = false;
 override TWO_PHASES: bool = false;
 override FLOW_MAP: bool = false;
 override DISTURBED: bool = false;
+// The disturbance has foam.
+override WAKE: bool = false;
 override BACKDROP: bool = false;
 override FOAM: bool = false;
 override CAUSTICS: bool = false;
@@ -148,6 +150,7 @@ struct Host {
 // A spectral sea's cascades, and the depth of its bed.
 @group(0) @binding(17) var sea: texture_2d_array<f32>;
 @group(0) @binding(18) var bed_map: texture_2d<f32>;
+@group(0) @binding(19) var wake_foam: texture_2d<f32>;
 
 // Cells across the noise texture: of the lace in red, and of the smooth noise in green and blue.
 const LACE_CELLS = 8.0;

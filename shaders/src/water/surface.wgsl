@@ -54,12 +54,7 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
 }
 
 fn surface_at(in: Varyings) -> Surface {
-    var pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
-    // Far away, each frame puts another face of a wave under the pixel. Its length on level water does not flicker.
-    const FAR_WAVE_HEIGHTS = vec2f(80.0, 400.0);
-    let distance = eye_distance(in.world);
-    let level_length = min(pixel.x, pixel.y) * distance / max(abs(water.eye.y - water.level), water.wave_height + 0.01);
-    pixel.y = max(pixel.y, level_length * ease(FAR_WAVE_HEIGHTS.x, FAR_WAVE_HEIGHTS.y, distance / (water.wave_height + 0.01)));
+    let pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
     let footprint = sqrt(pixel.x * pixel.y);
     let flow = flow_at(in.rest.xz);
     var surface: Surface;
@@ -77,7 +72,18 @@ fn surface_at(in: Varyings) -> Surface {
         // The texture has no mipmaps, so it fades where a pixel spans many of its texels.
         const FADE_TEXELS = vec2f(8.0, 2.5);
         let texels = footprint * water.disturbance_area.x * f32(textureDimensions(disturbance).x);
-        surface.slope += disturbance_at(in.world.xz).yz * water.disturbance_slope * ease(FADE_TEXELS.x, FADE_TEXELS.y, texels);
+        let uv = in.world.xz * water.disturbance_area.xy + water.disturbance_area.zw;
+        let inset = min(min(uv.x, uv.y), 1.0 - max(uv.x, uv.y));
+        if inset > 0.0 {
+            let slope = bicubic(disturbance, one_level, uv).gb * ease(0.0, 0.02, inset) * water.disturbance_slope;
+            surface.slope += slope * ease(FADE_TEXELS.x, FADE_TEXELS.y, texels);
+            if WAKE {
+                // The steepest of its waves break.
+                const BREAKING_SLOPES = vec2f(0.2, 0.55);
+                let churned = bicubic(wake_foam, one_level, uv).r * ease(0.0, 0.15, inset);
+                surface.foam = max(surface.foam, max(churned, 0.8 * ease(BREAKING_SLOPES.x, BREAKING_SLOPES.y, length(slope))));
+            }
+        }
     }
     return surface;
 }

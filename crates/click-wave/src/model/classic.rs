@@ -8,6 +8,7 @@ use crate::ClickWaveParams;
 use crate::grid::Grid;
 use crate::solver::nine_point::{NinePoint, Weights};
 use crate::solver::{Backend, Workshop};
+use crate::terrain::Sponge;
 
 const DROP_CELLS: f32 = 20.0;
 
@@ -35,8 +36,8 @@ impl WaveModel for Classic {
         1e-5
     }
 
-    fn cells_a_step(&self) -> f32 {
-        weights(&self.params, &self.grid).cells_a_step()
+    fn sponge(&self) -> Option<Sponge> {
+        Sponge::new(&self.grid, self.drop_radius(), weights(&self.params, &self.grid).cells_a_step())
     }
 
     fn drop_radius(&self) -> f32 {

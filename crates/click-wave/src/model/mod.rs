@@ -1,15 +1,17 @@
 //! The equations of the water. A model says what a gesture does to the water, and which backend steps it.
 
 mod classic;
+mod dispersive;
 mod smooth;
 
+pub use dispersive::Dispersive;
 use glam::Vec2;
 use minamo_core::{Result, StepClock};
 pub use smooth::WAVELENGTH;
 
 use crate::grid::Grid;
 use crate::solver::{Backend, Workshop};
-use crate::terrain::Terrain;
+use crate::terrain::{Sponge, Terrain};
 use crate::{ClickWaveParams, Model};
 
 /// The model that `params` chooses, for these parameters on this grid.
@@ -17,6 +19,7 @@ pub fn choose(params: &ClickWaveParams, grid: &Grid) -> Box<dyn WaveModel> {
     let (params, grid) = (*params, *grid);
     match params.model {
         Model::Smooth => Box::new(smooth::Smooth::new(params, grid)),
+        Model::Dispersive => Box::new(dispersive::Dispersive::new(params, grid)),
         Model::Classic => Box::new(classic::Classic { params, grid }),
     }
 }
@@ -27,7 +30,8 @@ pub trait WaveModel: Send + Sync {
     fn decay(&self) -> f64;
     /// The strength of a drop that moves no pixel.
     fn quiet(&self) -> f64;
-    fn cells_a_step(&self) -> f32;
+    /// The band that absorbs waves at the edge, if any does.
+    fn sponge(&self) -> Option<Sponge>;
     /// Of an ordinary drop, in cells.
     fn drop_radius(&self) -> f32;
     /// Whether drops add to the water. If they replace it, their order matters.
@@ -81,6 +85,25 @@ pub struct Impulse {
     pub height: f32,
     /// 1 for the strongest impulse of an ordinary drop.
     pub strength: f32,
+    /// Only the dispersive model is given any but the default.
+    pub shape: Shape,
+}
+
+/// How a body's impulse differs from a drop's.
+#[derive(Debug, Clone, Copy)]
+pub struct Shape {
+    /// Along its length, and as long as it is times its width.
+    pub length: Vec2,
+    /// A dome adds water. The usual bump takes from a ring round it what it adds in its middle.
+    pub is_dome: bool,
+    /// The foam that it leaves in its middle, from 0 to 1.
+    pub foam: f32,
+}
+
+impl Default for Shape {
+    fn default() -> Self {
+        Self { length: Vec2::X, is_dome: false, foam: 0.0 }
+    }
 }
 
 /// Takes a model's impulses, and keeps them off the walls.
@@ -95,7 +118,15 @@ impl Splashes<'_> {
     fn add(&mut self, time: f64, center: Vec2, radius: f32, strength: f32, height: impl Fn(f32) -> f32) {
         let outside = (center - center.clamp(Vec2::ZERO, self.grid.cells.as_vec2())).length();
         if let Some((center, radius)) = self.terrain.fit(center, radius).filter(|_| outside < radius) {
-            self.impulses.push(Impulse { step: 0, time, center, radius, height: height(radius), strength });
+            self.impulses.push(Impulse {
+                step: 0,
+                time,
+                center,
+                radius,
+                height: height(radius),
+                strength,
+                shape: Shape::default(),
+            });
         }
     }
 }

@@ -8,6 +8,7 @@ use crate::ClickWaveParams;
 use crate::grid::{Grid, MIN_DROP_CELLS};
 use crate::solver::nine_point::{NinePoint, Weights};
 use crate::solver::{Backend, Workshop};
+use crate::terrain::Sponge;
 
 /// A real drop bobs, and each bob sends out a ring. These are the heights of its half bobs.
 const TRAIN: [f32; 8] = [-0.5, 0.85, -1.0, 0.95, -0.8, 0.6, -0.38, 0.16];
@@ -47,13 +48,6 @@ impl Smooth {
     fn half_period(&self, radius: f32) -> f64 {
         f64::from(WAVELENGTH * radius / 2.0 / self.cells_a_second)
     }
-
-    /// In proportion to its radius, so that drops of every size are as steep. A coarse grid widens a drop, even to more
-    /// than the picture, and must not raise it as far.
-    fn height(&self, radius: f32, size: f32, strength: f32) -> f32 {
-        let widest = 1.25 * self.params.drop_size.max(ClickWaveParams::DEFAULT.drop_size) * self.grid.cells_a_side;
-        1.15 * strength * radius.min(widest * size) / self.grid.cells_a_unit()
-    }
 }
 
 impl WaveModel for Smooth {
@@ -69,8 +63,8 @@ impl WaveModel for Smooth {
         5e-3
     }
 
-    fn cells_a_step(&self) -> f32 {
-        self.weights().cells_a_step()
+    fn sponge(&self) -> Option<Sponge> {
+        Sponge::new(&self.grid, self.drop_radius(), self.weights().cells_a_step())
     }
 
     fn drop_radius(&self) -> f32 {
@@ -89,7 +83,9 @@ impl WaveModel for Smooth {
         for (index, bob) in TRAIN.into_iter().enumerate() {
             // Short ripples outrun long ones on real water, so the outer rings are the finest.
             let radius = (self.drop_radius() * size * (0.72 + 0.07 * index as f32)).max(MIN_DROP_CELLS);
-            out.add(time, center, radius, bob * strength, |radius| self.height(radius, size, bob * strength));
+            out.add(time, center, radius, bob * strength, |radius| {
+                height(&self.params, &self.grid, radius, size, bob * strength)
+            });
             time += self.half_period(radius);
         }
     }
@@ -97,16 +93,27 @@ impl WaveModel for Smooth {
     fn stroke(&self, out: &mut Splashes<'_>, mut stroke: Stroke<'_>) -> bool {
         let (radius, strength) = (self.drop_radius(), -0.7 * WAKE_SPACING);
         stroke.every(radius * WAKE_SPACING, |time, center| {
-            out.add(time, center, radius, strength, |radius| self.height(radius, 1.0, strength));
+            out.add(time, center, radius, strength, |radius| height(&self.params, &self.grid, radius, 1.0, strength));
         })
     }
 
-    /// As strong as the classic model on 256 cells, and towards a crest, as a lens bends.
     fn refraction(&self, aspect: f32) -> Vec2 {
-        self.params.strength / 2.56 * aspect.max(1.0) / Vec2::new(aspect, 1.0)
+        refraction(&self.params, aspect)
     }
 
     fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>> {
         Ok(Box::new(NinePoint::new(workshop, &self.grid, |params, grid| Self::new(*params, *grid).weights())?))
     }
+}
+
+/// In proportion to its radius, so that drops of every size are as steep. A coarse grid widens a drop, even to more than
+/// the picture, and must not raise it as far.
+pub fn height(params: &ClickWaveParams, grid: &Grid, radius: f32, size: f32, strength: f32) -> f32 {
+    let widest = 1.25 * params.drop_size.max(ClickWaveParams::DEFAULT.drop_size) * grid.cells_a_side;
+    1.15 * strength * radius.min(widest * size) / grid.cells_a_unit()
+}
+
+/// As strong as the classic model on 256 cells, and towards a crest, as a lens bends.
+pub fn refraction(params: &ClickWaveParams, aspect: f32) -> Vec2 {
+    params.strength / 2.56 * aspect.max(1.0) / Vec2::new(aspect, 1.0)
 }

@@ -1,10 +1,13 @@
 //! What steps the water, on the GPU or the CPU, behind one interface.
 
+mod cpu_field;
+pub mod dispersive;
+mod gpu_probes;
 pub mod nine_point;
 
 use std::ops::Range;
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
 use minamo_core::{Error, Result};
 use minamo_renderer::gpu::{self, Kernels, Readback};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
@@ -40,6 +43,8 @@ pub struct Stretch<'a> {
     pub params: &'a ClickWaveParams,
     pub steps: Range<u64>,
     pub impulses: &'a [Impulse],
+    /// Steps before which the grid moves over the water, and by how many cells.
+    pub scrolls: &'a [(u64, IVec2)],
 }
 
 /// The state of the water on one grid.
@@ -52,6 +57,10 @@ pub trait Backend: wgpu::WasmNotSendSync {
     /// Brings the field up to date with the heights.
     fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder);
     fn field(&self) -> &TextureView;
+    /// Foam in red, for a backend that has any.
+    fn foam(&self) -> Option<&TextureView> {
+        None
+    }
     /// Asks about the field, and returns the newest answer that has arrived, to this question or an earlier one.
     fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>>;
     fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights>;
@@ -91,6 +100,8 @@ enum HeightSource {
     Memory(Vec<f32>),
     /// With the floats from one row to the next.
     Device(Readback, usize),
+    /// Four floats a cell, of which the height is the first.
+    Cells(Readback),
 }
 
 impl Heights {
@@ -119,6 +130,9 @@ impl Heights {
                 copy(source, &|y| y * width);
                 true
             }
+            HeightSource::Cells(readback) => readback
+                .take(|cells: &[[f32; 4]]| copy(&Vec::from_iter(cells.iter().map(|cell| cell[0])), &|y| y * width))?
+                .is_some(),
             HeightSource::Device(readback, stride) => readback
                 .take(|source| copy(source, &|y| nine_point::row_in_texture(y, &self.grid) * *stride))?
                 .is_some(),

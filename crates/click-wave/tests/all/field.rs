@@ -1,5 +1,5 @@
 use glam::Vec2;
-use minamo_click_wave::{ClickWaveParams, Simulation};
+use minamo_click_wave::{ClickWaveParams, Simulation, Solver};
 use minamo_testkit::{Rig, secs, uvs};
 use wgpu::CommandEncoder;
 
@@ -21,6 +21,20 @@ impl Simulate for Rig {
         self.wait();
         Field { width: heights.size()[0] as usize, cells: heights.take().unwrap().unwrap() }
     }
+}
+
+pub fn on_both(base: ClickWaveParams, test: impl Fn(&Rig, ClickWaveParams)) {
+    let rig = Rig::new();
+    for solver in [Solver::Cpu, Solver::Gpu] {
+        println!("{solver:?}");
+        test(&rig, ClickWaveParams { solver, ..base });
+    }
+}
+
+pub fn after_drop(rig: &Rig, aspect: f32, params: ClickWaveParams, at: [f32; 2], seconds: f64) -> Field {
+    let mut water = rig.water(aspect, params);
+    water.drop(at, secs(0.0)).unwrap();
+    rig.heights_at(&mut water, seconds)
 }
 
 /// A solver's heights.

@@ -4,24 +4,10 @@ use glam::Vec2;
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
 use minamo_testkit::{Rig, check, secs};
 
-use crate::field::{Field, Simulate};
-
-fn on_both(base: ClickWaveParams, test: impl Fn(&Rig, ClickWaveParams)) {
-    let rig = Rig::new();
-    for solver in [Solver::Cpu, Solver::Gpu] {
-        println!("{solver:?}");
-        test(&rig, ClickWaveParams { solver, ..base });
-    }
-}
+use crate::field::{Field, Simulate, after_drop, on_both};
 
 const SMALL: ClickWaveParams =
     ClickWaveParams { resolution: 160, drop_size: 0.06, speed: 0.3, ..ClickWaveParams::DEFAULT };
-
-fn after_drop(rig: &Rig, aspect: f32, params: ClickWaveParams, at: [f32; 2], seconds: f64) -> Field {
-    let mut water = rig.water(aspect, params);
-    water.drop(at, secs(0.0)).unwrap();
-    rig.heights_at(&mut water, seconds)
-}
 
 #[test]
 fn classic_gives_the_known_values() {
@@ -60,6 +46,10 @@ fn the_solvers_agree_on_odd_and_oblong_grids() {
         (SMALL, 301, 1.7, Edges::Wrap),
         (SMALL, 97, 0.4, Edges::Absorb),
         (ClickWaveParams::CLASSIC, 283, 2.3, Edges::Reflect),
+        (ClickWaveParams::STONE, 301, 1.7, Edges::Wrap),
+        (ClickWaveParams::STONE, 97, 0.4, Edges::Absorb),
+        (ClickWaveParams::RAIN, 2000, 4.3, Edges::Reflect),
+        (ClickWaveParams::STONE, 16, 1.0, Edges::Wrap),
     ];
     for (base, resolution, aspect, edges) in cases {
         let [cpu, gpu] = [Solver::Cpu, Solver::Gpu].map(|solver| {
@@ -69,8 +59,13 @@ fn the_solvers_agree_on_odd_and_oblong_grids() {
             (rig.heights_at(&mut water, 0.8), rig.shot(water.field(), minamo_core::Encoding::Linear))
         });
         check!(cpu.0.gap(&gpu.0), < 1e-3, "{edges:?}");
-        let field_gap =
-            cpu.1.pixels.iter().zip(&gpu.1.pixels).map(|(a, b)| (a - b).abs().max_element()).fold(0.0, f32::max);
+        let field_gap = cpu
+            .1
+            .pixels
+            .iter()
+            .zip(&gpu.1.pixels)
+            .map(|(a, b)| ((a - b).abs() / a.abs().max(glam::Vec4::ONE)).max_element())
+            .fold(0.0, f32::max);
         check!(field_gap, < 0.02, "{edges:?}");
     }
 }

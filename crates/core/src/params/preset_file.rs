@@ -14,17 +14,21 @@ impl Settings {
     pub fn from_toml(text: &str, schemas: &[&'static Schema]) -> Result<Self> {
         let document = Document::parse(text)?;
         document.root().allow_keys(&["version", "effect", "preset", "params"])?;
-        Self::from_table(document.root(), schemas)
+        Self::from_table(document.root(), document.version(), schemas)
     }
 
-    /// Reads the keys `effect`, `preset` and `params` of a table.
-    pub fn from_table(table: Node<'_>, schemas: &[&'static Schema]) -> Result<Self> {
+    /// Reads the keys `effect`, `preset` and `params` of a table, in a file of this format version.
+    pub fn from_table(table: Node<'_>, version: u32, schemas: &[&'static Schema]) -> Result<Self> {
         let names = schemas.iter().map(|schema| schema.effect);
         let schema = schemas[table.require("effect")?.read(|name| find_name("effect", name, names))?];
         let mut settings = match table.get("preset") {
             Some(preset) => preset.read(|name| Self::preset(schema, name))?,
             None => Self::new(schema),
         };
+        // In version 1 the pond had one model, and did not name it.
+        if version == 1 && schema.effect == "pond" {
+            settings.set("model", "smooth")?;
+        }
         if let Some(params) = table.get("params") {
             for (name, value) in params.entries()? {
                 value.read(|text| settings.set(name, text))?;

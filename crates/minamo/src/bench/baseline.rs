@@ -1,6 +1,6 @@
 //! What the baselines share. They are plain wgpu, and use none of the effects' code.
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use minamo_core::Target;
 use minamo_renderer::gpu::Canvas;
 use minamo_renderer::{Image, gpu};
@@ -31,6 +31,16 @@ pub fn buffer<T: bytemuck::Pod>(gpu: &Gpu, contents: &[T], usage: wgpu::BufferUs
     let (contents, usage) =
         (bytemuck::cast_slice(contents), usage | wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::COPY_SRC);
     gpu.device.create_buffer_init(&wgpu::util::BufferInitDescriptor { label: None, contents, usage })
+}
+
+pub fn read(gpu: &Gpu, buffer: &wgpu::Buffer) -> Result<Vec<f32>> {
+    let mut readback = gpu::Readback::new(&gpu.device, buffer.size() as usize)?;
+    gpu.submit(|encoder| {
+        readback.request_buffer(encoder, buffer);
+        anyhow::Ok(())
+    })?;
+    gpu.wait()?;
+    readback.take(<[f32]>::to_vec)?.context("the heights did not arrive")
 }
 
 pub struct Shaders {

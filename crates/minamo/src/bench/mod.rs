@@ -2,6 +2,7 @@
 //! `docs/performance.md` describes the cases.
 
 mod baseline;
+mod dispersion;
 mod export;
 mod frame;
 mod loading;
@@ -23,7 +24,7 @@ use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: overhead, solver-gpu, solver-cpu, frame, sparse, rings, grab, water, sea, queries, export, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, sea, queries, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -36,11 +37,12 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 13] = [
+const CASES: [(&str, Case); 14] = [
     // First, or the driver would have the effects' pipelines in its cache.
     ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
     ("solver-cpu", solver::on_cpu),
+    ("dispersion", dispersion::run),
     ("frame", frame::run),
     ("sparse", solver::sparse),
     ("rings", ripples::rings),
@@ -138,6 +140,20 @@ impl Bench {
             times.push(stamped.filter(|_| !is_software).unwrap_or(wall));
         }
         Ok(median(times.split_off(warm_up as usize)))
+    }
+
+    /// The median wall time of `work`, after `before`, which is told the run's number.
+    fn time_cpu<T>(
+        &self,
+        mut before: impl FnMut(u32) -> Result<T>,
+        mut work: impl FnMut(T) -> Result<()>,
+    ) -> Result<f64> {
+        let (warm_up, counted) = self.runs();
+        let run = |run: u32| {
+            let (input, start) = (before(run)?, Instant::now());
+            work(input).map(|()| microseconds(start))
+        };
+        Ok(median((1..=warm_up + counted).map(run).collect::<Result<Vec<_>>>()?.split_off(warm_up as usize)))
     }
 
     /// Adds a row. `extra` is a JSON object of further facts.

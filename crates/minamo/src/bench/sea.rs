@@ -1,6 +1,6 @@
 //! The spectral sea with no drawing: its transforms and foam, and its queries.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use glam::{Mat4, Vec2};
@@ -10,27 +10,13 @@ use minamo_stage::BuiltIn;
 use minamo_water::{Solver, Water, WaterParams, Waves};
 use serde_json::json;
 
-use super::{Bench, median, microseconds};
+use super::Bench;
 
 fn water(bench: &Bench, params: WaterParams) -> Result<Water> {
     let sky = bench.defaults.sky()?;
     let mut water = Water::new(&bench.gpu.device, &Canvas::flat_target(), &sky.view, &bench.defaults.normal_map()?)?;
     (water.params, water.sun) = (params, sky.sun);
     Ok(water)
-}
-
-/// The median wall time of `work`, after `before`. Both are told the run's number.
-fn time_cpu<T>(
-    bench: &Bench,
-    mut before: impl FnMut(u32) -> Result<T>,
-    mut work: impl FnMut(T) -> Result<()>,
-) -> Result<f64> {
-    let (warm_up, counted) = bench.runs();
-    let run = |run: u32| {
-        let (input, start) = (before(run)?, Instant::now());
-        work(input).map(|()| microseconds(start))
-    };
-    Ok(median((1..=warm_up + counted).map(run).collect::<Result<Vec<_>>>()?.split_off(warm_up as usize)))
 }
 
 pub fn transforms(bench: &mut Bench) -> Result<()> {
@@ -58,8 +44,7 @@ pub fn transforms(bench: &mut Bench) -> Result<()> {
         ("CPU time with no compute", Solver::Cpu, 0.0),
     ];
     for (what, solver, growth) in cases {
-        let time = time_cpu(
-            bench,
+        let time = bench.time_cpu(
             |run| gpu.wait().map(|()| run),
             |run| {
                 (sea.params.solver, sea.params.wave_length) = (solver, sea.params.wave_length + growth);
@@ -81,7 +66,7 @@ pub fn queries(bench: &mut Bench) -> Result<()> {
     };
     let (gpu, params) = (bench.gpu.clone(), WaterParams::OCEAN);
     let mut waves = Waves::new(&params, Mat4::IDENTITY, Duration::ZERO, None);
-    let preparing = time_cpu(bench, Ok, |run| {
+    let preparing = bench.time_cpu(Ok, |run| {
         waves.update(&params, Mat4::IDENTITY, Duration::from_secs(run.into()), None);
         std::hint::black_box(waves.height_at(Vec2::ZERO));
         Ok(())
@@ -95,7 +80,7 @@ pub fn queries(bench: &mut Bench) -> Result<()> {
         ("10,000 heights on the drawn mesh", &|at| sea.height_at(at)),
     ];
     for (what, question) in cases {
-        let time = time_cpu(bench, Ok, |_| ask(question))?;
+        let time = bench.time_cpu(Ok, |_| ask(question))?;
         bench.report(what, time, None, json!({}))?;
     }
     Ok(())

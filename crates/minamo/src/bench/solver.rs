@@ -5,7 +5,6 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
-use minamo_renderer::gpu::Readback;
 use serde_json::{Value, json};
 use wgpu::BufferUsages;
 
@@ -142,13 +141,7 @@ fn plain_kernel(bench: &mut Bench, size: [u32; 2], loss: f32, start: &[Vec<f32>;
         Ok(())
     })?;
 
-    let mut readback = Readback::new(&gpu.device, state[0].size() as usize)?;
-    gpu.submit(|encoder| {
-        readback.request_buffer(encoder, &state[0]);
-        anyhow::Ok(())
-    })?;
-    gpu.wait()?;
-    Ok((time, readback.take(<[f32]>::to_vec)?.context("the heights did not arrive")?))
+    Ok((time, baseline::read(&gpu, &state[0])?))
 }
 
 pub fn on_cpu(bench: &mut Bench) -> Result<()> {

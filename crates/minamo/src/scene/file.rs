@@ -51,7 +51,7 @@ pub fn open(path: &Path) -> Result<Saved> {
         if root.get("effect").is_some() || root.get("params").is_some() {
             return Ok(Saved::Preset(Settings::from_toml(text, &Effect::SCHEMAS)?));
         }
-        read_scene(root, path).map(|scene| Saved::Scene(Box::new(scene)))
+        read_scene(&document, path).map(|scene| Saved::Scene(Box::new(scene)))
     };
     read(&read_text(path)?).with_context(|| path.display().to_string())
 }
@@ -86,7 +86,8 @@ pub fn parse_green(text: &str) -> Result<Green> {
     choose("direction of green", text, &GREENS)
 }
 
-fn read_scene(root: Node<'_>, path: &Path) -> Result<Scene> {
+fn read_scene(document: &Document<'_>, path: &Path) -> Result<Scene> {
+    let root = document.root();
     root.allow_keys(&KEYS)?;
     let panes = root.get("pane").map(|panes| panes.items()).unwrap_or_default();
     ensure!(
@@ -97,7 +98,7 @@ fn read_scene(root: Node<'_>, path: &Path) -> Result<Scene> {
         bail!(extra.error(&format!("a scene has at most {MAX_PANES} panes")));
     }
     let mut scene = Scene {
-        panes: panes.iter().copied().map(read_pane).collect::<Result<_>>()?,
+        panes: panes.iter().map(|pane| read_pane(*pane, document.version())).collect::<Result<_>>()?,
         layout: read_layout(root, panes.len())?,
         size: root.get("size").map(|size| size.read(parse_size)).transpose()?,
         time: root.get("time").map(|time| time.read(parse_time)).transpose()?,
@@ -120,9 +121,9 @@ fn parse_path(text: &str) -> Result<String> {
     Ok(text.replace('\\', "/"))
 }
 
-fn read_pane(table: Node<'_>) -> Result<PaneSpec> {
+fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
     table.allow_keys(&["effect", "preset", "scenery", "camera", "params", "light"])?;
-    let mut pane = PaneSpec::from(Settings::from_table(table, &Effect::SCHEMAS)?);
+    let mut pane = PaneSpec::from(Settings::from_table(table, version, &Effect::SCHEMAS)?);
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
     pane.camera = table.get("camera").map(|camera| camera.read(Orbit::parse)).transpose()?;
     if let Some(light) = table.get("light") {

@@ -73,7 +73,7 @@ fn presets_are_read_as_people_type_them() {
     assert_fails(with("foam = nan"), "from 0 to 2");
     assert_fails(with("deep_color = #123456"), "put a colour in quotes");
     assert_fails(with("foam = 1\nFoam = 0"), "twice");
-    assert_fails(WaterParams::from_toml("version = 2\neffect = 'water'\nnew = 1"), "format version 2");
+    assert_fails(WaterParams::from_toml("version = 3\neffect = 'water'\nnew = 1"), "format version 3");
 }
 
 #[test]

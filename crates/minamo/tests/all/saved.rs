@@ -16,10 +16,22 @@ fn what_a_release_saved_opens_whole() {
         };
         // Today's file may have more lines, but it has each of the old ones, in order.
         let mut lines = again.lines();
-        for line in saved.lines() {
+        for line in saved.lines().filter(|line| !line.starts_with("version = ")) {
             assert!(lines.any(|kept| kept == line), "{} lost `{line}`", path.display());
         }
         count += 1;
     }
-    assert!(count >= 2);
+    assert!(count >= 4);
+}
+
+#[test]
+fn a_pond_of_version_1_keeps_its_smooth_ripples() {
+    let is_smooth = |version: &str| {
+        let text = format!("{version}\neffect = 'pond'\npreset = 'rain'");
+        minamo_core::Settings::from_toml(&text, &minamo_stage::Effect::SCHEMAS)
+            .unwrap()
+            .to_toml()
+            .contains("model = \"smooth\"")
+    };
+    assert_eq!(["version = 1", "version = 2", ""].map(is_smooth), [true, false, false]);
 }

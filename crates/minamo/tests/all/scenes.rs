@@ -71,7 +71,11 @@ fn sweep(effect: Effect, bases: &[(&str, &[&str])], without_a_look: &[&str]) {
 fn every_click_wave_parameter_shows() {
     sweep(
         Effect::ClickWave,
-        &[("click-wave", &["rain=9", "resolution=200"]), ("click-wave:classic-strong", &[])],
+        &[
+            ("click-wave:stone", &["resolution=96", "size=0.5"]),
+            ("click-wave", &["rain=9", "resolution=200"]),
+            ("click-wave:classic-strong", &[]),
+        ],
         &["solver"],
     );
 }

@@ -219,7 +219,7 @@ mod under_xvfb {
 
     #[test]
     fn the_examples_with_a_window_of_their_own_draw_and_move() {
-        for name in ["embed", "egui"] {
+        for name in ["embed", "egui", "boat"] {
             let desktop = Desktop::start(|folder| folder.command(example(name), ""));
             let before = desktop.screen([100, 100, 500, 400]);
             desktop.xdotool("mousemove 350 300 mousedown 1 sleep 0.3 mouseup 1");

@@ -18,6 +18,12 @@ pub mod slot {
         BindingType::Buffer { ty, has_dynamic_offset, min_binding_size: None }
     }
 
+    /// A 2D texture that a compute shader writes.
+    pub const fn storage_texture(format: wgpu::TextureFormat) -> BindingType {
+        let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, TextureViewDimension::D2);
+        BindingType::StorageTexture { access, format, view_dimension }
+    }
+
     /// A uniform buffer.
     pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform, false);
     /// A filtering sampler.

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use minamo_click_wave::{ClickWaveParams, Edges, Simulation, Solver, Stencil};
+use minamo_click_wave::{ClickWaveParams, Edges, Model, Simulation, Solver, Stencil};
 use minamo_core::{Color, Phases, Result, Settings, StepClock, Target};
 use minamo_scenery::Scenery;
 use minamo_scenery::pond::{self, SIDE};
@@ -13,6 +13,8 @@ use crate::{Frame, HeightMap, Pane, Steering};
 minamo_core::params! {
     /// How the pond moves and looks.
     pub struct PondParams for "pond" {
+        /// The equations of the ripples.
+        model: Model = Model::Dispersive;
         /// Raindrops that fall on the pond.
         rain: f32 = 0.0, [0.0, 300.0], "drops/s";
         /// Chooses where the rain falls.
@@ -46,6 +48,9 @@ minamo_core::params! {
 
 /// The ducks report where they are this many times a second, whatever the frame rate.
 const PADDLING: StepClock = StepClock { rate: 30.0 };
+
+/// Seconds between a duck's kicks.
+const KICK: f64 = 0.6;
 
 /// click-wave's ripples on water's surface. The field of the one is the disturbance of the other.
 pub struct PondPane {
@@ -86,11 +91,18 @@ impl PondPane {
         }
         let now = PADDLING.steps_by(frame.time);
         let before = std::mem::replace(&mut self.paddled, now);
+        let period = frame.loop_period.map_or(KICK, |period| period.as_secs_f64());
+        let kick = period / (period / KICK).ceil();
         for step in (before.max(now.saturating_sub(900)) + 1..=now).filter(|_| self.wakes) {
             let time = Duration::from_secs_f64(PADDLING.seconds_at(step));
             for duck in 0..pond::DUCKS {
                 let (at, heading) = pond::duck(duck, Phases::new(time, frame.loop_period));
                 self.ripples.stroke(u64::MAX - duck as u64, to_uv(at + heading * 0.08), time)?;
+                // On real water a duck is too slow for much of a wake, and its feet make the rings.
+                let kicks = |step: u64| (PADDLING.seconds_at(step) / kick + 0.37 * duck as f64 + 0.01) as u64;
+                if self.ripples.params.model == Model::Dispersive && kicks(step) != kicks(step - 1) {
+                    self.ripples.drop_scaled(to_uv(at), time, 0.8, 0.25)?;
+                }
             }
         }
         Ok(())
@@ -120,6 +132,7 @@ impl Pane for PondPane {
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
         let PondParams {
+            model,
             rain,
             seed,
             speed,
@@ -135,8 +148,19 @@ impl Pane for PondPane {
         } = settings.to_params()?;
         let (speed, drop_size, edges) = (speed / SIDE, drop_size / SIDE, Edges::Reflect);
         self.wakes = wakes;
-        self.ripples.params =
-            ClickWaveParams { rain, seed, speed, fade, drop_size, edges, resolution, solver, ..Default::default() };
+        self.ripples.params = ClickWaveParams {
+            model,
+            size: SIDE,
+            rain,
+            seed,
+            speed,
+            fade,
+            drop_size,
+            edges,
+            resolution,
+            solver,
+            ..Default::default()
+        };
         self.scene.water.params = WaterParams {
             size: SIDE,
             wave_height: 0.0,

@@ -1,5 +1,6 @@
 //! water, through its public API.
 
+mod buoyancy;
 mod floating;
 mod light;
 mod mirrors;

@@ -82,6 +82,9 @@ impl Backend for NinePoint {
     }
 
     fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, stretch: Stretch<'_>) -> Result<()> {
+        if !stretch.scrolls.is_empty() {
+            self.calm();
+        }
         self.schedule.plan(&self.grid, self.kernel.tiling(), &mut self.active, stretch.steps, stretch.impulses)?;
         if self.schedule.batches.is_empty() {
             return Ok(());

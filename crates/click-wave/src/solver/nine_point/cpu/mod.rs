@@ -1,14 +1,12 @@
 //! The CPU solver: vectorised, threaded, and in place.
 
-mod field;
 mod stamp;
 mod step;
 mod water;
 
 use glam::IVec2;
-use half::f16;
 use minamo_core::Result;
-use minamo_renderer::{gpu, parallel};
+use minamo_renderer::parallel;
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use self::water::{MOST_STEPS, Water};
@@ -16,19 +14,18 @@ use super::schedule::{Schedule, Tiling};
 use super::{Kernel, Weights};
 use crate::grid::{Area, Grid};
 use crate::probes::Question;
-use crate::solver::{Answer, HeightSource, Heights, create_field};
+use crate::solver::cpu_field::{self, CpuField, Rows};
+use crate::solver::{Answer, Heights};
 use crate::terrain::Terrain;
 
 pub struct CpuSolver {
     water: Water,
-    field: TextureView,
-    field_texels: Vec<f16>,
+    field: CpuField,
 }
 
 impl CpuSolver {
     pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
-        let field = create_field(device, grid, wgpu::TextureUsages::COPY_DST)?;
-        Ok(Self { water: Water::new(grid), field, field_texels: vec![] })
+        Ok(Self { water: Water::new(grid), field: CpuField::new(device, grid)? })
     }
 }
 
@@ -61,24 +58,28 @@ impl Kernel for CpuSolver {
 
     fn resolve(&mut self, queue: &Queue, _: &mut CommandEncoder, held: Area, written: Area) {
         self.water.hold(held, held);
-        field::resolve(&self.water, written, &mut self.field_texels);
-        let origin = wgpu::Origin3d { x: written.min.x as u32, y: written.min.y as u32, z: 0 };
-        let corner = wgpu::TexelCopyTextureInfo { origin, ..self.field.texture().as_image_copy() };
-        gpu::write_rows(queue, corner, written.size().x as u32, &self.field_texels);
+        self.field.write(queue, &self.water, written);
     }
 
     fn field(&self) -> &TextureView {
-        &self.field
+        &self.field.view
     }
 
     fn probe(&mut self, _: &Queue, _: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
-        let samples = question.uvs.iter().map(|uv| field::sample(&self.water, self.water.grid.to_water(*uv))).collect();
-        Ok(Some((question, samples)))
+        Ok(Some(cpu_field::answer(&self.water, question)))
     }
 
     fn read_heights(&self, _: &mut CommandEncoder, held: Area) -> Result<Heights> {
-        let grid = self.water.grid;
-        let rows = (0..grid.cells.y as i32).flat_map(|y| &self.water.heights(y)[1..=grid.cells.x as usize]);
-        Ok(Heights { grid, held, source: HeightSource::Memory(rows.copied().collect()) })
+        Ok(cpu_field::heights(&self.water, held))
+    }
+}
+
+impl Rows for Water {
+    fn grid(&self) -> Grid {
+        self.grid
+    }
+
+    fn heights(&self, y: i32) -> &[f32] {
+        self.heights(y)
     }
 }

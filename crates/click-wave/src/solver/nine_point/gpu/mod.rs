@@ -1,7 +1,6 @@
 //! The compute solver. State lives in textures, which have no binding size limit as buffers do.
 
 mod pipelines;
-mod probes;
 
 use glam::{IVec2, IVec4};
 use minamo_core::Result;
@@ -11,11 +10,11 @@ use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
 use self::pipelines::Pipelines;
-use self::probes::Probes;
 use super::schedule::{Schedule, Stamp, Tiling};
 use super::{Kernel, Weights};
 use crate::grid::{Area, Grid};
 use crate::probes::Question;
+use crate::solver::gpu_probes::Probes;
 use crate::solver::{Answer, HeightSource, Heights, Workshop, create_field};
 use crate::terrain::{Terrain, WALL};
 
@@ -86,11 +85,6 @@ pub fn row_in_texture(y: usize, grid: &Grid) -> usize {
     y / 4 + y % 4 * grid.cells.y.div_ceil(4) as usize
 }
 
-fn storage(format: TextureFormat) -> wgpu::BindingType {
-    let (access, view_dimension) = (wgpu::StorageTextureAccess::WriteOnly, wgpu::TextureViewDimension::D2);
-    wgpu::BindingType::StorageTexture { access, format, view_dimension }
-}
-
 impl GpuSolver {
     pub fn new(Workshop { device, kernels, .. }: &Workshop, grid: &Grid) -> Result<Self> {
         let texels = [grid.cells.x.div_ceil(4), grid.cells.y.next_multiple_of(4)];
@@ -107,10 +101,10 @@ impl GpuSolver {
 
         let batch = slot::buffer(wgpu::BufferBindingType::Uniform, true);
         let stamps = slot::buffer(wgpu::BufferBindingType::Storage { read_only: true }, false);
-        let next = storage(TextureFormat::Rgba32Float);
+        let next = slot::storage_texture(TextureFormat::Rgba32Float);
         let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
 
-        let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, storage(TextureFormat::Rgba16Float)]);
+        let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, slot::storage_texture(TextureFormat::Rgba16Float)]);
         let resolve_uniform = Uniform::new(device);
         let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
 
@@ -254,10 +248,7 @@ impl Kernel for GpuSolver {
     }
 
     fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
-        let probes = match self.probes.take() {
-            Some(probes) if probes.holds(question.uvs.len()) => probes,
-            _ => Probes::new(&self.device, &self.kernels, &self.field, question.uvs.len())?,
-        };
+        let probes = Probes::fit(self.probes.take(), &self.device, &self.kernels, &self.field, question.uvs.len())?;
         self.probes.insert(probes).exchange(queue, encoder, &self.grid, question)
     }
 

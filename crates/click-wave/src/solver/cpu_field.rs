@@ -3,17 +3,55 @@
 use glam::{IVec2, Vec2, Vec4};
 use half::f16;
 use half::slice::HalfFloatSliceExt;
-use minamo_renderer::parallel;
+use minamo_core::Result;
+use minamo_renderer::{gpu, parallel};
+use wgpu::{Device, Queue, TextureView};
 
-use super::water::Water;
+use super::{Answer, HeightSource, Heights};
 use crate::Sample;
-use crate::grid::Area;
+use crate::grid::{Area, Grid};
+use crate::probes::Question;
 
 /// Cells that are resolved at a time, on the stack.
 const RUN: usize = 256;
 
-/// Fills `texels` with the field over `area`.
-pub fn resolve(water: &Water, area: Area, texels: &mut Vec<f16>) {
+pub trait Rows: Sync {
+    fn grid(&self) -> Grid;
+    /// With a neighbour before its first cell and after its last.
+    fn heights(&self, y: i32) -> &[f32];
+}
+
+/// The field's texture, filled from the CPU.
+pub struct CpuField {
+    pub view: TextureView,
+    texels: Vec<f16>,
+}
+
+impl CpuField {
+    pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
+        Ok(Self { view: super::create_field(device, grid, wgpu::TextureUsages::COPY_DST)?, texels: vec![] })
+    }
+
+    pub fn write(&mut self, queue: &Queue, water: &impl Rows, area: Area) {
+        resolve(water, area, &mut self.texels);
+        let origin = wgpu::Origin3d { x: area.min.x as u32, y: area.min.y as u32, z: 0 };
+        let corner = wgpu::TexelCopyTextureInfo { origin, ..self.view.texture().as_image_copy() };
+        gpu::write_rows(queue, corner, area.size().x as u32, &self.texels);
+    }
+}
+
+pub fn answer(water: &impl Rows, question: Question) -> Answer {
+    let samples = question.uvs.iter().map(|uv| sample(water, water.grid().to_water(*uv))).collect();
+    (question, samples)
+}
+
+pub fn heights(water: &impl Rows, held: Area) -> Heights {
+    let grid = water.grid();
+    let rows = (0..grid.cells.y as i32).flat_map(|y| &water.heights(y)[1..=grid.cells.x as usize]);
+    Heights { grid, held, source: HeightSource::Memory(rows.copied().collect()) }
+}
+
+fn resolve(water: &impl Rows, area: Area, texels: &mut Vec<f16>) {
     let size = area.size().as_uvec2();
     texels.resize(size.element_product() as usize * 4, f16::ZERO);
     parallel::for_each_chunk(texels, size.x as usize * 4, |y, row| {
@@ -27,8 +65,8 @@ pub fn resolve(water: &Water, area: Area, texels: &mut Vec<f16>) {
 }
 
 /// The field at `point` of the grid's UV, as a bilinear sampler gives it.
-pub fn sample(water: &Water, point: Vec2) -> Sample {
-    let cells = water.grid.cells.as_vec2();
+fn sample(water: &impl Rows, point: Vec2) -> Sample {
+    let cells = water.grid().cells.as_vec2();
     let at = (point * cells - 0.5).clamp(Vec2::ZERO, cells - 1.0);
     let corner = at.floor().min(cells - 2.0);
     let [upper, lower] = [0, 1].map(|dy| {
@@ -40,8 +78,8 @@ pub fn sample(water: &Water, point: Vec2) -> Sample {
     Sample { height: mixed.x, slope: Vec2::new(mixed.y, mixed.z) }
 }
 
-fn resolve_run(water: &Water, start: IVec2, out: &mut [[f32; 4]]) {
-    let (grid, count) = (water.grid, out.len());
+fn resolve_run(water: &impl Rows, start: IVec2, out: &mut [[f32; 4]]) {
+    let (grid, count) = (water.grid(), out.len());
     let shifted = |dx: usize, dy: i32| {
         let (y, rows) = (start.y + dy, grid.cells.y as i32);
         // The rim of a grid that does not wrap is 0, so reading 0 beyond its sides is the same as clamping.

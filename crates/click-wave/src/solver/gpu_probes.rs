@@ -22,7 +22,17 @@ pub struct Probes {
 }
 
 impl Probes {
-    pub fn new(device: &Device, kernels: &Kernels, field: &TextureView, count: usize) -> Result<Self> {
+    /// `old`, if that has room for `count`.
+    pub fn fit(
+        old: Option<Self>,
+        device: &Device,
+        kernels: &Kernels,
+        field: &TextureView,
+        count: usize,
+    ) -> Result<Self> {
+        if let Some(old) = old.filter(|old| count as u64 * 16 <= old.points.size()) {
+            return Ok(old);
+        }
         let size = count.next_power_of_two().max(64) * 16;
         let points = gpu::buffer(device, "wave probes", size, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
         let storage = slot::buffer(wgpu::BufferBindingType::Storage { read_only: false }, false);
@@ -36,10 +46,6 @@ impl Probes {
             readbacks: (0..IN_FLIGHT).map(|_| Ok((Readback::new(device, size)?, None))).collect::<Result<_>>()?,
             points,
         })
-    }
-
-    pub fn holds(&self, count: usize) -> bool {
-        count as u64 * 16 <= self.points.size()
     }
 
     pub fn exchange(

@@ -1,0 +1,164 @@
+//! Water on which each length of wave has its own speed, in metres.
+//!
+//! A step multiplies each wave by the cosine of the angle that it turns through. That cosine, as a function of the wave
+//! number, is fitted with a Chebyshev series in the nine-point stencil. Each term is one pass that stops at walls.
+
+use std::f64::consts::{PI, TAU};
+
+use glam::Vec2;
+use minamo_core::{Result, StepClock};
+
+use super::smooth::{self, WAVELENGTH};
+use super::{Splashes, Stroke, WaveModel};
+use crate::ClickWaveParams;
+use crate::grid::{Grid, MIN_DROP_CELLS};
+use crate::solver::dispersive::{Series, SeriesBackend};
+use crate::solver::{Backend, Workshop};
+use crate::terrain::Sponge;
+
+const GRAVITY: f64 = 9.81;
+
+/// Of clean water, over its density, in m³/s² and m²/s.
+const TENSION: f64 = 7.3e-5;
+const VISCOSITY: f64 = 1e-6;
+
+/// The one bump of a drop is this many times as high as each of the smooth model's eight.
+const DROP_HEIGHT: f32 = 3.6;
+
+/// Impulses along a wake lie this many radii apart.
+const WAKE_SPACING: f32 = 0.1;
+
+/// The most steps a second. Past that, the water runs slower than was asked.
+const MAX_RATE: f64 = 960.0;
+
+pub struct Dispersive {
+    params: ClickWaveParams,
+    grid: Grid,
+    /// Real seconds in one of the clock's.
+    time_scale: f64,
+    rate: f64,
+}
+
+impl Dispersive {
+    pub fn new(params: ClickWaveParams, grid: Grid) -> Self {
+        let mut model = Self { params, grid, time_scale: params.time_scale.into(), rate: 60.0 };
+        if params.time_scale == 0.0 {
+            let number = model.drop_number();
+            let group_speed = (model.frequency(number * 1.01) - model.frequency(number)) / (0.01 * number);
+            model.time_scale = f64::from(params.speed * params.size) / group_speed;
+        }
+        // No wave that matters may turn through more than two radians in a step.
+        model.time_scale = model.time_scale.min(2.0 * MAX_RATE / model.quickest());
+        model.rate = (model.quickest() * model.time_scale / 120.0).ceil().max(1.0) * 60.0;
+        model
+    }
+
+    /// Radians a real second, of a wave with this many radians a metre.
+    fn frequency(&self, number: f64) -> f64 {
+        let tension = TENSION * f64::from(self.params.tension);
+        ((GRAVITY * number + tension * number.powi(3)) * (number * f64::from(self.params.depth)).tanh()).sqrt()
+    }
+
+    /// That of waves a 64th of the side long.
+    fn quickest(&self) -> f64 {
+        self.frequency(400.0 / f64::from(self.params.size))
+    }
+
+    /// Of the waves that hold most of a drop.
+    fn drop_number(&self) -> f64 {
+        TAU / f64::from(WAVELENGTH * self.params.drop_size * self.params.size)
+    }
+
+    pub fn series(&self) -> Series {
+        const NODES: usize = 256;
+        let (cell, step) = (f64::from(self.params.size / self.grid.cells_a_side), self.time_scale / self.rate);
+        let count = ((self.grid.cells_a_side * 3.0 / 64.0 - 1e-3).ceil() as usize).max(4);
+        let angles = (0..NODES).map(|node| PI * (node as f64 + 0.5) / NODES as f64);
+        let cosines = angles.map(|angle| {
+            // Minus the Laplacian there, and the wave number that has it, less the stencil's own error.
+            let curvature = (1.0 - angle.cos()) * 8.0 / 3.0;
+            let number = (curvature + curvature.powi(2) / 12.0 + curvature.powi(3) / 90.0).sqrt() / cell;
+            (angle, (self.frequency(number) * step).min(2.8).cos())
+        });
+        let cosines: Vec<(f64, f64)> = cosines.collect();
+        let term = |j: usize| {
+            let sum: f64 = cosines.iter().map(|(angle, cosine)| (j as f64 * angle).cos() * cosine).sum();
+            // Without the taper, the group speed wobbles.
+            sum / NODES as f64 * if j == 0 { 1.0 } else { 2.0 } * (1.0 - (j as f64 / count as f64).powi(2))
+        };
+        let mut terms: Vec<f64> = (0..count).map(term).collect();
+
+        // A wave grows wherever the series leaves -1 to 1, so it is squeezed inside.
+        let value = |angle: f64| (0..).zip(&terms).map(|(j, term)| term * (f64::from(j) * angle).cos()).sum::<f64>();
+        let values = (0..=32 * count).map(|node| value(PI * node as f64 / (32 * count) as f64));
+        let (least, most) =
+            values.fold((1.0_f64, -1.0_f64), |(least, most), value| (least.min(value), most.max(value)));
+        let (low, high) = (least.max(-0.999), most.min(1.0 - 1e-5));
+        let scale = ((high - low) / (most - least).max(1e-12)).max(0.0);
+        terms.iter_mut().for_each(|term| *term *= scale);
+        terms[0] += high - scale * most;
+
+        Series {
+            terms: terms.into_iter().map(|term| term as f32).collect(),
+            keep: (2.0 * self.decay()).exp() as f32,
+            blur: (32.0 / 3.0 * VISCOSITY * f64::from(self.params.viscosity) * step / (cell * cell)).min(0.5) as f32,
+            // Foam lasts about as long as the waves do.
+            foam_keep: self.decay().exp() as f32,
+        }
+    }
+}
+
+impl WaveModel for Dispersive {
+    fn clock(&self) -> StepClock {
+        StepClock { rate: self.rate }
+    }
+
+    fn decay(&self) -> f64 {
+        0.1_f64.ln() / (f64::from(self.params.fade) * self.rate)
+    }
+
+    fn quiet(&self) -> f64 {
+        5e-3
+    }
+
+    fn sponge(&self) -> Option<Sponge> {
+        let width = (0.1 * self.grid.cells_a_side).min(self.grid.cells.min_element() as f32 / 4.0);
+        Sponge::shaped(&self.grid, width, (0.16 * self.quickest() * self.time_scale / self.rate) as f32)
+    }
+
+    fn drop_radius(&self) -> f32 {
+        (self.params.drop_size * self.grid.cells_a_side).max(MIN_DROP_CELLS)
+    }
+
+    fn drops_add(&self) -> bool {
+        true
+    }
+
+    fn drip_after(&self, time: f64) -> f64 {
+        time + (4.0 * TAU / (self.frequency(self.drop_number()) * self.time_scale)).max(0.1)
+    }
+
+    fn drop(&self, out: &mut Splashes<'_>, time: f64, center: Vec2, size: f32, strength: f32) {
+        let (radius, strength) = ((self.drop_radius() * size).max(MIN_DROP_CELLS), -DROP_HEIGHT * strength);
+        out.add(time, center, radius, strength, |radius| {
+            smooth::height(&self.params, &self.grid, radius, size, strength)
+        });
+    }
+
+    fn stroke(&self, out: &mut Splashes<'_>, mut stroke: Stroke<'_>) -> bool {
+        let (radius, strength) = (self.drop_radius(), -1.3 * WAKE_SPACING);
+        stroke.every(radius * WAKE_SPACING, |time, center| {
+            out.add(time, center, radius, strength, |radius| {
+                smooth::height(&self.params, &self.grid, radius, 1.0, strength)
+            });
+        })
+    }
+
+    fn refraction(&self, aspect: f32) -> Vec2 {
+        smooth::refraction(&self.params, aspect)
+    }
+
+    fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>> {
+        Ok(Box::new(SeriesBackend::new(workshop, &self.grid, |params, grid| Self::new(*params, *grid).series())?))
+    }
+}
