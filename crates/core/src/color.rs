@@ -4,6 +4,7 @@ use glam::Vec4;
 
 /// A colour as people pick it: sRGB-encoded red, green and blue, and straight alpha, each from 0 to 1.
 #[derive(Debug, Clone, Copy, PartialEq)]
+#[cfg_attr(feature = "bevy_reflect", derive(bevy_reflect::Reflect))]
 pub struct Color(pub [f32; 4]);
 
 impl Color {

@@ -26,3 +26,9 @@ pub use target::{Depth, Encoding, Target, Viewport};
 #[cfg(feature = "serde")]
 #[doc(hidden)]
 pub use serde;
+
+#[cfg(feature = "bevy_reflect")]
+#[doc(hidden)]
+pub mod reflection {
+    pub use bevy_reflect;
+}

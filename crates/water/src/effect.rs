@@ -99,6 +99,11 @@ impl Water {
         &self.surface.waves
     }
 
+    /// The disturbance alone, to add to [`waves`](Self::waves). It is read back from the GPU while this is being called.
+    pub fn ripples(&self) -> &crate::Ripples {
+        self.surface.ripples()
+    }
+
     /// The surface over a world x and z, just as the last `prepare` drew it, with its disturbance and its flow.
     ///
     /// Far from the camera, that lacks the waves that the mesh is too coarse for. The patches are read back from the

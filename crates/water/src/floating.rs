@@ -4,11 +4,9 @@ use glam::{Affine2, IVec2, Mat2, Vec2, Vec3, Vec3Swizzles};
 
 use crate::horizon_mesh::Rings;
 use crate::patch_reader::PatchReader;
+use crate::ripples::Ripples;
 use crate::surface::Moment;
 use crate::{SurfacePoint, Waves};
-
-/// The ripples are carried forward by at most this many seconds, from when they were read.
-const LONGEST_GUESS: f32 = 0.05;
 
 /// Where the vertices of the drawn mesh rest.
 #[derive(Debug, Clone, Copy)]
@@ -44,7 +42,7 @@ impl Lattice {
 pub struct Floating<'a> {
     pub waves: &'a Waves,
     pub moment: &'a Moment,
-    pub disturbance: &'a PatchReader,
+    pub ripples: &'a Ripples,
     pub flow: &'a PatchReader,
     /// `None` where there is no one mesh to follow.
     pub lattice: Option<Lattice>,
@@ -55,43 +53,20 @@ impl Floating<'_> {
         let (rest, height) = self.waves.filtered_height(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
         self.lattice
             .and_then(|lattice| self.drawn_height(lattice, at, rest))
-            .unwrap_or_else(|| height + self.ripple_at(at).0)
+            .unwrap_or_else(|| height + self.ripples.at(at).0)
     }
 
     pub fn surface_at(&self, at: Vec2) -> SurfacePoint {
-        let (rest, mut point) = self.waves.filtered_at(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
-        let (ripple, rising) = self.ripple_at(at);
-        point.height =
-            self.lattice.and_then(|lattice| self.drawn_height(lattice, at, rest)).unwrap_or(point.height + ripple);
-        if let Some(snapshot) = &self.disturbance.latest {
-            let rise = |step: Vec2| (self.ripple_at(at + step).0 - self.ripple_at(at - step).0) / (2.0 * step.length());
-            let slope = Vec3::new(rise(snapshot.texel() * Vec2::X), 0.0, rise(snapshot.texel() * Vec2::Y));
-            point.normal = (point.normal / point.normal.y - slope).normalize();
-        }
+        let (rest, point) = self.waves.filtered_at(at, self.lattice.map_or(0.0, |lattice| lattice.filter(at)));
+        let mut point = self.ripples.add_to(point, at);
+        point.height = self.lattice.and_then(|lattice| self.drawn_height(lattice, at, rest)).unwrap_or(point.height);
         let params = &self.moment.params;
         let current = match (&self.moment.flow, &self.flow.latest) {
             (None, _) => Vec2::from_angle(params.wind_angle.to_radians()),
             (_, read) => read.as_ref().map_or(Vec2::ZERO, |flow| flow.at(rest) * 2.0 - 1.0),
         };
-        point.velocity += Vec3::new(current.x * params.flow_speed, rising, current.y * params.flow_speed);
+        point.velocity += Vec3::new(current.x * params.flow_speed, 0.0, current.y * params.flow_speed);
         point
-    }
-
-    /// The disturbance's height, and how fast that rises: the twin of `disturbance_at` in `surface.wgsl`.
-    fn ripple_at(&self, at: Vec2) -> (f32, f32) {
-        let (Some(latest), Some(patch)) = (&self.disturbance.latest, &self.moment.disturbance) else {
-            return (0.0, 0.0);
-        };
-        let inset = (latest.uv(at).min(1.0 - latest.uv(at)).min_element() / 0.02).clamp(0.0, 1.0);
-        let scale = patch.height_unit() * self.moment.params.disturbance * inset * inset * (3.0 - 2.0 * inset);
-        let height = latest.at(at).x;
-        let rising = self
-            .disturbance
-            .earlier
-            .as_ref()
-            .map_or(0.0, |earlier| (height - earlier.at(at).x) / (latest.time - earlier.time).as_secs_f32());
-        let late = self.moment.time.saturating_sub(latest.time).as_secs_f32().min(LONGEST_GUESS);
-        ((height + rising * late) * scale, rising * scale)
     }
 
     /// On the mesh's triangle over `at`. That is nearly always in the cell that holds `rest`, and else in one beside it.
@@ -106,7 +81,7 @@ impl Floating<'_> {
         let vertex = |place: IVec2| {
             let rest = rest_of(place);
             let moved = self.waves.displaced(rest, lattice.filter(rest));
-            moved + Vec3::Y * self.ripple_at(moved.xz()).0
+            moved + Vec3::Y * self.ripples.at(moved.xz()).0
         };
         let cells = [0, -1, 1].into_iter().flat_map(|y| [0, -1, 1].map(|x| IVec2::new(x, y)));
         cells.into_iter().find_map(|cell| {

@@ -13,6 +13,7 @@ use wgpu::{CommandEncoder, Queue, TextureView};
 use crate::floating::{Floating, Lattice};
 use crate::horizon_mesh::{self, Rings};
 use crate::patch_reader::PatchReader;
+use crate::ripples::Ripples;
 use crate::sea::Sea;
 use crate::shared::Shared;
 use crate::sun_finder::SunFinder;
@@ -65,6 +66,7 @@ pub struct Surface {
     pub sea: Option<Sea>,
     /// For the disturbance, the flow map and the bed.
     readers: [PatchReader; 3],
+    ripples: Ripples,
     updates_to_read: AtomicU32,
     /// With the least and the greatest corner of the box round it.
     own_mesh: Option<(Mesh, [Vec3; 2])>,
@@ -77,6 +79,7 @@ impl Surface {
             sun_finder: SunFinder::new(shared.device())?,
             sea: None,
             readers: Default::default(),
+            ripples: Ripples::default(),
             updates_to_read: AtomicU32::new(0),
             sky: sky.clone(),
             normal_map: normal_map.clone(),
@@ -161,6 +164,7 @@ impl Surface {
         for (reader, patch) in self.readers.iter_mut().zip([&moment.disturbance, &moment.flow, &moment.bed]) {
             reader.update(&self.shared.patch_reader, encoder, patch.as_ref().filter(|_| *left > 0), moment.time)?;
         }
+        self.ripples = Ripples::new(&self.readers[0], &moment);
         let old = self.sea.take();
         if let Some(waves) = self.waves.spectral_mut() {
             moment.bed.iter().for_each(|bed| waves.set_bed(bed, self.readers[2].latest.clone()));
@@ -171,10 +175,15 @@ impl Surface {
         Ok(())
     }
 
+    /// Asking keeps the patches being read for a while.
+    pub fn ripples(&self) -> &Ripples {
+        self.updates_to_read.store(READING_UPDATES, Relaxed);
+        &self.ripples
+    }
+
     /// The surface as a view draws it whose endless mesh is densest at `focus`. `None` before the first update.
     pub fn floating(&self, focus: Option<Vec2>) -> Option<Floating<'_>> {
         let moment = self.moment.as_ref()?;
-        self.updates_to_read.store(READING_UPDATES, Relaxed);
         let (params, to_world) = (&moment.params, moment.transform);
         let lattice = match self.mesh().filter(|_| params.model != Model::Classic) {
             Some((Shape::Endless(_), _)) => focus.map(|focus| Lattice::Endless(Rings::new(params, focus))),
@@ -187,7 +196,6 @@ impl Surface {
             }
             _ => None,
         };
-        let [disturbance, flow, _] = &self.readers;
-        Some(Floating { waves: &self.waves, moment, disturbance, flow, lattice })
+        Some(Floating { waves: &self.waves, moment, ripples: self.ripples(), flow: &self.readers[1], lattice })
     }
 }

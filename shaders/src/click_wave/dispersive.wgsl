@@ -67,7 +67,8 @@ fn index_of(cell: vec2i) -> u32 {
 
 fn openness(cell: vec2i) -> f32 {
     let level = f32(textureLoad(levels, cell, 0).r);
-    return (65025.0 - level * level) / 65025.0;
+    // Some drivers rearrange the sum, and a wall must come to exactly 0.
+    return select((65025.0 - level * level) / 65025.0, 0.0, level == 255.0);
 }
 
 @compute @workgroup_size(16, 8)

@@ -29,13 +29,15 @@ macro_rules! params {
             $constant:ident $preset:literal { $($changed:ident: $value:expr,)* ..$base:ident })*
         }
     ) => {
-        $(#[$attribute])*
-        #[derive(Debug, Clone, Copy, PartialEq)]
-        pub struct $name {
-            $($(#[doc = $doc])+
-            #[doc = concat!("\n\nDefault `", stringify!($default), "`"
-                $(, ", from ", stringify!($min), " to ", stringify!($max) $(, " ", $unit)?)?, ".")]
-            pub $field: $type,)+
+        $crate::reflected! {
+            $(#[$attribute])*
+            #[derive(Debug, Clone, Copy, PartialEq)]
+            pub struct $name {
+                $($(#[doc = $doc])+
+                #[doc = concat!("\n\nDefault `", stringify!($default), "`"
+                    $(, ", from ", stringify!($min), " to ", stringify!($max) $(, " ", $unit)?)?, ".")]
+                pub $field: $type $([$min, $max])?,)+
+            }
         }
 
         impl $name {
@@ -92,9 +94,11 @@ macro_rules! params {
 #[macro_export]
 macro_rules! choice {
     ($(#[$attribute:meta])* pub enum $name:ident { $($(#[$doc:meta])* $variant:ident = $text:literal,)+ }) => {
-        #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-        $(#[$attribute])*
-        pub enum $name { $($(#[$doc])* $variant,)+ }
+        $crate::reflected! {
+            #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+            $(#[$attribute])*
+            pub enum $name { $($(#[$doc])* $variant,)+ }
+        }
 
         impl $name {
             /// Each variant, after the name that people type for it.
@@ -113,6 +117,36 @@ macro_rules! choice {
             }
         }
     };
+}
+
+#[cfg(not(feature = "bevy_reflect"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! reflected {
+    ($(#[$outer:meta])* pub struct $name:ident { $($(#[$inner:meta])* pub $field:ident: $type:ty $([$min:literal, $max:literal])?,)+ }) => {
+        $(#[$outer])*
+        pub struct $name { $($(#[$inner])* pub $field: $type,)+ }
+    };
+    ($item:item) => { $item };
+}
+
+#[cfg(feature = "bevy_reflect")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! reflected {
+    ($(#[$outer:meta])* pub struct $name:ident { $($(#[$inner:meta])* pub $field:ident: $type:ty $([$min:literal, $max:literal])?,)+ }) => {
+        $crate::reflected! { @derive
+            $(#[$outer])*
+            pub struct $name { $($(#[$inner])* $(#[reflect(@$min as $type..=$max as $type)])? pub $field: $type,)+ }
+        }
+    };
+    (@derive $item:item) => {
+        // The derive names its crate, on which the caller does not depend.
+        use $crate::reflection::*;
+        #[derive($crate::reflection::bevy_reflect::Reflect)]
+        $item
+    };
+    ($item:item) => { $crate::reflected! { @derive $item } };
 }
 
 #[cfg(not(feature = "serde"))]

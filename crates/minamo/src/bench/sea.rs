@@ -72,6 +72,11 @@ pub fn queries(bench: &mut Bench) -> Result<()> {
         Ok(())
     })?;
     bench.report("a moment's first height", preparing, None, json!({}))?;
+    let together = bench.time_cpu(Ok, |_| {
+        std::hint::black_box(waves.heights_at(&points));
+        Ok(())
+    })?;
+    bench.report("10,000 heights in one call", together, None, json!({}))?;
     let mut sea = water(bench, params)?;
     gpu.submit(|encoder| sea.prepare(&gpu.queue, encoder, Duration::from_secs(3)))?;
     let cases: [(&str, &dyn Fn(Vec2) -> f32); 3] = [

@@ -52,8 +52,12 @@ pub fn run(bench: &mut Bench) -> Result<()> {
         ..WaterParams::DEFAULT
     };
     let mut cases = vec![("ocean, no backdrop".to_string(), WaterParams::OCEAN, false)];
-    for (name, _) in
-        WaterParams::SCHEMA.presets.iter().filter(|(name, _)| *name != "classic").take(bench.either(usize::MAX, 1))
+    // A storm would cover this camera.
+    for (name, _) in WaterParams::SCHEMA
+        .presets
+        .iter()
+        .filter(|(name, _)| !["classic", "storm"].contains(name))
+        .take(bench.either(usize::MAX, 1))
     {
         cases.push((format!("{name}, over a backdrop"), WaterParams::preset(name)?, true));
     }

@@ -121,6 +121,13 @@ impl Waves {
         self.filtered_height(at.into(), 0.0).1
     }
 
+    /// As [`height_at`](Self::height_at) for each point. On a spectral sea, that is faster than asking one by one.
+    pub fn heights_at(&self, points: &[Vec2]) -> Vec<f32> {
+        let mut heights = self.spectral().and_then(|sea| sea.open_heights_at(points));
+        heights.iter_mut().flatten().for_each(|height| *height += self.level);
+        heights.unwrap_or_else(|| points.iter().map(|at| self.height_at(*at)).collect())
+    }
+
     /// The surface's unit normal there.
     pub fn normal_at(&self, at: impl Into<Vec2>) -> Vec3 {
         self.surface_at(at).normal

@@ -201,3 +201,12 @@ fn waves_turn_to_a_beach_break_and_run_up_it() {
     frames[4].0.check_snapshot(&snapshot("surf"), &frames[7].0);
     check!(largest_miss(&mut pool, 5.0), < 0.02);
 }
+
+#[test]
+fn many_heights_at_once_are_the_single_ones() {
+    let points: Vec<_> = (0..1000).map(|i| glam::Vec2::from_angle(i as f32) * i as f32).collect();
+    for params in [WaterParams::STORM, WaterParams::DEFAULT] {
+        let waves = Waves::new(&params, glam::Mat4::from_translation(glam::Vec3::Y), minamo_testkit::secs(3.0), None);
+        assert_eq!(waves.heights_at(&points), Vec::from_iter(points.iter().map(|at| waves.height_at(*at))));
+    }
+}

@@ -22,6 +22,9 @@ const TILE: IVec2 = IVec2::new(64, 60);
 /// More passes in one dispatch would leave a tile mostly halo.
 const MOST_PASSES: usize = 12;
 
+/// A step that needs several dispatches anyway is faster with thinner halos.
+const PASSES_OF_A_PART: usize = 9;
+
 /// The coarsest alignment that a device may ask of a uniform's offset.
 const JOB_STRIDE: usize = 256;
 
@@ -173,7 +176,7 @@ impl Kernel for GpuKernel {
         };
         plain.terms[..count].copy_from_slice(&series.terms);
         // Every step has the same passes. The first job also serves `resolve`, and the stirs come after them.
-        let share = count.div_ceil(count.div_ceil(MOST_PASSES));
+        let share = if count <= MOST_PASSES { count } else { count.div_ceil(count.div_ceil(PASSES_OF_A_PART)) };
         let part = |(index, first): (usize, usize)| JobUniform {
             first_pass: first as i32,
             passes: share.min(count - first) as i32,

@@ -27,6 +27,9 @@ const LEAST_MOVING: f32 = 0.006;
 /// Sideways motion is held to this root mean square squeeze, or crests would curl through themselves.
 const MOST_SQUEEZE: f32 = 0.24;
 
+/// Steps towards the water that is now at a point.
+const MOST_TRIES: usize = 12;
+
 minamo_renderer::gpu_struct! {
     pub struct SpectralUniform as "SpectralWaves" {
         tiles: Vec4,
@@ -177,15 +180,40 @@ impl Spectral {
     fn find(&self, at: Vec2, cell: f32) -> (Vec2, Vec4) {
         let sample = self.sampler(0, cell, self.shore(at, 0.0).0);
         let (mut rest, mut offset) = (at, Vec4::ZERO);
-        for _ in 0..12 {
+        for _ in 0..MOST_TRIES {
             rest = at - offset.xz();
             offset = sample(rest);
-            // On a usual slope of a sixth, this misses by a 300th of the sea's height.
-            if (rest + offset.xz()).distance_squared(at) < (0.02 * self.uniform.height).powi(2) {
+            if self.is_near(rest + offset.xz(), at) {
                 break;
             }
         }
         (rest, offset)
+    }
+
+    /// On a usual slope of a sixth, this misses by a 300th of the sea's height.
+    fn is_near(&self, found: Vec2, at: Vec2) -> bool {
+        found.distance_squared(at) < (0.02 * self.uniform.height).powi(2)
+    }
+
+    /// As `find`, where there is no bed. Each try waits for memory, so those of many points run side by side.
+    pub fn open_heights_at(&self, points: &[Vec2]) -> Option<Vec<f32>> {
+        const GROUP: usize = 64;
+        let (sample, mut heights) =
+            (self.bed.is_none().then(|| self.sampler(0, 0.0, f32::INFINITY))?, Vec::with_capacity(points.len()));
+        for points in points.chunks(GROUP) {
+            let (mut offsets, mut open, mut count) =
+                ([Vec4::ZERO; GROUP], std::array::from_fn::<_, GROUP, _>(|index| index), points.len());
+            for _ in 0..MOST_TRIES {
+                for place in 0..std::mem::take(&mut count) {
+                    let (index, at) = (open[place], points[open[place]]);
+                    let rest = at - offsets[index].xz();
+                    (offsets[index], open[count]) = (sample(rest), index);
+                    count += usize::from(!self.is_near(rest + offsets[index].xz(), at));
+                }
+            }
+            heights.extend(offsets[..points.len()].iter().map(|offset| offset.y));
+        }
+        Some(heights)
     }
 }
 
