@@ -1,96 +1,86 @@
-// Finds a back end that works, and fetches its build and no other.
+// Finds a back end that works, and fetches its build and no other. All effects of one build share one device.
 
 import type { Effect } from "./params.js";
 import type { Backend } from "./types.js";
-import type { Session } from "./webgpu.js";
+import type * as Module from "./webgpu.js";
 
 export interface Connection {
   backend: Backend;
-  canvas: HTMLCanvasElement;
-  session: Session;
-  /** Frees the session and its context at once, and reports no loss. */
-  close(): void;
+  build: typeof Module;
+  gpu: Module.Gpu;
+  /** Sends `lost` once, after which it draws no more. */
+  events: EventTarget;
+  /** Runs `draw`, brings its frame to `canvas`, and resolves if the GPU had no complaint. */
+  present(canvas: HTMLCanvasElement, draw: () => void): Promise<void>;
 }
 
 interface Device {
   lost: Promise<unknown>;
-  destroy(): void;
+  pushErrorScope(filter: "validation"): void;
+  popErrorScope(): Promise<{ message: string } | null>;
 }
+
+/** Vite 7 and older serve a copy of this code from a folder of their own, and leave its files behind. */
+export const located = (url: URL): string => url.href.replace(/\/\.vite\/deps\//, "/minamo/dist/");
 
 // Water is larger than the other three effects together, so it has builds of its own.
 const modules = {
-  webgpu: () => import("./webgpu.js"),
-  webgl: () => import("./webgl.js"),
-  "webgpu-water": () => import("./webgpu-water.js"),
-  "webgl-water": () => import("./webgl-water.js"),
+  webgpu: () => [import("./webgpu.js"), new URL("./webgpu_bg.wasm", import.meta.url)] as const,
+  webgl: () => [import("./webgl.js"), new URL("./webgl_bg.wasm", import.meta.url)] as const,
+  "webgpu-water": () => [import("./webgpu-water.js"), new URL("./webgpu-water_bg.wasm", import.meta.url)] as const,
+  "webgl-water": () => [import("./webgl-water.js"), new URL("./webgl-water_bg.wasm", import.meta.url)] as const,
 };
 type Build = keyof typeof modules;
 
-const builds: Partial<Record<Build, Promise<typeof Session>>> = {};
+const connections: Partial<Record<Build, Promise<Connection>>> = {};
 
-async function load(name: Build): Promise<typeof Session> {
-  const build = await modules[name]();
-  await build.default();
-  return build.Session;
-}
-
-function loseContext(context: WebGL2RenderingContext | null): void {
-  context?.getExtension("WEBGL_lose_context")?.loseContext();
-}
-
-async function checkSupport(backend: Backend): Promise<void> {
+async function open(backend: Backend, name: Build): Promise<Connection> {
+  const own = new OffscreenCanvas(1, 1);
   if (backend === "webgpu") {
     const gpu = (navigator as { gpu?: { requestAdapter(): Promise<unknown> } }).gpu;
     if (!(await gpu?.requestAdapter())) throw new Error("this browser has no adapter");
-  } else {
-    const context = document.createElement("canvas").getContext("webgl2");
-    if (!context) throw new Error("this browser gives no context");
-    loseContext(context);
+  } else if (!own.getContext("webgl2", { antialias: false, depth: false })) {
+    throw new Error("this browser gives no context");
   }
-}
-
-async function pixels(url: URL): Promise<Uint8Array> {
-  const bitmap = await createImageBitmap(await (await fetch(url)).blob(), { colorSpaceConversion: "none" });
-  const context = new OffscreenCanvas(bitmap.width, bitmap.height).getContext("2d")!;
-  context.drawImage(bitmap, 0, 0);
-  return new Uint8Array(context.getImageData(0, 0, bitmap.width, bitmap.height).data.buffer);
-}
-
-async function open(backend: Backend, effect: Effect, onLost: () => void): Promise<Connection> {
-  await checkSupport(backend);
-  const name: Build = effect === "water" ? `${backend}-water` : backend;
-  const files = [new URL("./small_sky.jpg", import.meta.url), new URL("./normal_map.png", import.meta.url)];
-  const [build, sky = new Uint8Array(), normals = new Uint8Array()] = await Promise.all([
-    (builds[name] ??= load(name)).catch((error: unknown) => {
-      delete builds[name];
-      throw error;
-    }),
-    ...(effect === "water" ? files.map(pixels) : []),
-  ]);
-  // A canvas keeps the first kind of context that it gives, so each try has its own.
-  const canvas = document.createElement("canvas");
-  const session = await build.open(canvas, effect, sky, normals);
-  const device = session.device() as Device | undefined;
-  let closed = false;
-  const report = (): void => void (closed || onLost());
-  void device?.lost.then(report);
-  canvas.addEventListener("webglcontextlost", report);
-
-  const close = (): void => {
-    closed = true;
-    session.free();
-    if (device) device.destroy();
-    else loseContext(canvas.getContext("webgl2"));
+  const [code, wasm] = modules[name]();
+  const build = (await code) as typeof Module;
+  await build.default({ module_or_path: located(wasm) });
+  const [gpu, events] = [await build.Gpu.open(own), new EventTarget()];
+  const device = gpu.device() as Device | undefined;
+  const lose = (): void => {
+    delete connections[name];
+    events.dispatchEvent(new Event("lost"));
   };
-  return { backend, canvas, session, close };
+  void device?.lost.then(lose);
+  own.addEventListener("webglcontextlost", lose);
+
+  const present = async (canvas: HTMLCanvasElement, draw: () => void): Promise<void> => {
+    device?.pushErrorScope("validation");
+    let checked: Promise<{ message: string } | null> | undefined;
+    try {
+      draw();
+    } finally {
+      checked = device?.popErrorScope();
+    }
+    if (!device) {
+      const { width, height } = own;
+      if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
+      canvas.getContext("bitmaprenderer")!.transferFromImageBitmap(own.transferToImageBitmap());
+    }
+    const error = await checked;
+    if (error) throw new Error(error.message);
+  };
+  return { backend, build, gpu, events, present };
 }
 
-export async function connect(effect: Effect, only: Backend | undefined, onLost: () => void): Promise<Connection> {
+export async function connect(effect: Effect, only: Backend | undefined): Promise<Connection> {
   const reasons: string[] = [];
   for (const backend of only ? [only] : (["webgpu", "webgl"] as const)) {
+    const name: Build = effect === "water" ? `${backend}-water` : backend;
     try {
-      return await open(backend, effect, onLost);
+      return await (connections[name] ??= open(backend, name));
     } catch (error) {
+      delete connections[name];
       reasons.push(`${backend === "webgpu" ? "WebGPU" : "WebGL2"}: ${error instanceof Error ? error.message : error}`);
     }
   }

@@ -2,23 +2,40 @@
 
 import type { Source } from "./types.js";
 
-export function sizeOf(source: Source): [number, number] {
-  if (source instanceof HTMLImageElement) return [source.naturalWidth, source.naturalHeight];
-  return source instanceof HTMLVideoElement ? [source.videoWidth, source.videoHeight] : [source.width, source.height];
+/** How CSS lays a picture in a box. */
+export interface Fit {
+  /** A value of `object-fit` or `background-size`. */
+  size: string;
+  position: string;
+  repeat?: string;
 }
 
-/** Resolves when `source` has a picture that may be read. */
+export function isSource(element: unknown): element is Source {
+  return element instanceof HTMLImageElement || element instanceof HTMLVideoElement || element instanceof HTMLCanvasElement;
+}
+
+/** Zero while it has no picture. */
+export function sizeOf(source: Source): [number, number] {
+  if (source instanceof HTMLImageElement) return [source.naturalWidth, source.naturalHeight];
+  if (source instanceof HTMLCanvasElement) return [source.width, source.height];
+  return source.readyState < source.HAVE_CURRENT_DATA ? [0, 0] : [source.videoWidth, source.videoHeight];
+}
+
+export function load(url: string): HTMLImageElement {
+  return Object.assign(new Image(), { crossOrigin: "", src: url });
+}
+
+/** Rejects if the picture is broken or may not be read. It waits only for an image that is on its way. */
 export async function ready(source: Source | string): Promise<Source> {
-  const element = typeof source === "string" ? Object.assign(new Image(), { crossOrigin: "", src: source }) : source;
+  const element = typeof source === "string" ? load(source) : source;
+  const failed = (url: string): Error => new Error(`minamo cannot load ${url}`);
   if (element instanceof HTMLImageElement) {
-    await element.decode().catch(() => Promise.reject(new Error(`minamo cannot load ${element.src}`)));
-  } else if (element instanceof HTMLVideoElement && element.readyState < element.HAVE_CURRENT_DATA) {
-    await new Promise((resolve, reject) => {
-      const fail = (): void => reject(new Error(`minamo cannot load ${element.currentSrc}`));
-      if (element.error) fail();
-      element.addEventListener("loadeddata", resolve, { once: true });
-      element.addEventListener("error", fail, { once: true });
-    });
+    if (!element.complete && element.loading !== "lazy") {
+      await new Promise((resolve) => ["load", "error"].forEach((type) => element.addEventListener(type, resolve, { once: true })));
+    }
+    if (element.complete && element.loading !== "lazy" && element.src && !element.naturalWidth) throw failed(element.src);
+  } else if (element instanceof HTMLVideoElement && element.error) {
+    throw failed(element.currentSrc);
   }
   checkReadable(element);
   return element;
@@ -34,19 +51,67 @@ export function checkReadable(source: Source): void {
   }
 }
 
-/** Draws `source` as CSS would. `ratio` is canvas pixels for each CSS pixel. */
-export function fit(canvas: HTMLCanvasElement, source: Source, how: string, position: string, ratio: number): void {
-  const context = canvas.getContext("2d")!;
-  const [width, height] = sizeOf(source);
-  context.clearRect(0, 0, canvas.width, canvas.height);
-  if (!width || !height) return;
+/** Splits a CSS list at `separator`, outside brackets and quotes. */
+function split(list: string, separator: string): string[] {
+  const parts = [""];
+  let depth = 0;
+  for (const token of list.match(/"(?:\\.|[^"])*"|./gs) ?? []) {
+    depth += Number(token === "(") - Number(token === ")");
+    if (token === separator && !depth) parts.push("");
+    else parts[parts.length - 1] += token;
+  }
+  return parts.map((part) => part.trim());
+}
 
-  const [across, down] = [canvas.width / width, canvas.height / height];
-  const contain = Math.min(across, down);
-  const scale = { cover: Math.max(across, down), contain, none: ratio, "scale-down": Math.min(contain, ratio) }[how];
-  const [w, h] = scale ? [width * scale, height * scale] : [canvas.width, canvas.height];
-  const [x = "50%", y = "50%"] = position.includes("calc") ? [] : position.split(" ");
-  const place = (at: string, room: number): number => parseFloat(at) * (at.endsWith("%") ? room / 100 : ratio);
+/** The first picture in a CSS background, and the layers over it. */
+export function backgroundOf(style: CSSStyleDeclaration): { url?: string; fit: Fit; veil: string } {
+  const layers = split(style.backgroundImage, ",");
+  const index = layers.findIndex((layer) => layer.startsWith("url("));
+  const [size, position, repeat] = [style.backgroundSize, style.backgroundPosition, style.backgroundRepeat]
+    .map((list) => split(list, ","))
+    .map((values) => values[Math.max(index, 0) % values.length]);
+  const url = layers[index]?.slice(5, -2).replace(/\\(.)/g, "$1");
+  return { url, fit: { size, position, repeat }, veil: layers.slice(0, Math.max(index, 0)).join() || "none" };
+}
+
+/** A computed length, whose percentages are of `whole`. */
+function length(text: string, whole: number): number {
+  const terms = [...text.replace(/- /g, "-").matchAll(/(-?[\d.]+(?:e[+-]?\d+)?)(%?)/g)];
+  return terms.reduce((sum, [, number, percent]) => sum + Number(number) * (percent ? whole / 100 : 1), 0);
+}
+
+/** Draws `source` where CSS would draw a picture of size `own` in a box of size `box`, which the canvas covers. */
+export function draw(canvas: HTMLCanvasElement, source: Source, own: number[], box: number[], fit: Fit): void {
+  const context = canvas.getContext("2d")!;
+  context.reset();
+  if (sizeOf(source).includes(0)) return;
+  const ratios = box.map((side, axis) => side / own[axis]);
+  const contain = Math.min(...ratios);
+  const [across = "auto", down = "auto"] = split(fit.size === "fill" ? "100% 100%" : fit.size, " ");
+  const named = { cover: Math.max(...ratios), contain, none: 1, "scale-down": Math.min(contain, 1) }[across];
+  const scales = [across, down].map((side, axis) => named ?? (side === "auto" ? undefined : length(side, box[axis]) / own[axis]));
+  const size = own.map((side, axis) => side * (scales[axis] ?? scales[1 - axis] ?? 1));
+
+  const repeats = split({ "repeat-x": "repeat no", "repeat-y": "no repeat" }[fit.repeat ?? ""] ?? fit.repeat ?? "no", " ");
+  const [xs, ys] = split(fit.position, " ").map((at, axis) => {
+    const [start, step] = [length(at, box[axis] - size[axis]), Math.max(size[axis], 1)];
+    if ((repeats[axis] ?? repeats[0]).startsWith("no")) return [start];
+    return Array.from({ length: Math.ceil(box[axis] / step) + 1 }, (_, index) => start + (index - Math.ceil(start / step)) * step);
+  });
   context.imageSmoothingQuality = "high";
-  context.drawImage(source, place(x, canvas.width - w), place(y, canvas.height - h), w, h);
+  context.scale(canvas.width / box[0], canvas.height / box[1]);
+  for (const y of ys) for (const x of xs) context.drawImage(source, x, y, size[0], size[1]);
+}
+
+export function bytesOf(canvas: HTMLCanvasElement): Uint8Array {
+  return new Uint8Array(canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height).data.buffer);
+}
+
+/** The RGBA bytes of a picture, stretched to this width over height. */
+export async function pixels(picture: Source | string, aspect: number): Promise<Uint8Array> {
+  const source = await ready(picture);
+  const height = Math.min(sizeOf(source)[1], 2048);
+  const canvas = Object.assign(document.createElement("canvas"), { width: height * aspect, height });
+  canvas.getContext("2d")!.drawImage(source, 0, 0, canvas.width, height);
+  return bytesOf(canvas);
 }

@@ -29,5 +29,5 @@ export function listen(element: HTMLElement, hovers: boolean, report: Report, si
     element.addEventListener(type, onTouch, options);
   }
   // Dragging an image would otherwise carry off a copy of it.
-  element.addEventListener("dragstart", (event) => event.preventDefault(), { signal });
+  element.addEventListener("dragstart", (event) => event.target === element && event.preventDefault(), { signal });
 }

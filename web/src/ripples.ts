@@ -1,9 +1,12 @@
-import { type Connection, connect } from "./backend.js";
-import { Overlay } from "./overlay.js";
+import { type Connection, connect, located } from "./backend.js";
+import { type Box, boxOf, uvAt } from "./box.js";
+import { Layer } from "./layer.js";
 import { type Effect, type Params, declarations } from "./params.js";
-import { checkReadable, fit, ready } from "./picture.js";
+import { bytesOf, checkReadable, draw, pixels, ready, sizeOf } from "./picture.js";
 import { LIFT, PRESS, listen } from "./pointers.js";
+import { Subject } from "./subject.js";
 import type { Backend, Options, Settings, Source } from "./types.js";
+import type { Session, Tuning } from "./webgpu.js";
 
 /** After a stall, the clock moves on by no more than this many seconds. */
 const LONGEST_FRAME = 0.25;
@@ -11,12 +14,27 @@ const LONGEST_FRAME = 0.25;
 /** The finger of `drop`. The mouse is 0, and real fingers start at 2. */
 const SCRIPT = 1;
 
+const NONE: Uint8Array = new Uint8Array();
+
+/** What is fetched before the first frame. */
+interface Inputs {
+  image?: Source;
+  stencils: (Source | undefined)[];
+  sky: Uint8Array;
+  normals: Uint8Array;
+}
+
 /** An effect on an element. */
 export class Ripples<E extends Effect> {
   /** The frames drawn so far. It stands still while the effect is calm, paused, off screen or hidden. */
   frames = 0;
-  #live?: Connection & { overlay: Overlay };
+  #connection?: Connection;
+  /** `isSound` once a frame has been drawn with no error. */
+  #live?: { session: Session; layer: Layer; isSound: boolean };
+  #build: Connection["build"];
+  #tuning?: Tuning;
   #settings: Settings<E> = {};
+  #subject: Subject;
   #scratch = document.createElement("canvas");
   #stopped = new AbortController();
   #lessMotion = matchMedia("(prefers-reduced-motion: reduce)");
@@ -25,28 +43,45 @@ export class Ripples<E extends Effect> {
   /** When the last frame was drawn; undefined if the effect has rested since. */
   #lastFrame?: number;
   #paused = false;
-  #onScreen = true;
+  #onScreen = false;
   /** Whether the picture has to be fitted and copied again. */
   #stale = true;
+  /** What the stencils were last fitted for. */
+  #stenciled = "";
 
   private constructor(
-    private readonly element: Source,
-    private readonly source: Source,
+    private readonly element: HTMLElement,
     private readonly options: Options<E>,
-  ) {}
+    private readonly inputs: Inputs,
+    connection: Connection,
+  ) {
+    this.#subject = new Subject(element, inputs.image, () => this.refresh());
+    this.#build = connection.build;
+    this.#adopt(connection);
+  }
 
   /** @internal */
-  static async mount<E extends Effect>(element: Source, options: Options<E>): Promise<Ripples<E>> {
-    const { effect = "click-wave", image, fit, interactive, live, reducedMotion, backend, ...settings } = options;
+  static async mount<E extends Effect>(element: HTMLElement, options: Options<E>): Promise<Ripples<E>> {
+    const { effect = "click-wave", image, mask, obstacles, sky, fit, interactive, live, reducedMotion, backend, ...settings } = options;
     if (!Object.hasOwn(declarations, effect)) {
       throw new TypeError(`there is no effect \`${effect}\`; choose from ${Object.keys(declarations).join(", ")}`);
     }
-    const ripples = new Ripples(element, await ready(image ?? element), options);
+    if ((mask ?? obstacles) && effect !== "click-wave") throw new TypeError("only click-wave takes a mask or obstacles");
+    const [connection, [picture, ...stencils], [panorama = NONE, normals = NONE]] = await Promise.all([
+      connect(effect, backend),
+      Promise.all([image, obstacles, mask].map((source) => (source ? ready(source) : undefined))),
+      effect === "water"
+        ? Promise.all([
+            pixels(sky ?? located(new URL("./small_sky.jpg", import.meta.url)), 2),
+            pixels(located(new URL("./normal_map.png", import.meta.url)), 1),
+          ])
+        : [],
+    ]);
+    const ripples = new Ripples(element, options, { image: picture, stencils, sky: panorama, normals }, connection);
     try {
-      await ripples.#connect();
       ripples.set(settings as Settings<E>);
-      ripples.#watch();
-      ripples.#draw(performance.now());
+      if (!options.camera) await ripples.#subject.check();
+      await ripples.#watch();
     } catch (error) {
       ripples.destroy();
       throw error;
@@ -56,7 +91,7 @@ export class Ripples<E extends Effect> {
 
   /** What it draws with; undefined while it recovers from a lost context, and once destroyed. */
   get backend(): Backend | undefined {
-    return this.#live?.backend;
+    return this.#connection?.backend;
   }
 
   /** Touches the point `u` across and `v` down the element, each from 0 to 1. */
@@ -68,19 +103,25 @@ export class Ripples<E extends Effect> {
 
   /** Changes parameters, or the preset. A wrong name or value throws, and changes nothing. */
   set(settings: Settings<E>): void {
-    const merged = { ...(settings.preset ? {} : this.#settings), ...settings } as Settings<E>;
-    const { preset = "default", effect, ...params } = merged;
+    if (this.#stopped.signal.aborted) return;
+    const merged = { ...(settings.preset ? { camera: this.#settings.camera } : this.#settings), ...settings } as Settings<E>;
+    const { preset = "default", effect, camera, ...params } = merged;
     const own = this.options.effect ?? "click-wave";
     if (effect && effect !== own) throw new TypeError(`these settings are for ${effect}, not for ${own}`);
+    if (camera && !(own === "water" && this.options.camera && camera.length === 3 && camera.every(Number.isFinite) && camera[2] > 0)) {
+      throw new TypeError("a camera is [yaw, pitch, distance], and only a sea has one");
+    }
     const given = Object.entries(params).filter(([, value]) => value !== undefined);
-    this.#live?.session.configure(preset, given.map(([name]) => name), given.map(([, value]) => String(value)));
-    this.#settings = merged;
+    const tuning = new this.#build.Tuning(own, preset, given.map(([name]) => name), given.map(([, value]) => String(value)));
+    this.#tuning?.free();
+    [this.#tuning, this.#settings] = [tuning, merged];
+    if (settings.camera) this.#live?.session.look(...settings.camera);
     this.#wake();
   }
 
   /** The current value of a parameter. */
   get<Name extends keyof Params[E] & string>(name: Name): Params[E][Name] | undefined {
-    return this.#live && JSON.parse(this.#live.session.get(name));
+    return this.#tuning && JSON.parse(this.#tuning.get(name));
   }
 
   /** Freezes the waves. */
@@ -93,59 +134,60 @@ export class Ripples<E extends Effect> {
     this.#wake();
   }
 
-  /** Reads the picture and the element's place again. Loads, resizes and videos need no call. */
+  /** Reads the picture and the element's styles again. Loads, resizes and videos need no call. */
   refresh(): void {
     this.#stale = true;
     this.#wake();
   }
 
-  /** Removes the effect, frees its GPU context, and leaves the element as it was. */
+  /** Removes the effect, frees its GPU memory, and leaves the element as it was. */
   destroy(): void {
     this.#stopped.abort();
     this.#disconnect();
-    this.#scratch.width = 0;
+    this.#tuning?.free();
+    [this.#tuning, this.#scratch.width] = [undefined, 0];
   }
 
-  async #connect(): Promise<void> {
-    const connection = await connect(this.options.effect ?? "click-wave", this.options.backend, () => this.#recover());
-    if (this.#stopped.signal.aborted) return connection.close();
-    this.#live = { ...connection, overlay: new Overlay(this.element, connection.canvas) };
-    this.#seconds = 0;
-    this.set(this.#settings);
-    this.refresh();
+  #adopt(connection: Connection): void {
+    if (this.#stopped.signal.aborted) return;
+    [this.#connection, this.#build] = [connection, connection.build];
+    connection.events.addEventListener("lost", () => this.#recover(), { signal: this.#stopped.signal });
   }
 
   #disconnect(): void {
     cancelAnimationFrame(this.#request);
-    this.#request = 0;
-    this.#live?.overlay.remove();
-    this.#live?.close();
-    this.#live = undefined;
+    this.#live?.layer.hide();
+    this.#live?.session.free();
+    [this.#request, this.#live, this.#connection] = [0, undefined, undefined];
   }
 
   /** The still picture shows meanwhile, and stays if the GPU does not come back. */
   #recover(): void {
     this.#disconnect();
-    const retry = (): void => void (this.#stopped.signal.aborted || this.#connect().catch(reportError));
-    // In sight only, or a page with more effects than the browser has contexts would take them from each other.
-    setTimeout(() => (this.#onScreen ? retry() : this.#recover()), 500);
+    const retry = async (): Promise<void> => {
+      if (this.#stopped.signal.aborted) return;
+      this.#adopt(await connect(this.options.effect ?? "click-wave", this.options.backend));
+      this.set({});
+    };
+    setTimeout(() => retry().catch(reportError), 500);
   }
 
-  #watch(): void {
-    const { element, source } = this;
+  /** Resolves once the first frame, if one is due, has been drawn. */
+  async #watch(): Promise<void> {
+    const { element } = this;
     const { signal } = this.#stopped;
     const refresh = (): void => this.refresh();
-    const resized = new ResizeObserver(refresh);
-    for (const watched of [element, element.parentElement ?? element]) resized.observe(watched);
+    const [resized, restyled] = [new ResizeObserver(refresh), new MutationObserver(refresh)];
+    resized.observe(element);
+    restyled.observe(element, { attributes: true });
     const scrolled = new IntersectionObserver((entries) => {
       this.#onScreen = entries.at(-1)!.isIntersecting;
       refresh();
     });
     scrolled.observe(element);
-    signal.addEventListener("abort", () => [resized, scrolled].forEach((observer) => observer.disconnect()));
+    signal.addEventListener("abort", () => [resized, restyled, scrolled].forEach((observer) => observer.disconnect()));
 
-    for (const type of ["play", "seeked"]) source.addEventListener(type, refresh, { signal });
-    for (const type of ["load", "loadeddata"]) source.addEventListener(type, () => this.#reload(), { signal });
+    for (const type of ["play", "seeked", "load", "loadeddata"]) (this.inputs.image ?? element).addEventListener(type, refresh, { signal });
     addEventListener("resize", refresh, { signal });
     document.addEventListener("visibilitychange", refresh, { signal });
     this.#lessMotion.addEventListener("change", refresh, { signal });
@@ -156,21 +198,16 @@ export class Ripples<E extends Effect> {
     watchRatio();
 
     const report = (action: number, finger: number, x: number, y: number): void => {
-      const box = this.#live?.canvas.getBoundingClientRect();
-      if (box?.width && box.height) this.#pointer(action, finger, (x - box.left) / box.width, (y - box.top) / box.height);
+      const [u, v] = uvAt(element, boxOf(element, this.#subject.isBackground), x, y);
+      if (Number.isFinite(u + v)) this.#pointer(action, finger, u, v);
     };
     const hovers = (this.options.effect ?? "click-wave") === "click-wave";
     if (this.options.interactive ?? true) listen(element, hovers, report, signal);
-  }
 
-  #reload(): void {
-    try {
-      checkReadable(this.source);
-      this.refresh();
-    } catch (error) {
-      this.destroy();
-      reportError(error);
-    }
+    // The observer answers only after the next frame, and a `drop` may come before it.
+    const { top, bottom, left, right } = element.getBoundingClientRect();
+    this.#onScreen = bottom > 0 && top < innerHeight && right > 0 && left < innerWidth;
+    await this.#draw(performance.now());
   }
 
   get #keepsStill(): boolean {
@@ -190,40 +227,84 @@ export class Ripples<E extends Effect> {
   }
 
   #wake(): void {
-    if (!this.#live) return;
+    if (!this.#connection) return;
     this.#request ||= requestAnimationFrame((now) => {
       this.#request = 0;
-      this.#draw(now);
+      const connection = this.#connection;
+      this.#draw(now).catch((error: unknown) => {
+        // A context that was lost in the middle of a frame is on its way back.
+        if (connection !== this.#connection || (error instanceof DOMException && error.name !== "SecurityError")) return;
+        this.destroy();
+        reportError(error);
+      });
     });
   }
 
-  #draw(now: number): void {
+  #start({ gpu, build }: Connection, tuning: Tuning): { session: Session; layer: Layer; isSound: boolean } {
+    const [canvas, { camera }] = [document.createElement("canvas"), this.#settings];
+    const session = new build.Session(gpu, canvas, tuning, Boolean(camera), this.inputs.sky, this.inputs.normals);
+    if (camera) session.look(...camera);
+    [this.#seconds, this.#stale, this.#stenciled] = [0, true, ""];
+    return { session, layer: new Layer(this.element, canvas, this.#subject.isBackground), isSound: false };
+  }
+
+  /** Hands the session the picture as the element shows it. False if there is none yet. */
+  #copyPicture({ gpu }: Connection, session: Session, layer: Layer, box: Box, isFresh: boolean): boolean {
+    const [scratch, sides] = [this.#scratch, [box.width, box.height]];
+    const ratio = Math.min(devicePixelRatio, gpu.longest_side() / Math.max(...sides));
+    const [width, height] = sides.map((side) => Math.max(Math.round(side * ratio), 1));
+    if (width !== scratch.width || height !== scratch.height) Object.assign(scratch, { width, height });
+    // Until it is shown again, the element's own styles can be read.
+    if (isFresh) layer.hide();
+    const { source, fit: usual } = this.#subject.read(!layer.isShown);
+    if (!this.#settings.camera) {
+      if (!source || sizeOf(source).includes(0)) return false;
+      if (isFresh) checkReadable(source);
+      const [own, fit] = [sizeOf(source), { ...usual, size: this.options.fit ?? usual.size }];
+      const fitted = JSON.stringify([width, height, own, fit]);
+      if (this.inputs.stencils.some(Boolean) && this.#stenciled !== fitted) {
+        const [obstacles, mask] = this.inputs.stencils.map((stencil) => (stencil ? (draw(scratch, stencil, own, sides, fit), bytesOf(scratch)) : NONE));
+        session.set_stencils(width, obstacles, mask);
+        this.#stenciled = fitted;
+      }
+      draw(scratch, source, own, sides, fit);
+    }
+    scratch.getContext("2d");
+    session.show(scratch);
+    return true;
+  }
+
+  async #draw(now: number): Promise<void> {
     this.#seconds = this.#timeAt(now);
     this.#lastFrame = undefined;
-    const { source } = this;
-    if (!this.#live || !this.#onScreen || document.hidden) return;
-    const { session, overlay } = this.#live;
-    // A picture given as `image` has no element to fall back on, so it is drawn still.
-    if (this.#keepsStill && source === this.element) return overlay.hide();
+    const [connection, tuning, { element, inputs }] = [this.#connection, this.#tuning, this];
+    if (!connection || !tuning || document.hidden) return;
+    const box = boxOf(element, this.#subject.isBackground);
+    // A sea, or a picture given as `image`, has no element to fall back on.
+    const standsAlone = Boolean(inputs.image ?? this.#settings.camera);
+    const isSeen = this.#onScreen && box.width > 0 && box.height > 0;
+    if (!isSeen || (this.#keepsStill && !standsAlone)) return this.#live?.layer.hide();
+    const live = (this.#live ??= this.#start(connection, tuning));
+    const { session, layer } = live;
 
-    const moving = this.options.live || (source instanceof HTMLVideoElement && !source.paused && !source.ended);
-    if (this.#stale || moving) {
-      const [width, height] = overlay.place();
-      const ratio = Math.min(devicePixelRatio, session.longest_side() / Math.max(width, height));
-      const size = { width: Math.round(width * ratio), height: Math.round(height * ratio) };
-      if (!(size.width > 0 && size.height > 0)) return overlay.hide();
-      if (size.width !== this.#scratch.width || size.height !== this.#scratch.height) Object.assign(this.#scratch, size);
-      const { objectFit, objectPosition } = getComputedStyle(this.element);
-      fit(this.#scratch, source, this.options.fit ?? objectFit, objectPosition, ratio);
-      session.show(this.#scratch);
-      this.#stale = false;
-    }
-    const calm = session.frame(this.#seconds);
-    overlay.show();
+    const shown = inputs.image ?? element;
+    const plays = Boolean(this.options.live) || (shown instanceof HTMLVideoElement && !shown.paused && !shown.ended);
+    const isFresh = this.#stale || !layer.isShown;
+    this.#stale = false;
+    if ((isFresh || plays) && !this.#copyPicture(connection, session, layer, box, isFresh)) return layer.hide();
+    let isCalm = false;
+    const drawn = connection.present(layer.canvas, () => (isCalm = session.frame(tuning, this.#seconds)));
     this.frames++;
-    if (moving || !(calm || this.#paused || this.#keepsStill)) {
+    const show = (): void => (isCalm && !standsAlone ? layer.hide() : layer.show(box, this.#subject.veil));
+    if (live.isSound) show();
+    if ((plays && (standsAlone || !isCalm)) || !(isCalm || this.#paused || this.#keepsStill)) {
       this.#lastFrame = now;
       this.#wake();
+    }
+    await drawn;
+    if (!live.isSound && live === this.#live) {
+      live.isSound = true;
+      if (standsAlone || !isCalm) this.#wake();
     }
   }
 }

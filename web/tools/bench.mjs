@@ -14,26 +14,40 @@ async function measure([library, drops]) {
   window.requestAnimationFrame = (callback) => waiting.push(callback);
   performance.now = () => now;
 
-  let drop;
+  let [drop, gl, device] = [];
+  for (const { prototype } of [HTMLCanvasElement, OffscreenCanvas]) {
+    const { getContext } = prototype;
+    prototype.getContext = function (kind, options) {
+      const context = getContext.call(this, kind, options);
+      if (kind.startsWith("webgl")) gl = context;
+      return context;
+    };
+  }
+  const { requestDevice } = GPUAdapter.prototype;
+  GPUAdapter.prototype.requestDevice = async function (options) {
+    return (device = await requestDevice.call(this, options));
+  };
+
   if (library === "jquery.ripples") {
     image.remove();
-    $(box).ripples({ resolution: 512, dropRadius: 50, interactive: false });
+    $(box).ripples({ resolution: 512, dropRadius: 50 });
     drop = (u, v) => $(box).ripples("drop", u * 1280, v * 720, 50, 0.05);
   } else {
     box.remove();
     const { minamo } = await import("../dist/index.js");
-    const ripples = await minamo(image, { backend: library, preset: "classic", resolution: 512, interactive: false });
+    const ripples = await minamo(image, { backend: library, preset: "classic", resolution: 512 });
     drop = (u, v) => ripples.drop(u, v);
   }
   await new Promise((resolve) => setTimeout(resolve, 1000));
-  const canvas = document.querySelector("canvas");
-  const gl = library === "webgpu" ? null : canvas.getContext(library === "webgl" ? "webgl2" : "webgl");
-  const device = gl ? null : canvas.getContext("webgpu").getConfiguration().device;
 
   const times = [];
   for (let frame = 0; frame < 45; frame++) {
     const start = Date.now();
     for (let i = 0; i < drops; i++) drop(Math.random(), Math.random());
+    if (drops === "pointer") {
+      const at = { clientX: 100 + 20 * frame, clientY: 360, pointerType: "mouse" };
+      for (const type of ["pointermove", "mousemove"]) (image.isConnected ? image : box).dispatchEvent(new PointerEvent(type, at));
+    }
     now += 1000 / 60;
     const callbacks = waiting.splice(0);
     callbacks.forEach((callback) => callback(now));
@@ -49,7 +63,7 @@ async function measure([library, drops]) {
 }
 
 console.log(`Chromium ${browser.version()}, median ms a frame`);
-for (const drops of [0, 1, 100]) {
+for (const drops of [0, "pointer", 1, 100]) {
   const row = { drops };
   for (const library of ["jquery.ripples", "webgpu", "webgl"]) {
     const page = await browser.newPage({ viewport: { width: 1280, height: 720 } });

@@ -19,3 +19,16 @@ export async function launch(...more) {
   const args = ["--enable-unsafe-webgpu", "--enable-features=Vulkan", "--enable-unsafe-swiftshader", ...software, ...more];
   return chromium.launch({ executablePath, args });
 }
+
+/** The system's own Firefox, or `FIREFOX`, which Playwright cannot drive. It has WebGL only with a display. */
+export async function launchFirefox() {
+  const { launch } = await import("puppeteer-core");
+  const executablePath = process.env.FIREFOX ?? execSync("command -v firefox-esr || command -v firefox", { encoding: "utf8" }).trim();
+  const firefox = await launch({ browser: "firefox", executablePath, headless: false, extraPrefsFirefox: { "webgl.force-enabled": true } });
+  const newPage = async ({ viewport }) => {
+    const page = await firefox.newPage();
+    await page.setViewport(viewport);
+    return page;
+  };
+  return { newPage, close: () => firefox.close() };
+}

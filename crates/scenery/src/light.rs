@@ -18,6 +18,8 @@ minamo_core::params! {
         fog: f32 = 0.0, [0.0, 1.0], "1/m";
         /// The field of view from top to bottom. A narrow frame sees more.
         fov: f32 = 45.6, [5.0, 120.0], "degrees";
+        /// Whether the scene has its buoys, ducks and other props, and the open sea its rocks.
+        props: bool = true;
     }
     presets {}
 }

@@ -262,7 +262,8 @@ impl Scenery {
     fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
-        for (index, mesh) in self.meshes.iter().enumerate() {
+        let count = if self.light.props { self.meshes.len() } else { usize::from(self.place != Place::Ocean) };
+        for (index, mesh) in self.meshes[..count].iter().enumerate() {
             pass.set_vertex_buffer(1, self.poses.slice((index * size_of::<Mat4>()) as u64..));
             mesh.draw(pass, 0..1);
         }

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use glam::Vec2;
+use minamo_click_wave::Stencil;
 use minamo_core::{Inspect, Result, Settings, Target};
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::Scenery;
@@ -101,6 +102,9 @@ pub trait Pane {
 
     /// Replaces the picture of a pane that one fills.
     fn set_picture(&mut self, _picture: minamo_renderer::Picture) {}
+
+    /// Replaces the obstacles and the mask of a pane that has them.
+    fn set_stencils(&mut self, _obstacles: Option<Stencil>, _mask: Option<Stencil>) {}
 
     /// Returns to time 0.
     fn rewind(&mut self) {}

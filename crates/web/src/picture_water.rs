@@ -1,11 +1,12 @@
-//! water seen from straight above, with the picture as its bed. Touches ripple it.
+//! water as the open sea, or seen from straight above with the picture as its bed, where touches ripple it.
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_click_wave::{ClickWaveParams, Edges, Simulation};
 use minamo_core::{Camera, Result, Settings, Target};
-use minamo_renderer::gpu::{Finish, Present};
+use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Geometry, Green, Image, Picture, Sky};
+use minamo_scenery::{Place, Scenery};
 use minamo_stage::{Frame, Pane, panes};
 use minamo_water::{Patch, Water, WaterParams};
 
@@ -23,18 +24,28 @@ pub struct PictureWater {
     ripples: Simulation,
 }
 
+/// The sea, if there is no picture. `sky` is a panorama and `normals` a square, both as RGBA bytes.
+pub fn pane(
+    device: &wgpu::Device,
+    queue: &wgpu::Queue,
+    picture: Option<Picture>,
+    sky: &[u8],
+    normals: &[u8],
+) -> Result<Box<dyn Pane>> {
+    let (height, side) = ((sky.len() / 8).isqrt() as u32, (normals.len() / 4).isqrt() as u32);
+    let sky = Sky::from_image(device, queue, &Image::from_rgba8(2 * height, height, sky)?)?;
+    let normal_map = &Image::from_rgba8(side, side, normals)?.upload_normal_map(device, queue, Green::Up)?;
+    if let Some(picture) = picture {
+        return Ok(Box::new(PictureWater::new(device, picture, &sky, normal_map)?));
+    }
+    // The open sea has no bed to show a picture on.
+    let mut scenery = Scenery::new(device, &Canvas::scene_target(device), Place::Ocean, &sky, normal_map)?;
+    scenery.light.props = false;
+    Ok(Box::new(panes::WaterPane::new(device, queue, scenery, normal_map)?))
+}
+
 impl PictureWater {
-    /// `sky` is a panorama and `normals` a square, both as RGBA bytes.
-    pub fn new(
-        device: &wgpu::Device,
-        queue: &wgpu::Queue,
-        picture: Picture,
-        sky: &[u8],
-        normals: &[u8],
-    ) -> Result<Self> {
-        let (height, side) = ((sky.len() / 8).isqrt() as u32, (normals.len() / 4).isqrt() as u32);
-        let sky = Sky::from_image(device, queue, &Image::from_rgba8(2 * height, height, sky)?)?;
-        let normal_map = &Image::from_rgba8(side, side, normals)?.upload_normal_map(device, queue, Green::Up)?;
+    fn new(device: &wgpu::Device, picture: Picture, sky: &Sky, normal_map: &wgpu::TextureView) -> Result<Self> {
         let target = Target::new(wgpu::TextureFormat::Rgba8UnormSrgb).depth(wgpu::TextureFormat::Depth32Float);
         let mut water = Water::new(device, &target, &sky.view, normal_map)?;
         water.set_mesh(Some(&Geometry::grid(64)))?;

@@ -1,23 +1,27 @@
 //! One effect on one canvas.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
-use minamo_core::{Encoding, Field, Settings, Target, Value};
+use minamo_click_wave::Stencil;
+use minamo_core::{Encoding, Field, Target, Value};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Picture, gpu};
-use minamo_stage::{Action, Effect, Frame, Pane, Pointer};
+use minamo_stage::{Action, Frame, Pane, Pointer};
 use wasm_bindgen::prelude::*;
 use web_sys::HtmlCanvasElement;
 use wgpu::{TextureFormat, TextureUsages};
 
-/// One effect on one canvas, with a device of its own.
+use crate::gpu::{Gpu, Screen};
+use crate::tuning::Tuning;
+
+/// One effect on one canvas.
 #[wasm_bindgen]
 pub struct Session {
     device: wgpu::Device,
     queue: wgpu::Queue,
-    surface: wgpu::Surface<'static>,
-    config: wgpu::SurfaceConfiguration,
-    settings: Settings,
+    screen: Rc<RefCell<Screen>>,
     picture: Picture,
     pane: Box<dyn Pane>,
     /// A pane that grabs its own frame draws here first, since a canvas cannot be read.
@@ -36,95 +40,67 @@ fn blank_picture(device: &wgpu::Device, size: [u32; 2]) -> Result<Picture, JsErr
 }
 
 #[cfg(not(feature = "water"))]
-fn flat_pane(
-    device: &wgpu::Device,
-    effect: Effect,
-    screen: &Target,
-    picture: Picture,
-) -> Result<Box<dyn Pane>, JsError> {
+fn flat_pane(device: &wgpu::Device, effect: &str, screen: &Target, picture: Picture) -> Result<Box<dyn Pane>, JsError> {
     use minamo_stage::panes::{BendPane, TouchPane, WavePane};
     Ok(match effect {
-        Effect::ClickWave => Box::new(WavePane::new(device, screen, picture, &Default::default())?),
-        Effect::TouchRipple => Box::new(TouchPane::flat(device, screen, picture)?),
-        Effect::GrabRipple => Box::new(BendPane::new(device, &Target::new(TextureFormat::Rgba8UnormSrgb), picture)?),
-        Effect::Water | Effect::Pond => return Err(JsError::new("the pond is only in the minamo command")),
+        "touch-ripple" => Box::new(TouchPane::flat(device, screen, picture)?),
+        "grab-ripple" => {
+            Box::new(BendPane::new(device, &Target::new(TextureFormat::Rgba8UnormSrgb), picture)?.on_page())
+        }
+        _ => Box::new(WavePane::new(device, screen, picture, &Default::default())?),
     })
 }
 
 #[wasm_bindgen]
 impl Session {
-    /// Only water uses `sky`, a panorama, and `normals`, a square normal map. Both are RGBA bytes.
-    #[cfg_attr(not(feature = "water"), allow(unused_variables))]
-    pub async fn open(
+    /// Only water uses `sky`, a panorama, and `normals`, a square normal map. Both are RGBA bytes. It is a sea in 3D if
+    /// `is_sea`, and otherwise lies over the picture.
+    #[wasm_bindgen(constructor)]
+    #[allow(unused_variables)]
+    pub fn new(
+        gpu: &Gpu,
         canvas: HtmlCanvasElement,
-        effect: String,
-        sky: Vec<u8>,
-        normals: Vec<u8>,
+        tuning: &Tuning,
+        is_sea: bool,
+        sky: &[u8],
+        normals: &[u8],
     ) -> Result<Session, JsError> {
-        let effect = Effect::find(&effect)?;
-        let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle());
-        let surface = instance.create_surface(wgpu::SurfaceTarget::Canvas(canvas))?;
-        let adapter = instance
-            .request_adapter(&wgpu::RequestAdapterOptions { compatible_surface: Some(&surface), ..Default::default() })
-            .await?;
-        let limits =
-            if cfg!(feature = "webgpu") { wgpu::Limits::default() } else { wgpu::Limits::downlevel_webgl2_defaults() };
-        let descriptor =
-            wgpu::DeviceDescriptor { required_limits: limits.using_resolution(adapter.limits()), ..Default::default() };
-        let (device, queue) = adapter.request_device(&descriptor).await?;
-
-        let mut config =
-            surface.get_default_config(&adapter, 0, 0).ok_or_else(|| JsError::new("the canvas cannot be drawn to"))?;
-        config.format = config.format.remove_srgb_suffix();
-        // A WebGL canvas is premultiplied whatever it is told, and wgpu accepts only its default there.
-        if cfg!(feature = "webgpu") {
-            config.alpha_mode = wgpu::CompositeAlphaMode::PreMultiplied;
-        }
-
+        let (device, queue, screen) = (gpu.device.clone(), gpu.queue.clone(), gpu.screen(canvas)?);
         let picture = blank_picture(&device, [1, 1])?;
         #[cfg(feature = "water")]
-        let pane = Box::new(crate::picture_water::PictureWater::new(&device, &queue, picture.clone(), &sky, &normals)?);
+        let pane = crate::picture_water::pane(&device, &queue, (!is_sea).then(|| picture.clone()), sky, normals)?;
         #[cfg(not(feature = "water"))]
-        let pane = flat_pane(&device, effect, &Target::new(config.format), picture.clone())?;
-        let settings = Settings::new(effect.schema());
-        Ok(Self { device, queue, surface, config, settings, picture, pane, offscreen: None, pointers: vec![] })
+        let pane =
+            flat_pane(&device, tuning.0.schema().effect, &Target::new(screen.borrow().config.format), picture.clone())?;
+        Ok(Self { device, queue, screen, picture, pane, offscreen: None, pointers: vec![] })
     }
 
-    /// The browser's `GPUDevice`, or `undefined` on WebGL2.
-    pub fn device(&self) -> JsValue {
-        #[cfg(feature = "webgpu")]
-        return self.device.as_webgpu().map_or(JsValue::UNDEFINED, JsValue::from);
-        #[cfg(not(feature = "webgpu"))]
-        JsValue::UNDEFINED
+    /// Moves a sea's camera.
+    #[cfg_attr(not(feature = "water"), allow(unused_variables))]
+    pub fn look(&mut self, yaw: f32, pitch: f32, distance: f32) {
+        #[cfg(feature = "water")]
+        self.pane
+            .scenery()
+            .into_iter()
+            .for_each(|scenery| scenery.start_from(minamo_scenery::Orbit::new(yaw, pitch, distance)));
     }
 
-    /// The longest side that a picture may have.
-    pub fn longest_side(&self) -> u32 {
-        self.device.limits().max_texture_dimension_2d
-    }
-
-    /// Starts from `preset`, and sets each name to its value. An error changes nothing.
-    pub fn configure(&mut self, preset: &str, names: Vec<String>, values: Vec<String>) -> Result<(), JsError> {
-        let mut settings = Settings::preset(self.settings.schema(), preset)?;
-        names.iter().zip(&values).try_for_each(|(name, value)| settings.set(name, value))?;
-        self.settings = settings;
+    /// Each is RGBA bytes in rows of `width` pixels that cover the frame, or empty for none.
+    pub fn set_stencils(&mut self, width: u32, obstacles: &[u8], mask: &[u8]) -> Result<(), JsError> {
+        let read = |bytes: &[u8]| {
+            let image = || minamo_renderer::Image::from_rgba8(width, bytes.len() as u32 / 4 / width, bytes);
+            (!bytes.is_empty()).then(|| image().map(|image| Stencil::from(&image))).transpose()
+        };
+        self.pane.set_stencils(read(obstacles)?, read(mask)?);
         Ok(())
-    }
-
-    /// The value of a parameter, as JSON.
-    pub fn get(&self, name: &str) -> Result<String, JsError> {
-        let index = self.settings.schema().find(name)?;
-        Ok(self.settings.iter().nth(index).map(|(spec, value)| spec.literal(value)).unwrap_or_default())
     }
 
     /// Copies the picture from a 2D canvas. The output takes its size.
     pub fn show(&mut self, source: HtmlCanvasElement) -> Result<(), JsError> {
         let size = [source.width(), source.height()];
-        if size != [self.config.width, self.config.height] {
+        if size != self.picture.size() {
             self.picture = blank_picture(&self.device, size)?;
             self.pane.set_picture(self.picture.clone());
-            [self.config.width, self.config.height] = size;
-            self.surface.configure(&self.device, &self.config);
         }
         let texture = self.picture.view().texture();
         let source = wgpu::ExternalImageSource::HTMLCanvasElement(source);
@@ -141,10 +117,15 @@ impl Session {
     }
 
     /// Draws a frame, and says whether the next ones would be the same.
-    pub fn frame(&mut self, seconds: f64) -> Result<bool, JsError> {
+    pub fn frame(&mut self, tuning: &Tuning, seconds: f64) -> Result<bool, JsError> {
         use wgpu::CurrentSurfaceTexture::{Suboptimal, Success};
-        let (Success(texture) | Suboptimal(texture)) = self.surface.get_current_texture() else { return Ok(false) };
-        let screen = Canvas::around(texture.texture.create_view(&Default::default()), &Target::new(self.config.format));
+        let Screen { surface, config } = &mut *self.screen.borrow_mut();
+        if [config.width, config.height] != self.picture.size() {
+            [config.width, config.height] = self.picture.size();
+            surface.configure(&self.device, config);
+        }
+        let (Success(texture) | Suboptimal(texture)) = surface.get_current_texture() else { return Ok(false) };
+        let screen = Canvas::around(texture.texture.create_view(&Default::default()), &Target::new(config.format));
         if self.pane.target() != screen.target
             && self.offscreen.as_ref().is_none_or(|(canvas, _)| canvas.size() != screen.size())
         {
@@ -157,7 +138,7 @@ impl Session {
         let (mut encoder, pointers) =
             (self.device.create_command_encoder(&Default::default()), std::mem::take(&mut self.pointers));
         let canvas = self.offscreen.as_ref().map_or(&screen, |(canvas, _)| canvas);
-        self.pane.set_params(&self.settings)?;
+        self.pane.set_params(&tuning.0)?;
         let drawn = self.pane.draw(&mut Frame {
             queue: &self.queue,
             encoder: &mut encoder,
@@ -173,7 +154,7 @@ impl Session {
                 &self.queue,
                 &mut screen.clear(&mut encoder, wgpu::Color::TRANSPARENT),
                 &picture,
-                Finish::default(),
+                Finish { tone_map: self.pane.is_hdr(), ..Default::default() },
             )?;
         }
         self.queue.submit([encoder.finish()]);

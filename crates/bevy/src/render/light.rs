@@ -101,7 +101,10 @@ impl Light {
                 // It fades as the sun sets.
                 let day = (sun.direction.y * 4.0 + 0.3).clamp(0.01, 1.0);
                 // It is never brighter than suits the camera, or Bevy's default sun would make it white.
-                ((sun.color.max_element() / own.color.max_element()).min(1.0 / exposure) * day, Quat::from_rotation_y(-turn))
+                (
+                    (sun.color.max_element() / own.color.max_element()).min(1.0 / exposure) * day,
+                    Quat::from_rotation_y(-turn),
+                )
             }
             None => (unlit.unwrap_or(1.0 / exposure), Quat::IDENTITY),
         }

@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use minamo_core::{Result, Settings, Target};
 use minamo_grab_ripple::{GrabRipple, MAX_RIPPLES, Model, Ripple};
 use minamo_renderer::Picture;
@@ -55,6 +55,8 @@ pub struct BendPane {
     target: Target,
     present: Present,
     ripples: Ripples,
+    /// On a page it rests until it is touched, and a drag leaves bursts. This is where the last one was.
+    on_page: Option<Vec2>,
 }
 
 impl BendPane {
@@ -65,7 +67,13 @@ impl BendPane {
             target: *target,
             present: Present::new(device, target)?,
             ripples: Ripples::new(device, target)?,
+            on_page: None,
         })
+    }
+
+    /// Only `classic` and `heat-haze` keep their lasting ripple, and drags leave bursts.
+    pub fn on_page(self) -> Self {
+        Self { on_page: Some(Vec2::NEG_ONE), ..self }
     }
 }
 
@@ -89,14 +97,24 @@ impl Pane for BendPane {
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        for press in frame.pointers.iter().filter(|pointer| pointer.action == Action::Press) {
-            self.ripples.burst(Ripple::on_screen(press.at, 0.55), press.time);
+        for pointer in frame.pointers {
+            let radius = match pointer.action {
+                Action::Press => 0.55,
+                Action::Move if self.on_page.is_some_and(|last| last.distance(pointer.at) > 0.08) => 0.25,
+                _ => continue,
+            };
+            self.on_page = self.on_page.and(Some(pointer.at));
+            self.ripples.burst(Ripple::on_screen(pointer.at, radius), pointer.time);
         }
         Ok(())
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
-        self.ripples.set_params(settings)
+        self.ripples.set_params(settings)?;
+        self.ripples.lasting &= self.on_page.is_none()
+            || settings.preset_name() != "default"
+            || self.ripples.effect.params.model == Model::Classic;
+        Ok(())
     }
 
     fn set_picture(&mut self, picture: Picture) {

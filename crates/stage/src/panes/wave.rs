@@ -94,6 +94,10 @@ impl Pane for WavePane {
         self.picture = picture;
     }
 
+    fn set_stencils(&mut self, obstacles: Option<Stencil>, mask: Option<Stencil>) {
+        (self.inputs.obstacles, self.inputs.mask, self.cropped_to) = (obstacles, mask, 0.0);
+    }
+
     fn rewind(&mut self) {
         self.wave.reset();
     }
