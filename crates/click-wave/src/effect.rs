@@ -95,6 +95,11 @@ impl ClickWave {
         }
     }
 
+    /// Whether frames stay the same until the next drop. In a wind they never do.
+    pub fn is_calm(&self) -> bool {
+        self.water.is_calm() && self.params.horizon * self.params.wind == 0.0
+    }
+
     /// Brings the water to `time`. Call it once for each submit, before the pass that draws.
     pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         (self.view.camera, self.view.inspect) = (self.camera, self.inspect);
@@ -105,7 +110,7 @@ impl ClickWave {
             let (switches, device) = (Switches::new(&self.water), &self.shown.pipelines.device);
             let simulate = || self.water.prepare(queue, encoder, time);
             parallel::both(device, simulate, || self.view.pipeline(&self.shown, switches)).0?;
-            self.show(queue)?;
+            self.show(queue, time)?;
         }
         self.view.prepare(&self.shown, &self.water, queue)
     }
@@ -113,7 +118,7 @@ impl ClickWave {
     /// Brings the water to `time` for any number of views. Call it once for each submit, in place of `prepare`.
     pub fn update(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         self.water.prepare(queue, encoder, time)?;
-        self.show(queue)
+        self.show(queue, time)
     }
 
     /// Readies `view` to draw the water as of the last `update` or `prepare`.
@@ -126,11 +131,11 @@ impl ClickWave {
         self.view.draw(pass);
     }
 
-    fn show(&mut self, queue: &Queue) -> Result<()> {
+    fn show(&mut self, queue: &Queue, time: Duration) -> Result<()> {
         if self.shown.mesh.is_some() {
             check_transform("the mesh's transform", &self.transform)?;
         }
-        self.shown.update(queue, &self.water, self.transform)
+        self.shown.update(queue, &self.water, self.transform, time)
     }
 }
 

@@ -16,6 +16,9 @@ pub const MAX_DISPERSIVE_CELLS: f32 = 512.0;
 /// The tangent of half the vertical field of view with which tilted water is seen.
 const HALF_VIEW: f32 = 0.2;
 
+/// Under a horizon, the grid reaches this many times as far from the eye as the picture's lower edge is.
+const REACH: f32 = 4.0;
+
 /// How the cells lie on the picture.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Grid {
@@ -24,21 +27,29 @@ pub struct Grid {
     pub cells_a_side: f32,
     /// 0 from straight above. Things at the top of the picture are `1 - perspective` times as large as in its middle.
     pub perspective: f32,
+    /// The v of the picture at the grid's far edge.
+    pub top: f32,
     pub edges: Edges,
     pub model: Model,
 }
 
 impl Grid {
     pub fn new(params: &ClickWaveParams, aspect: f32) -> Self {
-        let tilt = params.tilt.to_radians();
-        let perspective = HALF_VIEW * tilt.tan();
         let picture = Vec2::new(aspect, 1.0) / aspect.max(1.0);
-        // Tilted, the picture shows a trapezium of water, and the grid is the rectangle around it.
-        let water = picture / Vec2::new(1.0 - perspective, (1.0 - perspective * perspective) * tilt.cos());
+        // Either way the picture shows a trapezium of water, and the grid is the rectangle around it.
+        let (perspective, top, water) = if params.horizon > 0.0 {
+            // Through a lens as long as the picture, whose lower edge has the picture's own scale.
+            let top = params.horizon + (1.0 - params.horizon) / REACH;
+            ((REACH - 1.0) / (REACH + 1.0), top, Vec2::new(picture.x * REACH, REACH - 1.0))
+        } else {
+            let tilt = params.tilt.to_radians();
+            let q = HALF_VIEW * tilt.tan();
+            (q, 0.0, picture / Vec2::new(1.0 - q, (1.0 - q * q) * tilt.cos()))
+        };
         let finest = if params.model == Model::Dispersive { MAX_DISPERSIVE_CELLS } else { f32::INFINITY };
         let cells_a_side = (params.resolution as f32 / water.max_element()).min(finest);
         let cells = (water * cells_a_side).round().as_uvec2().max(UVec2::splat(MIN_CELLS));
-        Self { cells, cells_a_side, perspective, edges: params.edges, model: params.model }
+        Self { cells, cells_a_side, perspective, top, edges: params.edges, model: params.model }
     }
 
     /// From the picture's UV to the grid's.
@@ -47,6 +58,7 @@ impl Grid {
         if q == 0.0 {
             return uv;
         }
+        let uv = uv.with_y((uv.y - self.top) / (1.0 - self.top));
         let nearness = (1.0 - q + 2.0 * q * uv.y).max(0.01);
         Vec2::new(0.5 + (uv.x - 0.5) * (1.0 - q) / nearness, uv.y * (1.0 + q) / nearness)
     }
@@ -55,7 +67,10 @@ impl Grid {
     pub fn to_picture(self, water: Vec2) -> Vec2 {
         let q = self.perspective;
         let widening = 1.0 / (1.0 + q - 2.0 * q * water.y);
-        Vec2::new(0.5 + (water.x - 0.5) * (1.0 + q) * widening, water.y * (1.0 - q) * widening)
+        Vec2::new(
+            0.5 + (water.x - 0.5) * (1.0 + q) * widening,
+            self.top + (1.0 - self.top) * water.y * (1.0 - q) * widening,
+        )
     }
 
     /// From the picture's UV to cells, whose centres are whole numbers.

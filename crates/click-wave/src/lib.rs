@@ -15,7 +15,7 @@ mod view;
 mod world;
 
 pub use effect::ClickWave;
-pub use minamo_core::{Camera, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
+pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Ray, Result, Target, Viewport};
 pub use minamo_renderer::{Backdrop, Geometry, Grab, Hit, Image, Picture, Pixels, Sky};
 pub use params::{ClickWaveParams, Edges, Model, Solver};
 pub use simulation::Simulation;

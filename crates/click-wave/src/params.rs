@@ -1,3 +1,5 @@
+use minamo_core::Color;
+
 minamo_core::choice! {
     /// The equations of the water and its drops.
     #[non_exhaustive]
@@ -70,6 +72,16 @@ minamo_core::params! {
         seed: u32 = 1, [0, 1000000];
         /// How far from straight above the water is seen. It lays the rings flat on a lake in a photograph.
         tilt: f32 = 0.0, [0.0, 75.0], "degrees";
+        /// The v of a horizon, below which the water lies in true perspective. It replaces `tilt`. At 0 there is none.
+        horizon: f32 = 0.0, [0.0, 0.95];
+        /// How far the water hides the picture under it, and mirrors the picture above (with a horizon).
+        mirror: f32 = 0.0, [0.0, 1.0];
+        /// What shows where that water mirrors little. Its alpha hides the picture under it (with a horizon).
+        water_color: Color = Color::hex(0x12303c);
+        /// Ripples from the wind (with a horizon).
+        wind: f32 = 0.0, [0.0, 4.0];
+        /// Moves whole pixels of the picture, for pixel art.
+        hard_pixels: bool = false;
         /// How far a slope bends the picture.
         strength: f32 = 0.05, [0.0, 1.0];
         /// How far red and blue part where the picture bends.
@@ -114,6 +126,11 @@ minamo_core::params! {
         SYRUP "syrup" {
             speed: 0.07, fade: 3.0, drop_size: 0.06, edges: Edges::Absorb, strength: 0.1, fringe: 0.0, caustics: 0.5,
             reflection: 0.5, highlight: 1.2, ..DEFAULT
+        }
+        /// Water below a horizon, which mirrors the picture above it.
+        SHORE "shore" {
+            horizon: 0.6, mirror: 1.0, wind: 1.0, resolution: 1024, speed: 0.12, fade: 4.0, edges: Edges::Absorb, strength: 0.2,
+            fringe: 0.0, caustics: 0.0, reflection: 0.3, highlight: 0.0, ..DEFAULT
         }
         /// Light rain on a lake seen from its shore. Use it with a wet mask.
         LAKE "lake" {

@@ -26,7 +26,7 @@ const MAX_PROBES: usize = 65_536;
 ///
 /// [`ClickWave`](crate::ClickWave) dereferences to one, so every field and method here is one of its own too.
 pub struct Simulation {
-    /// Takes effect at the next `prepare`. A new `resolution`, `tilt`, `model`, `edges` or `solver` calms the water.
+    /// Takes effect at the next `prepare`. A new `resolution`, `tilt`, `horizon`, `model`, `edges` or `solver` calms the water.
     pub params: ClickWaveParams,
     /// The water's width over its height. Cells stay square.
     pub aspect: f32,

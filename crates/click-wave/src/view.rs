@@ -1,7 +1,9 @@
 //! How one camera sees the water.
 
-use glam::Mat4;
-use minamo_core::{Camera, Error, Inspect, Result, Target};
+use std::time::Duration;
+
+use glam::{Mat4, UVec2};
+use minamo_core::{Camera, Error, Inspect, Phases, Result, Target};
 use minamo_renderer::gpu::{self, Bindings, DepthUse, Pipelines, Prepared, Recipe, Uniform};
 use minamo_renderer::{Geometry, Mesh, Picture, Vertex};
 use wgpu::BindingResource::{Sampler, TextureView as View};
@@ -31,6 +33,8 @@ pub struct Switches {
     fringe: bool,
     light: bool,
     bicubic: bool,
+    shore: bool,
+    hard_pixels: bool,
 }
 
 impl Switches {
@@ -38,7 +42,9 @@ impl Switches {
         let params = &water.params;
         Self {
             classic: params.model == Model::Classic,
-            bicubic: params.model == Model::Dispersive,
+            bicubic: params.model == Model::Dispersive || params.horizon > 0.0,
+            shore: params.horizon > 0.0,
+            hard_pixels: params.hard_pixels,
             mask: water.mask().is_some(),
             fringe: params.fringe > 0.0,
             light: params.caustics + params.reflection + params.highlight > 0.0,
@@ -53,9 +59,9 @@ impl Shown {
         Self { pipelines, picture, sky: None, mesh: None, no_sky, mask, moment: None }
     }
 
-    pub fn update(&mut self, queue: &Queue, water: &Simulation, transform: Mat4) -> Result<()> {
+    pub fn update(&mut self, queue: &Queue, water: &Simulation, transform: Mat4, time: Duration) -> Result<()> {
         self.upload_mask(queue, water.mask())?;
-        self.moment = Some((Look::new(water), Switches::new(water), transform));
+        self.moment = Some((Look::new(water, Phases::new(time, water.loop_period)), Switches::new(water), transform));
         Ok(())
     }
 
@@ -128,13 +134,14 @@ impl ClickWaveView {
         }
         let prepared = Prepared { pipeline: self.pipeline(shown, switches)?, group: self.bind(shown, water)? };
         (look.clip_from_mesh, look.picture) = (self.camera.view_projection() * transform, shown.picture.uniform());
+        look.pixels = UVec2::from(shown.picture.size()).as_vec2();
         self.uniform.write(queue, &look);
         self.prepared = Some((prepared, shown.mesh.as_ref().map(|(_, mesh)| mesh.clone())));
         Ok(())
     }
 
     pub(crate) fn pipeline(&self, shown: &Shown, switches: Switches) -> Result<wgpu::RenderPipeline> {
-        let Switches { classic, mask, fringe, light, bicubic } = switches;
+        let Switches { classic, mask, fringe, light, bicubic, shore, hard_pixels } = switches;
         let mut recipe = Recipe {
             vertex: "fill_viewport",
             switches: &[
@@ -143,11 +150,13 @@ impl ClickWaveView {
                 ("FRINGE", fringe),
                 ("LIGHT", light),
                 ("BICUBIC", bicubic),
+                ("SHORE", shore),
+                ("HARD_PIXELS", hard_pixels),
                 ("SKY", shown.sky.is_some()),
             ],
             inspect: self.inspect,
             picture: Some(&shown.picture),
-            keeps_colors: !light,
+            keeps_colors: !light && !shore,
             ..Default::default()
         };
         if shown.mesh.is_some() {

@@ -1,4 +1,4 @@
-// Shows the picture through the water. Every term is 0 where the water is flat.
+// Shows the picture through the water. But for a shore, every term is 0 where the water is flat.
 
 override ENCODE: bool = false;
 override CLASSIC: bool = false;
@@ -8,6 +8,9 @@ override LIGHT: bool = false;
 override SKY: bool = false;
 // The grid is coarse beside its finest ripples.
 override BICUBIC: bool = false;
+// The water lies below a horizon.
+override SHORE: bool = false;
+override HARD_PIXELS: bool = false;
 
 struct Look {
     clip_from_mesh: mat4x4f,
@@ -26,6 +29,16 @@ struct Look {
     wavelength: f32,
     fringe: f32,
     caustics: f32,
+    water_color: vec4f,
+    wind_phases: vec4f,
+    // The picture's, as shares of the longer one.
+    sides: vec2f,
+    pixels: vec2f,
+    // The v of the grid's far edge, and of the horizon.
+    top: f32,
+    horizon: f32,
+    mirror: f32,
+    wind: f32,
 }
 
 @group(0) @binding(0) var<uniform> look: Look;
@@ -94,13 +107,54 @@ fn light_water(bed: vec4f, slope: vec2f, curvature: f32) -> vec4f {
     return over(color, vec3f(1.0, 0.98, 0.94), saturate(glint * look.highlight));
 }
 
+fn whole_pixel(uv: vec2f) -> vec2f {
+    return select(uv, (floor(uv * look.pixels) + 0.5) / look.pixels, HARD_PIXELS);
+}
+
+// The wind's slope on the water that shows at `uv`. `drop` runs from 0 at the horizon to 1 at the lower edge, and grows
+// by `pixel` from one row to the next.
+fn wind_slope(uv: vec2f, drop: f32, pixel: f32) -> vec2f {
+    // Radians in a side of the picture: across, and away from the eye.
+    const ACROSS = vec4f(2.3, -6.1, 9.7, -19.0);
+    const AWAY = vec4f(7.0, 17.0, 37.0, 83.0);
+    let at = vec2f((uv.x - 0.5) * look.sides.x, 1.0) / drop;
+    let angles = at.x * ACROSS + at.y * AWAY + look.wind_phases;
+    // Each crest wanders with a second train, or the water would look ruled.
+    let slopes = cos(angles + 1.4 * sin(at.x * ACROSS.yzwx * 1.7 + at.y * AWAY * 0.23 - look.wind_phases.wxyz));
+    // Waves under three rows long would flicker.
+    let seen = slopes * saturate(2.0 - AWAY * pixel / (drop * drop));
+    return vec2f(dot(seen, ACROSS / AWAY), dot(seen, vec4f(1.0))) * 0.035 * look.wind;
+}
+
+// The picture above the horizon as the water mirrors it, over `bed`.
+fn mirror_picture(bed: vec4f, uv: vec2f, slope: vec2f, offset: vec2f, level: f32) -> vec4f {
+    // With more water than sky, what there is of the sky is stretched.
+    let below = (uv.y + offset.y - look.horizon) * min(1.0, look.horizon / (1.0 - look.horizon));
+    let mirrored = look_up(image, bilinear, look.picture, whole_pixel(vec2f(uv.x + offset.x, look.horizon - abs(below))), level);
+    const SLOPE_GAIN = 0.35;
+    let fresnel = 0.02 + 0.98 * pow(1.0 - saturate((uv.y - look.horizon) * look.sides.y + slope.y * SLOPE_GAIN) * 0.9999, 5.0);
+    // Even at the horizon, water is a little darker than what it mirrors.
+    const MOST = 0.85;
+    let body = over(bed, look.water_color.rgb, look.water_color.a);
+    return body * (1.0 - mirrored.a * fresnel * MOST) + mirrored * fresnel * MOST;
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let level = picture_level(look.picture, dpdx(in.uv), dpdy(in.uv));
-    let nearness = 1.0 - look.perspective + 2.0 * look.perspective * in.uv.y;
+    let level = select(picture_level(look.picture, dpdx(in.uv), dpdy(in.uv)), 0.0, HARD_PIXELS);
+    let uv = whole_pixel(in.uv);
+    let pixel = max(fwidth(in.uv), select(vec2f(0.0), 1.0 / look.pixels, HARD_PIXELS));
+    var on_grid = uv;
+    if SHORE {
+        on_grid.y = (uv.y - look.top) / (1.0 - look.top);
+    }
+    let nearness = max(1.0 - look.perspective + 2.0 * look.perspective * on_grid.y, 1e-3);
     let middle = vec2f(0.5, 0.0);
-    let water_uv = middle + (in.uv - middle) * (1.0 + vec2f(-look.perspective, look.perspective)) / nearness;
-    let cells_a_pixel = max(length(dpdx(water_uv) * look.cells), length(dpdy(water_uv) * look.cells));
+    let water_uv = middle + (on_grid - middle) * (1.0 + vec2f(-look.perspective, look.perspective)) / nearness;
+    var cells_a_pixel = max(length(dpdx(water_uv) * look.cells), length(dpdy(water_uv) * look.cells));
+    if HARD_PIXELS {
+        cells_a_pixel = pixel.y * look.cells.y * (1.0 - look.perspective * look.perspective) / (nearness * nearness * (1.0 - look.top));
+    }
 
     var wave = textureSampleLevel(field, field_sampler, water_uv, 0.0);
     if BICUBIC {
@@ -110,23 +164,33 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Ripples only a pixel or two long would flicker.
         wave *= ease(0.6, 0.25, cells_a_pixel / look.wavelength);
     }
-    if MASK {
-        wave *= wetness(in.uv);
+    var wet = 1.0;
+    if SHORE {
+        let drop = max(uv.y - look.horizon, 1e-4) / (1.0 - look.horizon);
+        wave = wave * ease(0.0, 0.05, on_grid.y) + vec4f(0.0, wind_slope(uv, drop, pixel.y / (1.0 - look.horizon)), 0.0);
+        wet = saturate((uv.y - look.horizon) / pixel.y + 0.5);
     }
+    if MASK {
+        wet *= wetness(uv);
+    }
+    wave *= wet;
     var offset = wave.gb * look.refraction * nearness;
     if MASK {
         // Dry land must not be pulled into the water.
-        offset *= wetness(in.uv + offset);
+        offset *= wetness(uv + offset);
     }
     if INSPECT != 0u {
         return to_target(inspect(wave.r, wave.gb, offset), ENCODE);
     }
 
     var color: vec4f;
-    if FRINGE {
-        color = look_up_fringed(image, bilinear, look.picture, in.uv + offset, offset * look.fringe, level);
+    if FRINGE && !HARD_PIXELS {
+        color = look_up_fringed(image, bilinear, look.picture, uv + offset, offset * look.fringe, level);
     } else {
-        color = look_up(image, bilinear, look.picture, in.uv + offset, level);
+        color = look_up(image, bilinear, look.picture, whole_pixel(uv + offset), level);
+    }
+    if SHORE && look.mirror * wet > 0.0 {
+        color = mix(color, mirror_picture(color, uv, wave.gb, offset, level), look.mirror * wet);
     }
     if LIGHT {
         color = light_water(color, wave.gb, wave.a);

@@ -32,6 +32,7 @@ pub struct Light {
     built_in_sun: Option<Sun>,
 }
 
+type NeedsLight = Or<(With<Water>, With<BuiltInSky>)>;
 type Placed<'a, L> = (&'a L, &'a GlobalTransform, &'a InheritedVisibility);
 type Skies<'a> = (Option<&'a Skybox>, Option<&'a EnvironmentMapLight>);
 type Seeing<'a> =
@@ -44,7 +45,7 @@ pub struct Lights<'w, 's> {
     spots: Query<'w, 's, Placed<'static, SpotLight>>,
     ambient: Option<Res<'w, GlobalAmbientLight>>,
     cameras: Query<'w, 's, Seeing<'static>, With<Camera3d>>,
-    users: Query<'w, 's, (), Or<(With<Water>, With<BuiltInSky>)>>,
+    users: Query<'w, 's, (), NeedsLight>,
 }
 
 fn linear(color: Color) -> Vec3 {

@@ -150,11 +150,7 @@ fn layer(device: &Device, size: [u32; 2]) -> Result<TextureView> {
 }
 
 /// Makes, keeps or drops an effect, as its component comes and goes.
-fn fit<'e, E, P>(
-    effect: &'e mut Option<E>,
-    params: Option<P>,
-    new: impl Fn() -> Result<E>,
-) -> Result<Option<(&'e mut E, P)>> {
+fn fit<E, P>(effect: &mut Option<E>, params: Option<P>, new: impl Fn() -> Result<E>) -> Result<Option<(&mut E, P)>> {
     *effect = params.as_ref().map(|_| effect.take().map_or_else(new, Ok)).transpose()?;
     Ok(effect.as_mut().zip(params))
 }

@@ -9,13 +9,13 @@ use crate::field::Simulate;
 const UNLIT: ClickWaveParams =
     ClickWaveParams { fringe: 0.0, caustics: 0.0, reflection: 0.0, highlight: 0.0, ..ClickWaveParams::DEFAULT };
 
-fn create(rig: &Rig, canvas: &Canvas, picture: &wgpu::TextureView, params: ClickWaveParams) -> ClickWave {
+pub fn create(rig: &Rig, canvas: &Canvas, picture: &wgpu::TextureView, params: ClickWaveParams) -> ClickWave {
     let mut wave = ClickWave::new(&rig.device, &canvas.target, picture).unwrap();
     wave.params = params;
     wave
 }
 
-fn draw(rig: &Rig, canvas: &Canvas, wave: &mut ClickWave, seconds: f64) -> Shot {
+pub fn draw(rig: &Rig, canvas: &Canvas, wave: &mut ClickWave, seconds: f64) -> Shot {
     rig.frame(canvas, |encoder| {
         wave.prepare(&rig.queue, encoder, secs(seconds))
             .map(|()| wave.draw(&mut canvas.clear(encoder, wgpu::Color::TRANSPARENT)))

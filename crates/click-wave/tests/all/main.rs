@@ -6,6 +6,7 @@ mod dispersion;
 mod field;
 mod look;
 mod measure;
+mod shore;
 mod solvers;
 
 #[test]

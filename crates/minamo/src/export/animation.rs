@@ -1,5 +1,6 @@
 //! Animated GIF and PNG.
 
+use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Mutex;
@@ -14,8 +15,14 @@ pub const MAX_GIF_RATE: f64 = 50.0;
 
 const TRANSPARENT: u8 = 255;
 
+/// A pixel that is within this many 255ths of what shows is left as it is. A palette errs by more.
+const UNSEEN: u8 = 4;
+
 pub struct Gif {
-    file: Mutex<gif::Encoder<File>>,
+    /// With the last frame, which waits to hear whether the next one builds on it.
+    file: Mutex<(gif::Encoder<File>, Option<gif::Frame<'static>>)>,
+    /// The pixels that show so far, and the frames that hold only changes to them.
+    shown: Mutex<(Vec<[u8; 4]>, HashSet<u64>)>,
     size: [u16; 2],
     rate: FrameRate,
 }
@@ -25,11 +32,30 @@ impl Gif {
         let size = [clip.size[0].try_into()?, clip.size[1].try_into()?];
         let mut file = gif::Encoder::new(File::create(path)?, size[0], size[1], &[])?;
         file.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { file: Mutex::new(file), size, rate: clip.rate })
+        Ok(Self { file: Mutex::new((file, None)), shown: Mutex::default(), size, rate: clip.rate })
     }
 }
 
 impl Encoder for Gif {
+    /// Makes the pixels that have not changed transparent, so that the last frame shows through.
+    fn sift(&self, index: u64, pixels: &mut [u8]) -> Result<()> {
+        let ((shown, partial), pixels) = (&mut *lock(&self.shown)?, pixels.as_chunks_mut::<4>().0);
+        // A pixel can turn transparent only if the whole frame is cleared.
+        if shown.is_empty() || shown.iter().zip(&*pixels).any(|(old, new)| old[3] >= 128 && new[3] < 128) {
+            *shown = pixels.to_vec();
+            return Ok(());
+        }
+        partial.insert(index);
+        for (old, new) in shown.iter_mut().zip(pixels) {
+            if old[3] >= 128 && (0..3).all(|channel| old[channel].abs_diff(new[channel]) <= UNSEEN) {
+                new[3] = 0;
+            } else {
+                *old = *new;
+            }
+        }
+        Ok(())
+    }
+
     /// Each frame gets its own palette, chosen and dithered in a perceptual colour space.
     fn encode(&self, index: u64, pixels: Vec<u8>) -> Result<Write<'_>> {
         let [width, height] = self.size;
@@ -47,11 +73,21 @@ impl Encoder for Gif {
         let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, Some(TRANSPARENT));
         (frame.delay, frame.dispose) = (self.rate.ticks_of(index, 100), gif::DisposalMethod::Background);
         frame.make_lzw_pre_encoded();
-        Ok(Box::new(move || Ok(lock(&self.file)?.write_lzw_pre_encoded_frame(&frame)?)))
+        let is_partial = lock(&self.shown)?.1.remove(&index);
+        Ok(Box::new(move || {
+            let (file, waiting) = &mut *lock(&self.file)?;
+            let Some(mut last) = waiting.replace(frame) else { return Ok(()) };
+            if is_partial {
+                last.dispose = gif::DisposalMethod::Keep;
+            }
+            Ok(file.write_lzw_pre_encoded_frame(&last)?)
+        }))
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        self.file.into_inner().map_err(|_| anyhow!("an encoder crashed"))?.into_inner()?;
+        let (mut file, last) = self.file.into_inner().map_err(|_| anyhow!("an encoder crashed"))?;
+        last.iter().try_for_each(|last| file.write_lzw_pre_encoded_frame(last))?;
+        file.into_inner()?;
         Ok(())
     }
 }

@@ -76,6 +76,11 @@ type Write<'a> = Box<dyn FnOnce() -> Result<()> + Send + 'a>;
 
 /// Takes frames to a file.
 trait Encoder: Sync {
+    /// Sees each frame first, in order, and may change it by what came before.
+    fn sift(&self, _frame: u64, _pixels: &mut [u8]) -> Result<()> {
+        Ok(())
+    }
+
     /// Does what it can for a frame alone, while others are at the same, and returns what must be done in order.
     fn encode(&self, frame: u64, pixels: Vec<u8>) -> Result<Write<'_>>;
 

@@ -65,7 +65,8 @@ pub(super) fn encode(
             anyhow::Ok(())
         });
         for frame in frames {
-            let (number, pixels) = frame?;
+            let (number, mut pixels) = frame?;
+            encoder.sift(number, &mut pixels)?;
             if sender.send(scope.spawn(move || encoder.encode(number, pixels))).is_err() {
                 break;
             }
@@ -78,7 +79,8 @@ pub(super) fn encode(
 /// As [`encode`], on this thread.
 pub(super) fn encode_in_turn(frames: impl Iterator<Item = Result<Frame>>, encoder: &dyn Encoder) -> Result<Result<()>> {
     for frame in frames {
-        let (number, pixels) = frame?;
+        let (number, mut pixels) = frame?;
+        encoder.sift(number, &mut pixels)?;
         if let Err(error) = encoder.encode(number, pixels).and_then(|write| write()) {
             return Ok(Err(error));
         }

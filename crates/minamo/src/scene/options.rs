@@ -76,6 +76,9 @@ pub struct SceneOptions {
     /// A 3D scene's field of view, from top to bottom [default: 45.6]
     #[arg(long, value_name = "DEGREES", allow_hyphen_values = true)]
     fov: Option<String>,
+    /// Leave out a 3D scene's buoys, ducks and other props, and the open sea's rocks
+    #[arg(long)]
+    no_props: bool,
     /// Draw a debug view: height, normal or offset
     #[arg(long, value_name = "NAME", value_parser = parse_view)]
     pub view: Option<Inspect>,
@@ -95,6 +98,7 @@ impl SceneOptions {
             ("fov", &self.fov),
         ];
         let mut given: Vec<_> = plain.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))).collect();
+        given.extend(self.no_props.then_some(("props", "false")));
         if let Some(sun) = &self.sun {
             let Some((angle, height)) = sun.split_once(',') else {
                 bail!("a sun is ANGLE,HEIGHT in degrees, not `{sun}`")

@@ -32,6 +32,7 @@ pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
     words.extend(pane.camera.map(|orbit| format!("--camera={},{},{}", orbit.yaw, orbit.pitch, orbit.distance)));
     let light = &pane.light;
     words.extend((!light.sun_from_sky).then(|| format!("--sun={},{}", light.sun_angle, light.sun_height)));
+    words.extend((!light.props).then(|| "--no-props".into()));
     for (spec, value) in Settings::from_params(light)
         .changes()
         .filter(|(spec, _)| ["sun_strength", "exposure", "fog", "fov"].contains(&spec.name))

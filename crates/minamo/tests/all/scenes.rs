@@ -75,6 +75,7 @@ fn every_click_wave_parameter_shows() {
             ("click-wave:stone", &["resolution=96", "size=0.5"]),
             ("click-wave", &["rain=9", "resolution=200"]),
             ("click-wave:classic-strong", &[]),
+            ("click-wave:shore", &["resolution=200"]),
         ],
         &["solver"],
     );

@@ -163,3 +163,47 @@ fn what_phones_save_opens_whole_upright_and_in_its_colours() {
         folder.refuses("render touch-ripple --image photo -o out.png", 1, "damaged or cut short");
     }
 }
+
+#[test]
+fn a_gif_holds_only_what_changes_and_plays_as_its_frames() {
+    use image::AnimationDecoder;
+    let folder = Folder::new();
+    // The second has transparency, which comes and goes.
+    for (target, share) in [("click-wave --set drop_size=0.02", 0.3), ("touch-ripple", 1.0)] {
+        let clip = format!("render {target} --size 200x150 --touch 0.3,0.5@0.1 --fps 10 --duration 1");
+        ["a.gif", "f%d.png", "one.gif --frames 5-5"]
+            .iter()
+            .for_each(|out| drop(folder.run(&format!("{clip} -o {out}"))));
+        let [all, one] = ["a.gif", "one.gif"].map(|name| std::fs::read(folder.path(name)).unwrap());
+        assert!(all.len() as f64 <= share * 10.5 * one.len() as f64, "{} and {}", all.len(), one.len());
+        let frames = image::codecs::gif::GifDecoder::new(std::io::Cursor::new(all))
+            .unwrap()
+            .into_frames()
+            .collect_frames()
+            .unwrap();
+        assert_eq!(frames.len(), 10);
+        for (index, frame) in frames.iter().enumerate() {
+            let exact = image::open(folder.path(&format!("f{index}.png"))).unwrap().into_rgba8();
+            let pairs = || frame.buffer().pixels().zip(exact.pixels());
+            assert!(pairs().all(|(shown, exact)| (shown[3] >= 128) == (exact[3] >= 128)));
+            let errors =
+                pairs().filter(|(shown, _)| shown[3] > 0).map(|(shown, exact)| u32::from(shown[1].abs_diff(exact[1])));
+            assert!(errors.sum::<u32>() < 5 * 200 * 150);
+        }
+    }
+}
+
+#[test]
+fn the_open_sea_can_do_without_its_buoy() {
+    let folder = Folder::new();
+    let reds = |option: &str| {
+        folder.run(&format!("render water:ocean --size 160x90 {option} -o sea.png"));
+        image::open(folder.path("sea.png"))
+            .unwrap()
+            .into_rgb8()
+            .pixels()
+            .filter(|pixel| pixel[0] / 2 > pixel[2])
+            .count()
+    };
+    assert!(reds("") > 5 && reds("--no-props") == 0);
+}
