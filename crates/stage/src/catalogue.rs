@@ -71,11 +71,13 @@ pub struct PaneSpec {
     pub camera: Option<Orbit>,
     /// How a 3D scene is lit.
     pub light: LightParams,
+    /// What changes over time. They override the values above.
+    pub keys: Vec<crate::Keys>,
 }
 
 impl From<Settings> for PaneSpec {
     fn from(settings: Settings) -> Self {
-        Self { settings, scenery: None, camera: None, light: LightParams::DEFAULT }
+        Self { settings, scenery: None, camera: None, light: LightParams::DEFAULT, keys: vec![] }
     }
 }
 
@@ -98,6 +100,17 @@ impl PaneSpec {
         let (names, what) = (self.effect().sceneries(), format!("{} scenery", self.settings.schema().effect));
         self.scenery = Some(names[find_name(&what, name, names.iter().copied())?]);
         Ok(())
+    }
+
+    /// The scenery that was chosen, or else the one that suits the preset.
+    pub fn scenery_name(&self) -> &'static str {
+        let names = self.effect().sceneries();
+        let suited = match self.settings.preset_name() {
+            "classic" => "basin",
+            "storm" => "ocean",
+            preset => preset,
+        };
+        self.scenery.or(names.iter().find(|name| **name == suited).or(names.first()).copied()).unwrap_or_default()
     }
 
     /// Whether a user's picture fills this pane.
@@ -146,11 +159,11 @@ impl PaneSpec {
             (Effect::TouchRipple, Some(image)) => Box::new(TouchPane::flat(device, &flat, image.into())?),
             (Effect::TouchRipple, None) => Box::new(TouchPane::as_sprite(device, &flat, (&defaults.sprite()?).into())?),
             (Effect::Water, _) => {
-                let place = match self.scenery.unwrap_or(self.settings.preset_name()) {
-                    "basin" | "classic" => Place::Basin,
+                let place = match self.scenery_name() {
+                    "basin" => Place::Basin,
                     "pool" => Place::Pool,
                     "lake" => Place::Lake,
-                    "ocean" | "storm" => Place::Ocean,
+                    "ocean" => Place::Ocean,
                     "beach" => Place::Beach,
                     "river" => Place::River,
                     _ => Place::Lagoon,
@@ -164,7 +177,13 @@ impl PaneSpec {
 
     /// Gives a pane the values that can change while it runs.
     pub fn tune(&self, pane: &mut dyn Pane) -> Result<()> {
-        pane.scenery().into_iter().for_each(|scenery| scenery.light = self.light);
+        if let Some(scenery) = pane.scenery() {
+            scenery.light = self.light;
+            self.camera
+                .filter(|_| self.keys_of("camera").is_some())
+                .into_iter()
+                .for_each(|camera| scenery.start_from(camera));
+        }
         pane.set_params(&self.settings)
     }
 }

@@ -4,11 +4,13 @@
 
 mod catalogue;
 mod inputs;
+mod keys;
 mod pane;
 pub mod panes;
 mod steering;
 
 pub use catalogue::{Effect, PaneSpec};
 pub use inputs::{BuiltIn, Inputs};
+pub use keys::Keys;
 pub use pane::{Action, Frame, HeightMap, Pane, Pointer};
 pub use steering::Steering;

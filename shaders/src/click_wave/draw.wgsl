@@ -160,6 +160,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if BICUBIC {
         wave = bicubic(field, field_sampler, water_uv);
     }
+    if SHORE {
+        // Far rings are flat. Their sides, where the slope runs across the picture, can be seen long after their fronts.
+        let across = pixel.x * look.cells.x * (1.0 - look.perspective) / nearness;
+        cells_a_pixel = length(direction_of(wave.gb) * vec2f(across, cells_a_pixel)) * 0.7;
+    }
     if !CLASSIC {
         // Ripples only a pixel or two long would flicker.
         wave *= ease(0.6, 0.25, cells_a_pixel / look.wavelength);

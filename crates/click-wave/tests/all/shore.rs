@@ -37,12 +37,12 @@ fn rings_are_smaller_and_flatter_with_distance() {
             &rig,
             &canvas,
             &rig.ramp([400; 2]),
-            ClickWaveParams { horizon: 0.2, mirror: 0.0, strength: 1.0, ..STILL },
+            ClickWaveParams { horizon: 0.2, mirror: 0.0, strength: 0.3, drop_size: 0.1, ..STILL },
         );
         wave.drop([0.5, v], secs(0.0)).unwrap();
         let shot = draw(&rig, &canvas, &mut wave, 1.2);
         let largest = shot.largest_offset(|_| true);
-        let bent = shot.offsets().filter(|(_, offset)| offset.length() > 0.1 * largest);
+        let bent = shot.offsets().filter(|(_, offset)| offset.length() > 0.25 * largest);
         let (min, max) = bent.fold((Vec2::ONE, Vec2::ZERO), |(min, max), (uv, _)| (min.min(uv), max.max(uv)));
         max - min
     });

@@ -31,7 +31,10 @@ impl Settings {
         }
         if let Some(params) = table.get("params") {
             for (name, value) in params.entries()? {
-                value.read(|text| settings.set(name, text))?;
+                value.read(|text| match text.contains('@') {
+                    true => Err(crate::Error::Value("keys go in a scene, under [pane.keys]".into())),
+                    false => settings.set(name, text),
+                })?;
             }
         }
         Ok(settings)

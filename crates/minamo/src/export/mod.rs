@@ -166,6 +166,12 @@ impl Export {
         let (mut track, mut lead_in) = (scene.track.clone().unwrap_or_else(Track::built_in), Duration::ZERO);
         player.loop_period = self.looping.then(|| rate.time_of(count));
         if let Some(period) = player.loop_period {
+            let pace = scene.panes.iter().find_map(|pane| pane.keys.iter().find(|keys| pane.is_pace(keys.name)));
+            ensure!(
+                pace.is_none(),
+                "`{}` cannot be keyed in a loop, where it is fitted to whole cycles",
+                pace.map_or("", |keys| keys.name)
+            );
             track = track.looped(period);
             lead_in = period * player.memory().div_duration_f64(period).ceil().max(1.0) as u32;
         }

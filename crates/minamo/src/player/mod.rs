@@ -5,9 +5,11 @@ mod labels;
 mod timer;
 mod ui_renderer;
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use minamo_core::{Inspect, Target, Viewport};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Picture, gpu};
@@ -25,6 +27,9 @@ use crate::scene::{Cell, InputFiles, Scene, Track, USUAL_SIZE};
 
 /// Time is passed over in stretches this long, each within what an effect catches up exactly.
 const STRIDE: Duration = Duration::from_secs(1);
+
+/// A simulation takes keyed values on ticks this far apart, so that the frame rate does not change it.
+const KEY_TICK: Duration = Duration::from_nanos(16_666_667);
 
 /// The kind of pixels that a frame is made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -78,6 +83,8 @@ pub struct Player {
     pub replay: Duration,
     /// Whether panes are timed on the GPU, for [`cost`](Self::cost).
     pub(crate) times_panes: bool,
+    /// Set from any thread, it makes `render` fail.
+    pub cancelled: Arc<AtomicBool>,
     gpu: Gpu,
     output: Output,
     defaults: Defaults,
@@ -100,6 +107,7 @@ impl Player {
             lead_in: Duration::ZERO,
             replay: Duration::from_secs(600),
             times_panes: false,
+            cancelled: Arc::default(),
             gpu: gpu.clone(),
             output,
             defaults: Defaults::new(&gpu.device, &gpu.queue),
@@ -193,7 +201,9 @@ impl Player {
 
     /// Whether the panes that show stay the same until the next pointer event.
     pub fn is_calm(&self, scene: &Scene) -> bool {
-        self.movie.is_none() && self.cells(scene, [4096; 2]).iter().all(|cell| self.slots[cell.pane].pane.is_calm())
+        self.movie.is_none()
+            && scene.panes.iter().all(|pane| pane.keys.is_empty())
+            && self.cells(scene, [4096; 2]).iter().all(|cell| self.slots[cell.pane].pane.is_calm())
     }
 
     /// How long the past takes to fade from every pane.
@@ -259,7 +269,24 @@ impl Player {
         let earliest = time.saturating_sub(self.replay.max(slot.pane.memory()));
         loop {
             interrupt::check()?;
-            let moment = (slot.time.unwrap_or_default() + STRIDE).max(earliest).min(time);
+            ensure!(!self.cancelled.load(Ordering::Relaxed), "cancelled");
+            let before = slot.time.unwrap_or_default();
+            let keyed = slot.spec.as_ref().filter(|spec| !spec.keys.is_empty());
+            let has_ticks = keyed.is_some() && !slot.pane.memory().is_zero();
+            let tick_after = |time: Duration| {
+                Duration::from_nanos_u128((time.as_nanos() / KEY_TICK.as_nanos() + 1) * KEY_TICK.as_nanos())
+            };
+            let next = if has_ticks {
+                tick_after(before.max(earliest).min(time.saturating_sub(Duration::from_nanos(1))))
+            } else {
+                (before + STRIDE).max(earliest)
+            };
+            let moment = next.min(time);
+            if let Some(spec) = keyed {
+                let seconds = if has_ticks { next } else { moment }.as_secs_f64();
+                spec.at(self.loop_period.map_or(seconds, |period| seconds % period.as_secs_f64()))?
+                    .tune(&mut *slot.pane)?;
+            }
             let pointers = &track.between(slot.time.replace(moment), moment);
             let (queue, loop_period, inspect) = (&self.gpu.queue, self.loop_period, self.inspect);
             self.gpu.submit(|encoder| {

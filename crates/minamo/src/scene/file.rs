@@ -122,7 +122,7 @@ fn parse_path(text: &str) -> Result<String> {
 }
 
 fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
-    table.allow_keys(&["effect", "preset", "scenery", "camera", "params", "light"])?;
+    table.allow_keys(&["effect", "preset", "scenery", "camera", "params", "light", "keys"])?;
     let mut pane = PaneSpec::from(Settings::from_table(table, version, &Effect::SCHEMAS)?);
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
     pane.camera = table.get("camera").map(|camera| camera.read(Orbit::parse)).transpose()?;
@@ -133,6 +133,9 @@ fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
         for (name, value) in entries {
             value.read(|text| pane.light.set(name, text))?;
         }
+    }
+    for (name, keys) in table.get("keys").map(|keys| keys.entries()).transpose()?.unwrap_or_default() {
+        keys.read(|text| pane.set_keys(name, text))?;
     }
     Ok(pane)
 }
@@ -251,6 +254,10 @@ impl Scene {
                 for (spec, value) in Settings::from_params(&pane.light).iter() {
                     writeln!(text, "{} = {}", spec.name, spec.literal(value))?;
                 }
+            }
+            text += if pane.keys.is_empty() { "" } else { "\n[pane.keys]\n" };
+            for keys in &pane.keys {
+                writeln!(text, "{} = \"{}\"", keys.name, pane.keys_text(keys))?;
             }
         }
         Ok(text)

@@ -105,7 +105,9 @@ impl Scene {
         let several = panes.iter().any(|pane| pane.effect() != panes[0].effect());
         for pane in panes.iter_mut().filter(|pane| pane.settings.schema().find(name).is_ok()) {
             let effect = pane.settings.schema().effect;
-            pane.settings.set(name, value).map_err(|error| match several {
+            pane.remove_keys(name);
+            let set = if value.contains('@') { pane.set_keys(name, value) } else { pane.settings.set(name, value) };
+            set.map_err(|error| match several {
                 true => anyhow!("for {effect}, {error}; to set it for one effect only, write EFFECT.{name}={value}"),
                 false => error.into(),
             })?;

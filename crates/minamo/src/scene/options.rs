@@ -40,7 +40,7 @@ pub struct SceneOptions {
     /// The size of the frame [default: the picture's, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
     pub size: Option<[u32; 2]>,
-    /// Override a parameter; EFFECT.NAME=VALUE for one effect only. Repeatable
+    /// Override a parameter; EFFECT.NAME=VALUE for one effect only, and NAME=VALUE@T:VALUE@T for keys. Repeatable
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
     /// A touch, in the pane's UV and seconds. Repeatable. With no touch or drag, a built-in script plays
@@ -58,9 +58,9 @@ pub struct SceneOptions {
     /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river or beach
     #[arg(long, value_name = "NAME")]
     scenery: Option<String>,
-    /// Where a 3D scene's camera starts, in degrees and metres
-    #[arg(long, value_name = "YAW,PITCH,DISTANCE", allow_hyphen_values = true, value_parser = Orbit::parse)]
-    camera: Option<Orbit>,
+    /// Where a 3D scene's camera starts, in degrees and metres. It takes keys
+    #[arg(long, value_name = "YAW,PITCH,DISTANCE", allow_hyphen_values = true, value_parser = parse_camera)]
+    camera: Option<String>,
     /// Where a 3D scene's sun stands, in degrees clockwise from -z and up [default: where the sky shows it]
     #[arg(long, value_name = "ANGLE,HEIGHT", allow_hyphen_values = true)]
     sun: Option<String>,
@@ -84,26 +84,42 @@ pub struct SceneOptions {
     pub view: Option<Inspect>,
 }
 
+fn parse_camera(text: &str) -> Result<String> {
+    if !text.contains('@') {
+        Orbit::parse(text)?;
+    }
+    Ok(text.into())
+}
+
 fn parse_view(text: &str) -> Result<Inspect> {
     super::file::choose("view", text, Inspect::NAMED)
 }
 
 impl SceneOptions {
     /// The names and values of the light's parameters that are given.
-    fn light(&self) -> Result<Vec<(&str, &str)>> {
+    fn light(&self) -> Result<Vec<(&str, String)>> {
         let plain = [
             ("sun_strength", &self.sun_strength),
             ("exposure", &self.exposure),
             ("fog", &self.fog),
             ("fov", &self.fov),
         ];
-        let mut given: Vec<_> = plain.into_iter().filter_map(|(name, value)| Some((name, value.as_deref()?))).collect();
-        given.extend(self.no_props.then_some(("props", "false")));
+        let mut given: Vec<_> = plain.into_iter().filter_map(|(name, value)| Some((name, value.clone()?))).collect();
+        given.extend(self.no_props.then(|| ("props", "false".into())));
         if let Some(sun) = &self.sun {
-            let Some((angle, height)) = sun.split_once(',') else {
-                bail!("a sun is ANGLE,HEIGHT in degrees, not `{sun}`")
-            };
-            given.extend([("sun_from_sky", "false"), ("sun_angle", angle), ("sun_height", height)]);
+            let mut parts = [vec![], vec![]];
+            for key in sun.split(':') {
+                let (place, time) = key.split_at(key.find('@').unwrap_or(key.len()));
+                let Some((angle, height)) = place.split_once(',') else {
+                    bail!("a sun is ANGLE,HEIGHT in degrees, not `{sun}`")
+                };
+                parts.iter_mut().zip([angle, height]).for_each(|(part, value)| part.push(format!("{value}{time}")));
+            }
+            given.extend([
+                ("sun_from_sky", "false".into()),
+                ("sun_angle", parts[0].join(":")),
+                ("sun_height", parts[1].join(":")),
+            ]);
         }
         Ok(given)
     }
@@ -132,9 +148,19 @@ impl SceneOptions {
         if self.no_touches || !(self.touch.is_empty() && self.drag.is_empty()) {
             scene.track = Some(Track::from_gestures(self.touch.iter().chain(&self.drag).cloned()));
         }
-        scene.panes.iter_mut().for_each(|pane| pane.camera = self.camera.or(pane.camera));
         for pane in &mut scene.panes {
-            light.iter().try_for_each(|(name, value)| pane.light.set(name, value))?;
+            for (name, value) in light
+                .iter()
+                .map(|(name, value)| (*name, value))
+                .chain(self.camera.iter().map(|camera| ("camera", camera)))
+            {
+                pane.remove_keys(name);
+                match name {
+                    _ if value.contains('@') => pane.set_keys(name, value)?,
+                    "camera" => pane.camera = Some(Orbit::parse(value)?),
+                    _ => pane.light.set(name, value)?,
+                }
+            }
         }
         if let Some(name) = &self.scenery {
             let with_a_choice = scene.panes.iter_mut().filter(|pane| !pane.effect().sceneries().is_empty());

@@ -46,6 +46,23 @@ pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
     for (spec, value) in pane.settings.changes() {
         words.extend(["--set".into(), format!("{}={}", spec.name, spec.text(value))]);
     }
+    let sun = ["sun_angle", "sun_height"];
+    for keys in pane.keys.iter().filter(|keys| !sun.contains(&keys.name)) {
+        let (name, text) = (keys.name, pane.keys_text(keys));
+        let is_option = pane.settings.schema().find(name).is_err();
+        let option = format!("--{}=", name.replace('_', "-"));
+        words.retain(|word| !(is_option && word.starts_with(&option)));
+        words.push(if is_option { option + &text } else { format!("--set={name}={text}") });
+    }
+    let mut times: Vec<f64> = sun.iter().filter_map(|name| pane.keys_of(name)).flat_map(|keys| keys.times()).collect();
+    times.sort_by(f64::total_cmp);
+    times.dedup();
+    if !times.is_empty() {
+        let key =
+            |time: &f64| pane.at(*time).ok().map(|at| format!("{},{}@{time}", at.light.sun_angle, at.light.sun_height));
+        words.retain(|word| !word.starts_with("--sun="));
+        words.push(format!("--sun={}", times.iter().filter_map(key).collect::<Vec<_>>().join(":")));
+    }
     let quote = |word: &String| match word.chars().all(|c| c.is_alphanumeric() || "-_=.,:/".contains(c)) {
         true => word.clone(),
         false => format!("'{}'", word.replace('\'', r"'\''")),

@@ -3,18 +3,20 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
 use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Result, anyhow, bail, ensure};
 
 use super::Studio;
-use crate::export::Export;
+use crate::export::{Export, FrameRate};
 use crate::gpu::Gpu;
 use crate::media::Staging;
 use crate::player::Player;
-use crate::scene::{Role, Scene, SceneOptions};
+use crate::scene::{Role, Scene, SceneOptions, parse_size};
+
+type Exporting = (JoinHandle<Result<String>>, Arc<AtomicU64>, Arc<AtomicBool>);
 
 pub struct Files {
     pub open_name: String,
@@ -23,6 +25,9 @@ pub struct Files {
     pub clip_name: String,
     pub clip_seconds: f64,
     pub clip_loops: bool,
+    /// As typed. Empty is the usual.
+    pub clip_size: String,
+    pub clip_rate: String,
     /// What an opened picture becomes; `None` goes by its name and kind.
     pub open_as: Option<Role>,
     /// The system's file dialog, while it is open.
@@ -33,8 +38,8 @@ pub struct Files {
     pub checked: Instant,
     /// An existing file that the user has been asked about.
     to_replace: Option<PathBuf>,
-    /// The export under way, and how many thousandths of it are done.
-    export: Option<(JoinHandle<Result<String>>, Arc<AtomicU64>)>,
+    /// The export under way, how many thousandths of it are done, and whether it has been cancelled.
+    pub export: Option<Exporting>,
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -59,6 +64,8 @@ impl Files {
             clip_name: name("clip", "mp4"),
             clip_seconds: 4.0,
             clip_loops: false,
+            clip_size: String::new(),
+            clip_rate: String::new(),
             open_name: String::new(),
             open_as: None,
             dialog: None,
@@ -95,7 +102,7 @@ impl Files {
 impl Drop for Files {
     /// Closing the window must not cut an export short.
     fn drop(&mut self) {
-        if let Some(Ok(outcome)) = self.export.take().map(|(thread, _)| thread.join()) {
+        if let Some(Ok(outcome)) = self.export.take().map(|(thread, ..)| thread.join()) {
             eprintln!("{}", outcome.unwrap_or_else(|error| format!("minamo: {error:#}")));
         }
     }
@@ -138,26 +145,37 @@ impl Studio {
         let started = self.files.confirm(&self.files.clip_name.clone(), None).and_then(|path| {
             ensure!(self.files.export.is_none(), "an export is already under way");
             let (duration, looping) = (Some(Duration::from_secs_f64(self.files.clip_seconds)), self.files.clip_loops);
-            let export = Export { out: Some(path.clone()), duration, looping, ..Default::default() };
-            let (scene, output, done) = (self.snapshot(), export.output()?, Arc::new(AtomicU64::new(0)));
-            let progress = done.clone();
+            let [size, rate] = [&self.files.clip_size, &self.files.clip_rate]
+                .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
+            let export = Export {
+                out: Some(path.clone()),
+                duration,
+                looping,
+                fps: rate.map(FrameRate::parse).transpose()?,
+                ..Default::default()
+            };
+            let scene = Scene { size: size.map(parse_size).transpose()?.or(self.scene.size), ..self.snapshot() };
+            let (output, done, cancelled) =
+                (export.output()?, Arc::new(AtomicU64::new(0)), Arc::new(AtomicBool::new(false)));
+            let (progress, stop) = (done.clone(), cancelled.clone());
             let thread = std::thread::spawn(move || {
                 let mut player = Player::new(&Gpu::headless()?, output);
+                player.cancelled = stop;
                 player.load(&scene)?;
                 export
                     .run(&mut player, &scene, &|done, total| progress.store(done * 1000 / total, Ordering::Relaxed))?;
                 Ok(format!("Exported {}.", path.display()))
             });
-            self.files.export = Some((thread, done));
+            self.files.export = Some((thread, done, cancelled));
             Ok("Exporting".into())
         });
         self.tell(started);
     }
 
     pub(super) fn follow_export(&mut self, ui: &egui::Ui) {
-        if let Some((thread, _)) = self.files.export.take_if(|(thread, _)| thread.is_finished()) {
+        if let Some((thread, ..)) = self.files.export.take_if(|(thread, ..)| thread.is_finished()) {
             self.tell(thread.join().unwrap_or_else(|_| Err(anyhow!("the export crashed"))));
-        } else if let Some((_, done)) = &self.files.export {
+        } else if let Some((_, done, _)) = &self.files.export {
             if self.error().is_none() {
                 self.tell(Ok(format!("Exporting: {}%", done.load(Ordering::Relaxed) / 10)));
             }

@@ -5,7 +5,7 @@ use super::Studio;
 use crate::scene::Layout;
 
 /// What the bar under the panes lists.
-pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+O open · Ctrl+S save · Ctrl+Q quit";
+pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+Z undo · Ctrl+O open · Ctrl+S save · Ctrl+Q quit";
 
 pub const VIEWS: [(Inspect, &str); 4] =
     [(Inspect::Off, "Effect"), (Inspect::Height, "Height"), (Inspect::Normal, "Normals"), (Inspect::Offset, "Offset")];
@@ -25,6 +25,13 @@ impl Studio {
         }
         if ui.ctx().egui_wants_keyboard_input() || self.leaving.is_some() {
             return;
+        }
+        if has_settings
+            && (pressed(Modifiers::COMMAND | Modifiers::SHIFT, Key::Z) || pressed(Modifiers::COMMAND, Key::Y))
+        {
+            self.redo();
+        } else if has_settings && pressed(Modifiers::COMMAND, Key::Z) {
+            self.undo();
         }
         use Key::*;
         for key in [Space, ArrowLeft, ArrowRight, S, R, G, E, W, N, V, H]

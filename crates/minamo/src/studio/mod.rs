@@ -4,6 +4,7 @@
 
 mod clock;
 mod files;
+mod history;
 mod keys;
 mod opening;
 mod panel;
@@ -41,6 +42,7 @@ pub struct Studio {
     clock: Clock,
     stage: stage::Stage,
     files: Files,
+    history: history::History,
     /// The pane that the panel edits.
     selected: usize,
     shows_controls: bool,
@@ -61,7 +63,8 @@ impl Studio {
         (player.replay, player.times_panes) = (Duration::ZERO, true);
         let (demonstrating, start) = (scene.track.is_none(), options.time.unwrap_or_default());
         scene.track.get_or_insert_with(|| Track::built_in().until(start + DEMONSTRATION));
-        Self {
+        let mut studio = Self {
+            history: Default::default(),
             files: Files::new(&scene, options),
             // An example's own pane has no parameters to edit.
             shows_controls: !scene.panes.is_empty(),
@@ -76,7 +79,9 @@ impl Studio {
             demonstrating,
             scene,
             player,
-        }
+        };
+        studio.note_step();
+        studio
     }
 
     /// What it shows.
@@ -114,6 +119,7 @@ impl Studio {
                 self.tell(Err(error));
             }
             self.player.rewind();
+            self.note_step();
             self.outdated = false;
         }
         egui::CentralPanel::no_frame().show(ui, |ui| {

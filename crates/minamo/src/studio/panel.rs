@@ -79,9 +79,8 @@ impl Studio {
                     Settings::preset(schema, schema.presets[index].0).unwrap_or_else(|_| Settings::new(schema));
             }
             let sceneries: Vec<(&str, &str)> = effect.sceneries().iter().map(|name| (*name, "")).collect();
-            if let Some(index) = (!sceneries.is_empty())
-                .then(|| choose(ui, "scenery", pane.scenery.unwrap_or("scenery"), &sceneries))
-                .flatten()
+            if let Some(index) =
+                (!sceneries.is_empty()).then(|| choose(ui, "scenery", pane.scenery_name(), &sceneries)).flatten()
             {
                 pane.scenery = Some(sceneries[index].0);
             }
@@ -89,6 +88,7 @@ impl Studio {
         ui.horizontal(|ui| {
             if ui.button("Reset").on_hover_text("Return to the preset").clicked() {
                 pane.settings.reset();
+                pane.keys.clear();
             }
             let copies = [
                 ("Copy as Rust", scene::as_rust(&pane.settings)),
@@ -102,10 +102,11 @@ impl Studio {
             }
         });
         egui::ScrollArea::vertical().id_salt("params").auto_shrink(false).show(ui, |ui| {
-            sliders::show(ui, &mut pane.settings);
+            let (settings, seconds) = (pane.settings.clone(), self.clock.now.as_secs_f64());
+            pane.settings = sliders::show(ui, &mut pane, settings, seconds);
             if !pane.is_flat() || (effect == Effect::GrabRipple && self.scene.files[Role::Image].is_none()) {
                 ui.separator();
-                sliders::show_light(ui, &mut pane.light);
+                sliders::show_light(ui, &mut pane, seconds);
             }
         });
         if pane != self.scene.panes[self.selected] {
@@ -156,7 +157,18 @@ impl Studio {
         ui.horizontal(|ui| {
             ui.add(egui::DragValue::new(&mut self.files.clip_seconds).range(0.1..=3600.0).speed(0.1).suffix(" s"))
                 .on_hover_text("The clip's length, from time 0");
-            ui.checkbox(&mut self.files.clip_loops, "Seamless loop");
+            for (text, hint, width) in
+                [(&mut self.files.clip_size, "as shown", 72.0), (&mut self.files.clip_rate, "fps", 40.0)]
+            {
+                ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(width))
+                    .on_hover_text("The clip's size, such as 1920x1080, and its frames a second");
+            }
+            ui.checkbox(&mut self.files.clip_loops, "Loop");
+            if let Some((_, _, cancelled)) = &self.files.export
+                && ui.button("Cancel").clicked()
+            {
+                cancelled.store(true, std::sync::atomic::Ordering::Relaxed);
+            }
         });
         ui.add_space(4.0);
         for (action, _) in [Self::open_typed, Self::save_scene, Self::save_preset, Self::export_clip]

@@ -33,6 +33,19 @@ impl Studio {
                 self.clock.playing = false;
                 self.clock.seek(Duration::from_secs_f64(seconds));
             }
+            let (rail, keys) = (
+                scrubber.rect.shrink2(egui::vec2(scrubber.rect.height() / 2.5, 0.0)),
+                self.scene.panes.get(self.selected),
+            );
+            for time in
+                keys.into_iter().flat_map(|pane| &pane.keys).flat_map(|keys| keys.times()).filter(|time| *time <= end)
+            {
+                ui.painter().circle_filled(
+                    rail.lerp_inside(egui::vec2((time / end) as f32, 0.5)),
+                    3.5,
+                    egui::Color32::GOLD,
+                );
+            }
             ui.monospace(format!("{seconds:7.2} s"));
         });
         ui.add(egui::Label::new(RichText::new(keys::HELP).size(11.5)).truncate());

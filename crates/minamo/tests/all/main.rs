@@ -6,6 +6,7 @@ mod declarations;
 mod files;
 mod guest;
 mod hosts;
+mod keys;
 mod released;
 mod saved;
 mod scenes;

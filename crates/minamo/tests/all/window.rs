@@ -17,6 +17,17 @@ fn studio(gpu: &Gpu) -> Studio {
 }
 
 #[test]
+fn a_change_is_undone_and_redone() {
+    let (folder, mut studio) = (Folder::new(), studio(&crate::gpu().0));
+    studio.open(&folder.path("in.png"));
+    let steps = [Studio::undo, Studio::undo, Studio::redo, Studio::redo].map(|step| {
+        step(&mut studio);
+        studio.scene().files[Role::Image].is_some()
+    });
+    assert_eq!(steps, [false, false, true, true]);
+}
+
+#[test]
 fn dropped_files_open_bad_ones_change_nothing_and_edits_reload() {
     let (folder, mut studio) = (Folder::new(), studio(&crate::gpu().0));
     let write = |name: &str, text: &str| std::fs::write(folder.path(name), text).map(|()| folder.path(name)).unwrap();
