@@ -92,7 +92,7 @@ for (const [name, within] of Object.entries({ chromium: browser, firefox })) {
 
     await t.test("it settles with no picture yet", async () => {
       await lay(page, '<video></video><video src="none.webm" preload="none"></video><img loading="lazy" src="a.png?far" style="margin-top:30000px">');
-      await page.evaluate(async () => void (await Promise.all([...document.body.children].map((element) => minamo(element, { rain: 9 })))));
+      await page.evaluate(async () => void (await Promise.all([...document.querySelectorAll("video, img")].map((element) => minamo(element, { rain: 9 })))));
       await layers(page, 0);
     });
 

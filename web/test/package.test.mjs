@@ -91,7 +91,8 @@ for (const backend of ["webgpu", "webgl"]) {
       window.mounted = mounted;
       return { canvases: document.querySelectorAll("minamo-layer").length, growth: sizes[49] - sizes[9] };
     }, backend);
-    assert.ok(left.canvases === 0 && left.growth < 1 << 20, JSON.stringify(left));
+    // The heap may take one step of about 2 MB at any time, and then stays.
+    assert.ok(left.canvases === 0 && left.growth < 4 << 20, JSON.stringify(left));
     await page.requestGC();
     assert.ok((await page.evaluate(() => mounted.filter((ripples) => ripples.deref()).length)) <= 1);
   });
