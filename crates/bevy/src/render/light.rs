@@ -2,8 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use bevy::camera::Exposure;
 use bevy::camera::visibility::RenderLayers;
+use bevy::camera::{Exposure, Hdr};
 use bevy::ecs::entity::EntityHashMap;
 use bevy::ecs::system::SystemParam;
 use bevy::light::Skybox;
@@ -35,8 +35,15 @@ pub struct Light {
 type NeedsLight = Or<(With<Water>, With<BuiltInSky>)>;
 type Placed<'a, L> = (&'a L, &'a GlobalTransform, &'a InheritedVisibility);
 type Skies<'a> = (Option<&'a Skybox>, Option<&'a EnvironmentMapLight>);
-type Seeing<'a> =
-    (RenderEntity, &'a Camera, Option<&'a Exposure>, Option<&'a DistanceFog>, Option<&'a RenderLayers>, Skies<'a>);
+type Seeing<'a> = (
+    RenderEntity,
+    &'a Camera,
+    Option<&'a Exposure>,
+    Option<&'a DistanceFog>,
+    Option<&'a RenderLayers>,
+    Skies<'a>,
+    Has<Hdr>,
+);
 
 #[derive(SystemParam)]
 pub struct Lights<'w, 's> {
@@ -89,6 +96,9 @@ fn fog(fog: &DistanceFog) -> Fog {
     };
     Fog::new(linear(fog.color), falloff)
 }
+
+/// What a white surface that faces the sun may show to a camera without `Hdr`.
+const BRIGHTEST_SUN: f32 = 1.1;
 
 /// Bevy's cube lookups negate z.
 const MIRROR: Vec3 = vec3(1.0, 1.0, -1.0);
@@ -167,7 +177,7 @@ pub fn extract(
     }
     // With lamps and no sun it is night, and with no light at all the water brings its own day.
     let unlit = scene.ambient.as_ref().filter(|_| !lamps.is_empty()).map(|ambient| ambient.brightness);
-    for ((entity, _, exposure, haze, layers, _), own) in cameras.into_iter().zip(skies) {
+    for ((entity, _, exposure, haze, layers, _, is_hdr), own) in cameras.into_iter().zip(skies) {
         let mut lighting = Lighting::default();
         lighting.exposure = exposure.copied().unwrap_or_default().exposure();
         let sky =
@@ -176,6 +186,13 @@ pub fn extract(
         lighting.sky_brightness = brightness;
         lighting.sky_from_world = Mat3::from_diagonal(MIRROR) * Mat3::from_quat(rotation.inverse());
         (lighting.fog, lighting.lamps) = (haze.map(fog), lamps.clone());
+        // With no tone mapping to come, a strong sun would make foam a flat white. It alone is dimmed.
+        if let Some((_, sun)) = light.sun.filter(|_| !is_hdr) {
+            let excess = (sun.color.max_element() * lighting.exposure / BRIGHTEST_SUN).max(1.0);
+            (lighting.exposure, lighting.sky_brightness) =
+                (lighting.exposure / excess, lighting.sky_brightness * excess);
+            lighting.lamps.iter_mut().for_each(|lamp| lamp.color *= excess);
+        }
         light.cameras.insert(entity, (lighting, layers.cloned().unwrap_or_default()));
     }
     Ok(())
@@ -183,11 +200,12 @@ pub fn extract(
 
 /// Makes each built-in sky box show what the water mirrors.
 pub fn return_sky(light: Res<Light>, mut main: ResMut<MainWorld>) {
-    let mut skies = main.query_filtered::<(&RenderEntity, &mut Skybox), With<BuiltInSky>>();
-    for (camera, mut skybox) in skies.iter_mut(&mut main) {
+    let mut skies = main.query_filtered::<(&RenderEntity, &mut Skybox, Option<&Exposure>), With<BuiltInSky>>();
+    for (camera, mut skybox, exposure) in skies.iter_mut(&mut main) {
         if let Some((lighting, _)) = light.cameras.get(&camera.id()) {
             skybox.rotation = Quat::from_mat3(&(Mat3::from_diagonal(MIRROR) * lighting.sky_from_world)).inverse();
-            skybox.brightness = lighting.sky_brightness;
+            skybox.brightness =
+                lighting.sky_brightness * lighting.exposure / exposure.copied().unwrap_or_default().exposure();
         }
     }
 }
