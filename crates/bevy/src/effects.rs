@@ -40,6 +40,9 @@ pub struct TouchRipple(pub TouchRippleParams);
 #[require(Transform, Visibility, RippleDisc)]
 pub struct GrabRipple(pub GrabRippleParams);
 
+/// Entities that take a [`Splash`](crate::Splash).
+pub type Rippling = Or<(With<ClickWave>, With<TouchRipple>)>;
+
 impl Effect for Water {}
 impl Effect for ClickWave {}
 impl Effect for TouchRipple {}

@@ -9,10 +9,11 @@ use bevy::picking::pointer::PointerId;
 use bevy::prelude::*;
 use bevy::sprite::Anchor;
 
+use crate::effects::Rippling;
 use crate::surface::Surface;
-use crate::{ClickWave, RippledImage, TouchRipple, Water};
+use crate::{RippledImage, Water};
 
-/// Something that happens to an entity's [`ClickWave`] or [`TouchRipple`].
+/// Something that happens to an entity's [`ClickWave`](crate::ClickWave) or [`TouchRipple`](crate::TouchRipple).
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 pub struct Splash {
     /// Whose ripples.
@@ -23,7 +24,7 @@ pub struct Splash {
     pub gesture: Gesture,
 }
 
-/// Any number names a finger. A [`TouchRipple`] starts a ring at a drop and at a press.
+/// Any number names a finger. A `TouchRipple` starts a ring at a drop and at a press.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Gesture {
     /// A drop.
@@ -78,8 +79,6 @@ fn pick_water(
         }
     }
 }
-
-type Rippling = Or<(With<ClickWave>, With<TouchRipple>)>;
 
 /// Turns picking's hits into the places that a [`Splash`] names.
 #[derive(SystemParam)]

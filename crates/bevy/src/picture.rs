@@ -6,6 +6,7 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use wgpu::TextureFormat;
 
+use crate::effects::Rippling;
 use crate::{ClickWave, TouchRipple, Water};
 
 pub const FORMAT: TextureFormat = TextureFormat::Rgba8UnormSrgb;
@@ -84,13 +85,13 @@ pub fn plugin(app: &mut App) {
     app.add_systems(PostUpdate, (swaps, (fit_outputs, rects)).chain().before(AssetEventSystems));
 }
 
-type Rippling = (Or<(With<ClickWave>, With<TouchRipple>)>, Without<Water>);
+type RipplingPicture = (Rippling, Without<Water>);
 
 fn swap_in<S: Shows>(
     mut commands: Commands,
     mut images: ResMut<Assets<Image>>,
     mut store: ResMut<Assets<S::Store>>,
-    mut shown: Query<(Entity, &mut S, Option<&RippledImage>), Rippling>,
+    mut shown: Query<(Entity, &mut S, Option<&RippledImage>), RipplingPicture>,
 ) {
     for (entity, mut shows, rippled) in &mut shown {
         let is_new = |image: &Handle<Image>| rippled.is_none_or(|rippled| rippled.output != *image);

@@ -6,7 +6,7 @@ use std::time::Duration;
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
 use bevy::time::TimeSystems;
-use minamo_water::{Model, Ripples, Waves};
+use minamo_water::{Ripples, Waves};
 
 use crate::effects::{Checked, check};
 use crate::{SurfacePoint, Water};
@@ -23,10 +23,14 @@ pub struct Surface {
     pub wants_ripples: AtomicBool,
 }
 
+/// Whether water with these [`Surface::bounds`] lies over or under `point`.
+pub fn is_within(bounds: Option<Mat4>, point: Vec3) -> bool {
+    bounds.is_none_or(|bounds| bounds.transform_point3(point).xz().abs().max_element() <= 1.0)
+}
+
 impl Surface {
     pub fn covers(&self, point: Vec3) -> bool {
-        self.waves.is_some()
-            && self.bounds.is_none_or(|bounds| bounds.transform_point3(point).xz().abs().max_element() <= 1.0)
+        self.waves.is_some() && is_within(self.bounds, point)
     }
 
     pub fn waves_at(&self, at: Vec2) -> Option<SurfacePoint> {
@@ -39,8 +43,8 @@ impl Surface {
             Some(waves) => waves.update(water, transform, time, None),
             None => self.waves = Some(Waves::new(water, transform, time, None)),
         }
-        let is_bounded = !water.endless || water.model == Model::Classic;
-        self.bounds = is_bounded.then(|| Mat4::from_scale(Vec3::splat(2.0 / water.size)) * transform.inverse());
+        self.bounds =
+            (!water.is_endless()).then(|| Mat4::from_scale(Vec3::splat(2.0 / water.size)) * transform.inverse());
         let current = Vec2::from_angle(water.wind_angle.to_radians()) * water.flow_speed;
         (self.level, self.current) = (transform.w_axis.y, vec3(current.x, 0.0, current.y));
     }

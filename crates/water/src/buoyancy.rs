@@ -1,8 +1,6 @@
 use glam::{Mat3, Quat, UVec3, Vec2, Vec3, Vec3Swizzles};
 
-use crate::SurfacePoint;
-
-const GRAVITY: f32 = 9.81;
+use crate::{GRAVITY, SurfacePoint};
 
 /// How a rigid body stands and moves, as any physics engine has it. Units are metres, seconds and radians.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]

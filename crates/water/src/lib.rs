@@ -36,6 +36,8 @@ pub use view::WaterView;
 pub use waves::{SurfacePoint, Waves};
 pub use {glam, wgpu};
 
+const GRAVITY: f32 = 9.81;
+
 #[doc(hidden)]
 pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
     uniform::WaterUniform::LAYOUT,

@@ -152,7 +152,8 @@ impl WaterParams {
         Self { wind_speed: speed, swell_height: 0.0, depth: 1000.0, ..sea }
     }
 
-    pub(crate) fn is_endless(&self) -> bool {
+    #[doc(hidden)]
+    pub fn is_endless(&self) -> bool {
         self.endless && self.model != Model::Classic
     }
 

@@ -16,7 +16,7 @@ use minamo_water::{Green, Hull, Patch, WaterView};
 use super::light::{Light, Shadows};
 use super::{MainPass, Now, feed};
 use crate::effects::Checked;
-use crate::surface::Surface;
+use crate::surface::{Surface, is_within};
 use crate::wake::Wading;
 use crate::*;
 
@@ -61,8 +61,9 @@ impl Waters {
     pub fn hide(&self, layers: &RenderLayers, eye: Vec3, at: Vec3) -> bool {
         self.all.values().any(|Instance { wanted, .. }| {
             let share = (wanted.transform.w_axis.y - eye.y) / (at.y - eye.y);
-            let is_within = |bounds: Mat4| bounds.transform_point3(eye.lerp(at, share)).xz().abs().max_element() <= 1.0;
-            wanted.layers.intersects(layers) && (0.0..1.0).contains(&share) && wanted.bounds.is_none_or(is_within)
+            wanted.layers.intersects(layers)
+                && (0.0..1.0).contains(&share)
+                && is_within(wanted.bounds, eye.lerp(at, share))
         })
     }
 }

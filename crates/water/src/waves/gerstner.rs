@@ -6,13 +6,11 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::{Phases, Random};
 
 use super::{Parcel, WaveBlock, WaveSource};
-use crate::WaterParams;
+use crate::{GRAVITY, WaterParams};
 
 /// The first waves move the mesh, and the rest only turn its normals.
 const MOVING_WAVES: usize = 6;
 const ALL_WAVES: usize = 12;
-
-const GRAVITY: f32 = 9.81;
 
 minamo_renderer::gpu_struct! {
     /// Four waves as the shader takes them, one in each lane.

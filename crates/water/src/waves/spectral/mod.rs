@@ -13,13 +13,13 @@ use minamo_core::Phases;
 use rustfft::num_complex::Complex32;
 
 use self::shore::ease;
-use self::spectrum::{GRAVITY, Recipe};
+use self::spectrum::Recipe;
 pub use self::spectrum::{SIDE, Spectrum, TILES, Wave, most_waves, raised_by};
 pub use self::transform::{LEVELS, Map, Term, transform};
 use self::transform::{Stack, TEXELS_A_METRE};
 use super::{Parcel, WaveBlock, WaveSource};
 use crate::patch_reader::Snapshot;
-use crate::{Patch, WaterParams};
+use crate::{GRAVITY, Patch, WaterParams};
 
 /// A cascade under this share of the sea's height does not move the mesh.
 const LEAST_MOVING: f32 = 0.006;

@@ -7,9 +7,7 @@ use glam::{IVec2, Vec2, Vec4};
 use minamo_core::Random;
 use minamo_renderer::parallel;
 
-use crate::WaterParams;
-
-pub const GRAVITY: f32 = 9.81;
+use crate::{GRAVITY, WaterParams};
 
 /// Texels along a side of a cascade, and waves along a side of its spectrum.
 pub const SIDE: usize = 256;
