@@ -40,6 +40,7 @@ minamo_core::choice! {
 minamo_core::params! {
     /// How the water moves and looks. A length is a share of the picture's longer side.
     pub struct ClickWaveParams for "click-wave" {
+        ["Waves"]
         /// The equations of the water and its drops.
         model: Model = Model::Smooth;
         /// Cells along the longer side. More are sharper and, but for the classic model, change nothing else.
@@ -50,36 +51,43 @@ minamo_core::params! {
         fade: f32 = 5.0, [0.1, 60.0], "s";
         /// The radius of a drop, and about the distance between its rings (not classic).
         drop_size: f32 = 0.03, [0.002, 0.2], "sides";
-        /// The longer side. Under about a metre, fine ripples lead the long ones (dispersive model).
+        ["Real water (dispersive model)"]
+        /// The longer side. Under about a metre, fine ripples lead the long ones.
         size: f32 = 8.0, [0.1, 2000.0], "m";
-        /// How much faster than real water it runs. At 0, whatever makes rings spread at `speed` (dispersive model).
+        /// How much faster than real water it runs. At 0, whatever makes rings spread at `speed`.
         time_scale: f32 = 0.0, [0.0, 10.0];
-        /// Under about 3% of `size`, all waves run at one speed (dispersive model).
+        /// Under about 3% of `size`, all waves run at one speed.
         depth: f32 = 100.0, [0.001, 100.0], "m";
-        /// Surface tension over density, beside clean water's (dispersive model).
+        /// Surface tension over density, beside clean water's.
         tension: f32 = 1.0, [0.0, 10.0];
-        /// How fast the finest ripples die, beside water's (dispersive model).
+        /// How fast the finest ripples die, beside water's.
         viscosity: f32 = 1.0, [0.0, 1000.0];
-        /// Steps a second (classic model).
+        ["Waves (classic model)"]
+        /// Steps a second.
         rate: f32 = 60.0, [1.0, 1000.0], "steps/s";
-        /// The share of its height that the water loses in each step (classic model).
+        /// The share of its height that the water loses in each step.
         loss: f32 = 0.0025, [0.0, 0.5];
+        ["Waves"]
         /// What a wave does at the edge of the picture.
         edges: Edges = Edges::Reflect;
+        ["Rain"]
         /// Raindrops that fall on the picture.
         rain: f32 = 0.0, [0.0, 1000.0], "drops/s";
-        /// Chooses where the rain falls.
+        /// Chooses where the rain falls (with rain).
         seed: u32 = 1, [0, 1000000];
-        /// How far from straight above the water is seen. It lays the rings flat on a lake in a photograph.
+        ["View"]
+        /// How far from straight above the water is seen. It lays the rings flat on a lake in a photograph (with no horizon).
         tilt: f32 = 0.0, [0.0, 75.0], "degrees";
         /// The v of a horizon, below which the water lies in true perspective. It replaces `tilt`. At 0 there is none.
         horizon: f32 = 0.0, [0.0, 0.95];
-        /// How far the water hides the picture under it, and mirrors the picture above (with a horizon).
+        ["Shore (with a horizon)"]
+        /// How far the water hides the picture under it, and mirrors the picture above.
         mirror: f32 = 0.0, [0.0, 1.0];
-        /// What shows where that water mirrors little. Its alpha hides the picture under it (with a horizon).
+        /// What shows where that water mirrors little. Its alpha hides the picture under it.
         water_color: Color = Color::hex(0x12303c);
-        /// Ripples from the wind (with a horizon).
+        /// Ripples from the wind.
         wind: f32 = 0.0, [0.0, 4.0];
+        ["Look"]
         /// Moves whole pixels of the picture, for pixel art.
         hard_pixels: bool = false;
         /// How far a slope bends the picture.
@@ -94,6 +102,7 @@ minamo_core::params! {
         highlight: f32 = 0.7, [0.0, 4.0];
         /// Where the sun stands, clockwise from the top of the picture.
         light_angle: f32 = -40.0, [-180.0, 180.0], "degrees";
+        ["Waves"]
         /// Where the water is simulated.
         solver: Solver = Solver::Auto;
     }

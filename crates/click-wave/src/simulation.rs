@@ -39,9 +39,12 @@ pub struct Simulation {
     model: Box<dyn WaveModel>,
     backend: Box<dyn Backend>,
     obstacles: Option<Stencil>,
+    obstacles_move: bool,
     mask: Option<Stencil>,
     /// Rebuilt when it is `None` or its sponge is out of date.
     terrain: Option<(Terrain, Option<Sponge>)>,
+    /// The walls before they last moved, and when that was.
+    moved_from: Option<(Terrain, f64)>,
     sources: Sources,
     world: World,
     no_foam: TextureView,
@@ -89,8 +92,10 @@ impl Simulation {
             grid,
             model,
             obstacles: None,
+            obstacles_move: false,
             mask: None,
             terrain: None,
+            moved_from: None,
             sources: Sources::default(),
             world: World::default(),
             no_foam: gpu::placeholder(device, wgpu::TextureFormat::R8Unorm),
@@ -179,7 +184,15 @@ impl Simulation {
 
     /// Sets the shapes that waves bounce off. The waves that are under way go on.
     pub fn set_obstacles(&mut self, obstacles: Option<Stencil>) {
-        (self.obstacles, self.terrain) = (obstacles, None);
+        (self.obstacles, self.obstacles_move, self.terrain, self.moved_from) = (obstacles, false, None, None);
+    }
+
+    /// As [`set_obstacles`](Self::set_obstacles), for shapes that have moved there by `time`: they push the water.
+    pub fn move_obstacles(&mut self, obstacles: Stencil, time: Duration) {
+        let before =
+            self.moved_from.take().map(|(terrain, _)| terrain).or(self.terrain.take().map(|(terrain, _)| terrain));
+        (self.obstacles, self.obstacles_move) = (Some(obstacles), true);
+        self.moved_from = before.map(|terrain| (terrain, time.as_secs_f64()));
     }
 
     /// Confines the water to a shape. Waves die at its shore, and the picture outside it stays still.
@@ -218,7 +231,11 @@ impl Simulation {
 
     /// Whether the water is flat and nothing is about to fall. Until the next input, frames are all the same.
     pub fn is_calm(&self) -> bool {
-        self.backend.is_calm() && self.sources.is_idle() && self.world.is_idle() && self.params.rain == 0.0
+        self.backend.is_calm()
+            && self.sources.is_idle()
+            && self.world.is_idle()
+            && self.moved_from.is_none()
+            && self.params.rain == 0.0
     }
 
     /// The solver in use, never `Auto`.
@@ -233,7 +250,7 @@ impl Simulation {
 
     /// Makes the water calm, forgets all input, and turns the clock back to 0.
     pub fn reset(&mut self) {
-        (self.sources, self.world, self.time) = Default::default();
+        (self.sources, self.world, self.time, self.moved_from) = Default::default();
         self.calm();
     }
 
@@ -282,6 +299,9 @@ impl Simulation {
         let setting = Setting { params, grid, terrain: &terrain, model, clock, loop_seconds };
         if skips {
             self.sources.skip_to(&setting, clock.seconds_at(from));
+        }
+        if let Some((before, time)) = self.moved_from.take() {
+            self.sources.sweep(&setting, &before, time);
         }
         self.sources.collect(&setting, from, to, &mut self.impulses);
         self.world.collect(&setting, from, to, &mut self.impulses);
@@ -345,7 +365,7 @@ impl Simulation {
             (model::choose(&self.params, &grid), solver::choose(&self.workshop.device, self.params.solver)?);
         if (grid, solver) != (self.grid, self.workshop.solver) {
             self.backend = model.backend(&Workshop { solver, ..self.workshop.clone() })?;
-            (self.grid, self.workshop.solver, self.terrain) = (grid, solver, None);
+            (self.grid, self.workshop.solver, self.terrain, self.moved_from) = (grid, solver, None, None);
             self.calm();
             self.sources.restart(self.time.as_secs_f64());
             self.world.forget_bodies();
@@ -360,7 +380,10 @@ impl Simulation {
     fn current_terrain(&mut self, queue: &Queue) -> (Terrain, Option<Sponge>) {
         let sponge = self.model.sponge();
         self.terrain.take().filter(|(_, made_with)| *made_with == sponge).unwrap_or_else(|| {
-            let terrain = Terrain::new(&self.grid, sponge, self.obstacles.as_ref(), self.mask.as_ref());
+            let mut terrain = Terrain::new(&self.grid, sponge, self.obstacles.as_ref(), self.mask.as_ref());
+            if self.obstacles_move {
+                terrain.soften_walls();
+            }
             self.backend.set_terrain(queue, &terrain);
             (terrain, sponge)
         })

@@ -84,6 +84,26 @@ impl Sources {
         self.restart(time);
     }
 
+    /// Lets the walls push the water, for their move from where they stood `before`.
+    pub fn sweep(&mut self, setting: &Setting<'_>, before: &Terrain, time: f64) {
+        // Blocks are finer than the bumps, which then merge into one front.
+        const BLOCKS_A_RADIUS: f32 = 3.0;
+        const GAIN: f32 = 2.0;
+        let radius = setting.model.drop_radius();
+        let side = (radius / BLOCKS_A_RADIUS).round().max(2.0);
+        for (center, share) in setting.terrain.swept_since(before, side as i32) {
+            // A bump needs water to start in. Ahead of a wall that has advanced, that is found by where the wall was.
+            let Some((center, _)) = (if share > 0.0 { before } else { setting.terrain }).fit(center, radius) else {
+                continue;
+            };
+            // Within a shape that comes or goes at once, only the outline moves water.
+            let strength = GAIN * share * (1.0 - share.abs().powi(4)) * (side / radius).powi(2);
+            // Unlike a drop it keeps its radius beside a wall, whose skin fades it out.
+            let height = setting.model.bump_height(strength);
+            self.waiting.push(Impulse { step: 0, time, center, radius, height, strength, shape: Default::default() });
+        }
+    }
+
     /// The impulses for the steps after `from`, up to `to`, in order.
     pub fn collect(&mut self, setting: &Setting<'_>, from: u64, to: u64, impulses: &mut Vec<Impulse>) {
         let due = |time: f64| setting.clock.steps_by_seconds(time) < to;

@@ -51,6 +51,18 @@ impl Stencil {
         [self.rect.width, self.rect.height]
     }
 
+    /// The coverage of the nearest pixel, in rows of this size.
+    pub(crate) fn sampled(&self, size: [u32; 2]) -> Vec<u8> {
+        let Viewport { x, y, width, height } = self.rect;
+        let nearest = |start: u32, length: u32, count: u32| {
+            (0..u64::from(count))
+                .map(move |i| start as usize + ((2 * i + 1) * u64::from(length) / u64::from(2 * count)) as usize)
+        };
+        let columns: Vec<usize> = nearest(x, width, size[0]).collect();
+        let rows = nearest(y, height, size[1]).map(|row| &self.coverage[row * self.stride as usize..]);
+        rows.flat_map(|row| columns.iter().map(|column| row[*column])).collect()
+    }
+
     /// The greatest coverage between two UVs, so that a line thinner than a cell is not missed.
     pub(crate) fn most(&self, from: Vec2, to: Vec2) -> u8 {
         let Viewport { x, y, width, height } = self.rect;

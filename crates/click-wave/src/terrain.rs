@@ -127,6 +127,30 @@ impl Terrain {
         });
     }
 
+    /// Gives walls a skin that calms the water. A bare one that moves would cut waves off, and leave grid noise.
+    pub fn soften_walls(&mut self) {
+        const SKIN: [u8; 7] = [WALL, 215, 165, 120, 80, 48, 22];
+        for (level, clearance) in self.levels.iter_mut().zip(&self.clearance) {
+            *level = SKIN.get(usize::from(*clearance)).map_or(*level, |skin| *skin.max(level));
+        }
+    }
+
+    /// Where walls have swept over water since `before`, in blocks of `side` cells: the middle of what each has gained
+    /// or lost, and its share of the block, which is negative for a loss.
+    pub fn swept_since(&self, before: &Self, side: i32) -> impl Iterator<Item = (Vec2, f32)> {
+        let blocks = (self.cells + side - 1) / side;
+        (0..blocks.element_product()).filter_map(move |block| {
+            let corner = IVec2::new(block % blocks.x, block / blocks.x) * side;
+            let (end, mut places, mut changed, mut gained) = ((corner + side).min(self.cells), IVec2::ZERO, 0, 0);
+            for cell in (corner.y..end.y).flat_map(|y| (corner.x..end.x).map(move |x| IVec2::new(x, y))) {
+                let index = cell.y as usize * self.stride + cell.x as usize;
+                let change = i32::from(self.levels[index] == WALL) - i32::from(before.levels[index] == WALL);
+                (places, changed, gained) = (places + cell * change.abs(), changed + change.abs(), gained + change);
+            }
+            (gained != 0).then(|| (places.as_vec2() / changed as f32, gained as f32 / (side * side) as f32))
+        })
+    }
+
     fn clearance_at(&self, at: Vec2) -> f32 {
         let cell = (at + 0.5).as_ivec2().clamp(IVec2::ZERO, self.cells - 1);
         self.clearance[cell.y as usize * self.stride + cell.x as usize].into()

@@ -69,12 +69,13 @@ impl Shown {
         let device = &self.pipelines.device;
         if let Some(mask) = wanted.filter(|mask| !self.mask.1.as_ref().is_some_and(|made_from| made_from.is(mask))) {
             let size = mask.size().map(|side| side.min(device.limits().max_texture_dimension_2d));
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            self.mask.0 = gpu::texture(device, &gpu::describe("the wet mask", size, TextureFormat::R8Unorm, usage))?;
-            let uv =
-                |i: u32| (glam::uvec2(i % size[0], i / size[0]).as_vec2() + 0.5) / glam::UVec2::from(size).as_vec2();
-            let coverage: Vec<u8> = (0..size[0] * size[1]).map(|i| mask.most(uv(i), uv(i))).collect();
-            gpu::write_rows(queue, self.mask.0.texture().as_image_copy(), size[0], &coverage);
+            let (old, usage) =
+                (self.mask.0.texture(), wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+            if self.mask.1.is_none() || [old.width(), old.height()] != size {
+                self.mask.0 =
+                    gpu::texture(device, &gpu::describe("the wet mask", size, TextureFormat::R8Unorm, usage))?;
+            }
+            gpu::write_rows(queue, self.mask.0.texture().as_image_copy(), size[0], &mask.sampled(size));
         }
         self.mask.1 = wanted.cloned();
         Ok(())

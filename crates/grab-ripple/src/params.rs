@@ -12,6 +12,7 @@ minamo_core::choice! {
 minamo_core::params! {
     /// How every ripple moves and looks.
     pub struct GrabRippleParams for "grab-ripple" {
+        ["Rings"]
         /// The equation of a ripple.
         model: Model = Model::Smooth;
         /// How far the scene bends.
@@ -28,12 +29,14 @@ minamo_core::params! {
         width: f32 = 0.55, [0.05, 1.0], "radii";
         /// Turns the rings into a rising shimmer (smooth model).
         turbulence: f32 = 0.0, [0.0, 1.0];
+        ["Look"]
         /// How much the slopes catch the light (smooth model).
         shading: f32 = 0.75, [0.0, 4.0];
         /// How far red and blue part where the scene bends.
         fringe: f32 = 0.05, [0.0, 1.0];
-        /// The density of the scene's fog, in which far ripples fade. What was grabbed is not fogged again.
+        /// The density of the scene's fog, in which far ripples fade. What was grabbed is not fogged again (in 3D).
         fog: f32 = 0.0, [0.0, 1.0], "1/unit";
+        ["Triangle"]
         /// Multiplies the triangle's u.
         tiling_u: f32 = 1.0, [0.1, 10.0];
         /// Multiplies the triangle's v.

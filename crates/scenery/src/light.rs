@@ -4,6 +4,7 @@ use minamo_renderer::Sun;
 minamo_core::params! {
     /// How a 3D scene is lit and seen.
     pub struct LightParams for "light" {
+        ["Sun"]
         /// Whether the sun stands where the sky shows it.
         sun_from_sky: bool = true;
         /// Where the sun stands otherwise, clockwise from -z. The sky turns with it.
@@ -12,13 +13,14 @@ minamo_core::params! {
         sun_height: f32 = 31.0, [-10.0, 90.0], "degrees";
         /// Multiplies the sun's light.
         sun_strength: f32 = 1.0, [0.0, 20.0];
+        ["Scene"]
         /// Brightens the whole frame.
         exposure: f32 = 0.0, [-20.0, 20.0], "stops";
         /// The density of fog. One over it is about how far one can see.
         fog: f32 = 0.0, [0.0, 1.0], "1/m";
         /// The field of view from top to bottom. A narrow frame sees more.
         fov: f32 = 45.6, [5.0, 120.0], "degrees";
-        /// Whether the scene has its buoys, ducks and other props, and the open sea its rocks.
+        /// Whether the scene has its buoys, ducks and other props, and the open sea its rocks (with a backdrop).
         props: bool = true;
     }
     presets {}

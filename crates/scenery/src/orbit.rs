@@ -48,7 +48,8 @@ impl Orbit {
 
     /// Follows a drag across this share of the frame.
     pub fn turn(&mut self, drag: Vec2) {
-        self.yaw = (self.yaw - drag.x * 180.0) % 360.0;
+        // Not wrapped at one turn, or keys on either side of that would send the camera the long way round.
+        self.yaw = (self.yaw - drag.x * 180.0) % 9720.0;
         self.pitch = (self.pitch + drag.y * 100.0).clamp(-90.0, 90.0);
     }
 

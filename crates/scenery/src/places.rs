@@ -36,6 +36,8 @@ pub enum Place {
     River,
     /// A garden pond.
     Pond,
+    /// No ground and no sky, only their light.
+    Nowhere,
 }
 
 impl Place {
@@ -52,6 +54,7 @@ impl Place {
             Self::Beach => beach(&mut model),
             Self::River => river(&mut model),
             Self::Pond => pond::build(&mut model),
+            Self::Nowhere => Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.0),
         };
         (model, plan)
     }

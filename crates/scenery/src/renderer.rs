@@ -96,7 +96,9 @@ impl Scenery {
     /// `target` needs reversed depth. `pebbles` is a picture that tiles.
     pub fn new(device: &wgpu::Device, target: &Target, place: Place, sky: &Sky, pebbles: &TextureView) -> Result<Self> {
         let (fixed, plan) = place.build();
-        let models = std::iter::once(&fixed).chain(plan.props.iter().map(|prop| &prop.model));
+        let models = std::iter::once(&fixed)
+            .chain(plan.props.iter().map(|prop| &prop.model))
+            .filter(|model| !model.indices.is_empty());
         let meshes: Vec<Mesh> =
             models.map(|model| Mesh::new(device, &model.corners, &model.indices)).collect::<Result<_>>()?;
 
@@ -131,7 +133,7 @@ impl Scenery {
             sky: sky.clone(),
             bed: (pebbles.clone(), Vec2::splat(plan.pebble_size)),
             has_own_bed: false,
-            poses: gpu::buffer(device, "poses", meshes.len() * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
+            poses: gpu::buffer(device, "poses", (plan.props.len() + 1) * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
             uniforms: [Uniform::new(device), Uniform::new(device)],
             waves: Waves::new(&Default::default(), Mat4::IDENTITY, Duration::ZERO, None),
             mirror: None,
@@ -226,26 +228,29 @@ impl Scenery {
             wgpu::RenderPassDepthStencilAttachment { view: &self.shadow_map, depth_ops, stencil_ops: None };
         let descriptor =
             wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(shadow_map), ..Default::default() };
-        self.draw_meshes(&mut encoder.begin_render_pass(&descriptor), &self.shadow_pipeline, &shadow_group);
-        self.group = Some(group);
+        let has_shadows = self.shown_meshes() > 0;
+        if has_shadows {
+            self.draw_meshes(&mut encoder.begin_render_pass(&descriptor), &self.shadow_pipeline, &shadow_group);
+        }
+        self.group = (self.place != Place::Nowhere).then_some(group);
 
         let Some(water) = water else { return Ok(()) };
         (water.camera, (water.sun, water.lighting.sky_from_world)) = (camera, self.light.sun(self.sky.sun));
         water.lighting.exposure = world.exposure;
         water.lighting.fog = (self.light.fog > 0.0)
             .then(|| Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(world.fog)));
-        water.lighting.shadow = Some(SunShadow::new(&self.shadow_map, [world.shadow_from_world]));
+        water.lighting.shadow = has_shadows.then(|| SunShadow::new(&self.shadow_map, [world.shadow_from_world]));
         water.lighting.reflection = None;
         if self.plan.is_mirrored && water.params.mirror_scene {
             let camera = water.mirror_camera(&camera).camera;
             self.uniforms[1].write(queue, &self.describe(&camera, Some(water)));
             // Ripples blur a reflection, so half the frame's size will do.
             let size = size.map(|side| side.div_ceil(2));
-            let kept = self.mirror.take().filter(|canvas| canvas.size() == size);
-            let canvas = kept.map_or_else(|| Canvas::new(&self.device, &self.target, size), Ok)?;
+            let mut kept = self.mirror.take();
+            let canvas = Canvas::fit(&mut kept, &self.device, &self.target, size)?;
             self.draw_meshes(&mut canvas.clear(encoder, wgpu::Color::TRANSPARENT), &self.pipeline, &mirror_group);
             water.lighting.reflection = Some(PlanarReflection { view: canvas.color.clone(), camera });
-            self.mirror = Some(canvas);
+            self.mirror = kept;
         }
         Ok(())
     }
@@ -259,11 +264,14 @@ impl Scenery {
         }
     }
 
+    fn shown_meshes(&self) -> usize {
+        self.meshes.len().min(if self.light.props { usize::MAX } else { usize::from(self.place != Place::Ocean) })
+    }
+
     fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup) {
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, group, &[]);
-        let count = if self.light.props { self.meshes.len() } else { usize::from(self.place != Place::Ocean) };
-        for (index, mesh) in self.meshes[..count].iter().enumerate() {
+        for (index, mesh) in self.meshes.iter().take(self.shown_meshes()).enumerate() {
             pass.set_vertex_buffer(1, self.poses.slice((index * size_of::<Mat4>()) as u64..));
             mesh.draw(pass, 0..1);
         }

@@ -9,7 +9,10 @@ use minamo_scenery::{LightParams, Orbit, Place, Scenery};
 use minamo_touch_ripple::TouchRippleParams;
 use minamo_water::WaterParams;
 
-use crate::panes::{BendPane, MeshWavePane, PondPane, PondParams, SceneBendPane, TouchPane, WaterPane, WavePane};
+use crate::keys::CAMERA;
+use crate::panes::{
+    BendPane, MeshWavePane, PlatePane, PondPane, PondParams, SceneBendPane, TouchPane, WaterPane, WavePane,
+};
 use crate::{BuiltIn, Inputs, Pane};
 
 /// Something that a pane can show.
@@ -54,7 +57,7 @@ impl Effect {
     pub fn sceneries(self) -> &'static [&'static str] {
         match self {
             Self::ClickWave => &["flat", "quad", "cube"],
-            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach"],
+            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach", "none"],
             _ => &[],
         }
     }
@@ -69,6 +72,8 @@ pub struct PaneSpec {
     pub scenery: Option<&'static str>,
     /// Where a 3D scene's camera starts; `None` for the scenery's own view.
     pub camera: Option<Orbit>,
+    /// Whether the camera stays where it was put, whatever the pointer does.
+    pub camera_is_fixed: bool,
     /// How a 3D scene is lit.
     pub light: LightParams,
     /// What changes over time. They override the values above.
@@ -77,7 +82,14 @@ pub struct PaneSpec {
 
 impl From<Settings> for PaneSpec {
     fn from(settings: Settings) -> Self {
-        Self { settings, scenery: None, camera: None, light: LightParams::DEFAULT, keys: vec![] }
+        Self {
+            settings,
+            scenery: None,
+            camera: None,
+            camera_is_fixed: false,
+            light: LightParams::DEFAULT,
+            keys: vec![],
+        }
     }
 }
 
@@ -116,6 +128,11 @@ impl PaneSpec {
     /// Whether a user's picture fills this pane.
     pub fn is_flat(&self) -> bool {
         !matches!(self.effect(), Effect::Water | Effect::Pond) && matches!(self.scenery, None | Some("flat"))
+    }
+
+    /// Whether this is water with nothing round it, over transparency or over the user's picture.
+    pub fn is_alone(&self) -> bool {
+        self.scenery == Some("none")
     }
 
     /// Creates the pane.
@@ -166,23 +183,39 @@ impl PaneSpec {
                     "ocean" => Place::Ocean,
                     "beach" => Place::Beach,
                     "river" => Place::River,
+                    "none" => Place::Nowhere,
                     _ => Place::Lagoon,
                 };
-                Box::new(WaterPane::new(device, queue, scenery(place)?, &normal_map()?)?)
+                let water = WaterPane::new(device, queue, scenery(place)?, &normal_map()?)?;
+                match inputs.image.as_ref().filter(|_| self.is_alone()) {
+                    Some(plate) => Box::new(PlatePane::new(device, water, plate.into())?),
+                    None => Box::new(water),
+                }
             }
             (Effect::Pond, _) => Box::new(PondPane::new(device, queue, scenery(Place::Pond)?, &normal_map()?)?),
         };
         self.tune(&mut *pane).map(|()| pane)
     }
 
+    /// Whether pointer events move the camera.
+    pub fn camera_follows_pointer(&self) -> bool {
+        !self.camera_is_fixed && self.keys_of(CAMERA).is_none()
+    }
+
+    /// Whether a pane that was made from `old` needs no more than [`tune`](Self::tune) to show this.
+    pub fn can_tune(&self, old: &Self) -> bool {
+        let keeps_camera = self.camera == old.camera && self.camera_follows_pointer() == old.camera_follows_pointer();
+        let sets_camera = self.keys_of(CAMERA).is_some() || self.camera_is_fixed && self.camera.is_some();
+        (self.label(), self.scenery) == (old.label(), old.scenery) && (keeps_camera || sets_camera)
+    }
+
     /// Gives a pane the values that can change while it runs.
     pub fn tune(&self, pane: &mut dyn Pane) -> Result<()> {
         if let Some(scenery) = pane.scenery() {
             scenery.light = self.light;
-            self.camera
-                .filter(|_| self.keys_of("camera").is_some())
-                .into_iter()
-                .for_each(|camera| scenery.start_from(camera));
+            if let Some(camera) = self.camera.filter(|_| !self.camera_follows_pointer()) {
+                scenery.start_from(camera);
+            }
         }
         pane.set_params(&self.settings)
     }

@@ -6,7 +6,8 @@ use minamo_scenery::{LightParams, Orbit};
 
 use crate::{Effect, PaneSpec};
 
-const CAMERA: &str = "camera";
+/// The name of the camera's keys.
+pub const CAMERA: &str = "camera";
 
 /// Values at times, eased between them.
 #[derive(Debug, Clone, PartialEq)]
@@ -55,6 +56,10 @@ fn numbers_of(value: Value) -> Vec4 {
     }
 }
 
+fn numbers_of_camera(orbit: Orbit) -> Vec4 {
+    Vec4::new(orbit.yaw, orbit.pitch, orbit.distance, 0.0)
+}
+
 fn value_of(spec: &Spec, numbers: Vec4) -> Value {
     if spec.kind == Kind::Color { Value::Color(Color(numbers.into())) } else { Value::Number(numbers.x) }
 }
@@ -86,7 +91,7 @@ impl PaneSpec {
             let (value, time) = parts
                 .filter(|(_, time)| (0.0..1e9).contains(time))
                 .ok_or_else(|| Error::Value(format!("a key is VALUE@SECONDS, from 0 seconds on, not `{key}`")))?;
-            let camera = || Orbit::parse(value).map(|orbit| Vec4::new(orbit.yaw, orbit.pitch, orbit.distance, 0.0));
+            let camera = || Orbit::parse(value).map(numbers_of_camera);
             Ok((
                 time,
                 spec.map_or_else(camera, |spec| {
@@ -104,11 +109,28 @@ impl PaneSpec {
 
     /// Adds a key, or replaces the one at that hundredth of a second.
     pub fn set_key(&mut self, spec: &Spec, seconds: f64, value: Value) {
+        self.add_key(spec.name, seconds, numbers_of(value));
+    }
+
+    /// The same for the camera.
+    pub fn set_camera_key(&mut self, seconds: f64, camera: Orbit) {
+        self.add_key(CAMERA, seconds, numbers_of_camera(camera));
+    }
+
+    /// Puts the camera here: at this time if it has keys, and else for good.
+    pub fn frame(&mut self, seconds: f64, camera: Orbit) {
+        match self.keys_of(CAMERA) {
+            Some(_) => self.set_camera_key(seconds, camera),
+            None => (self.camera, self.camera_is_fixed) = (Some(camera.at_height(0.0)), true),
+        }
+    }
+
+    fn add_key(&mut self, name: &'static str, seconds: f64, numbers: Vec4) {
         let seconds = (seconds * 100.0).round() / 100.0;
-        let mut points = self.keys_of(spec.name).map(|keys| keys.points.clone()).unwrap_or_default();
+        let mut points = self.keys_of(name).map(|keys| keys.points.clone()).unwrap_or_default();
         points.retain(|(time, _)| *time != seconds);
-        points.insert(points.partition_point(|(time, _)| *time < seconds), (seconds, numbers_of(value)));
-        self.replace_keys(Keys { name: spec.name, points });
+        points.insert(points.partition_point(|(time, _)| *time < seconds), (seconds, numbers));
+        self.replace_keys(Keys { name, points });
     }
 
     fn replace_keys(&mut self, keys: Keys) {
@@ -126,6 +148,21 @@ impl PaneSpec {
     /// The keys of this name, if it has any.
     pub fn keys_of(&self, name: &str) -> Option<&Keys> {
         self.keys.iter().find(|keys| keys.name == name)
+    }
+
+    /// The keys of the effect's own parameters, which belong to a preset.
+    pub fn parameter_keys(&self) -> impl Iterator<Item = &Keys> {
+        self.keys.iter().filter(|keys| self.settings.schema().find(keys.name).is_ok())
+    }
+
+    /// Takes the parameters and the keys of `preset`. For the same effect, the scene round them stays.
+    pub fn take_preset(&mut self, preset: &Self) {
+        if self.effect() != preset.effect() {
+            *self = preset.settings.clone().into();
+        }
+        self.settings = preset.settings.clone();
+        self.keys.retain(|keys| preset.settings.schema().find(keys.name).is_err());
+        preset.keys.iter().for_each(|keys| self.replace_keys(keys.clone()));
     }
 
     /// A keyed parameter's value at a time.

@@ -11,6 +11,6 @@ mod steering;
 
 pub use catalogue::{Effect, PaneSpec};
 pub use inputs::{BuiltIn, Inputs};
-pub use keys::Keys;
+pub use keys::{CAMERA, Keys};
 pub use pane::{Action, Frame, HeightMap, Pane, Pointer};
 pub use steering::Steering;

@@ -48,6 +48,8 @@ pub struct Frame<'a> {
     pub time: Duration,
     /// The pointer events since the last call, in order.
     pub pointers: &'a [Pointer],
+    /// Whether they move a 3D scene's camera.
+    pub follows_pointer: bool,
     /// The length of the loop, in a looping clip.
     pub loop_period: Option<Duration>,
     /// A debug view to draw in place of the effect.
@@ -57,14 +59,14 @@ pub struct Frame<'a> {
 impl Frame<'_> {
     /// Whether an event may move the camera. In a loop only the first round does, or the moves would add up.
     pub fn steers(&self, pointer: &Pointer) -> bool {
-        self.loop_period.is_none_or(|period| pointer.time < period)
+        self.follows_pointer && self.loop_period.is_none_or(|period| pointer.time < period)
     }
 
     /// Clears the canvas, and draws `scenery` with its props afloat on `water`.
     pub fn draw_scenery(&mut self, scenery: &mut Scenery, water: Option<&mut Water>) -> Result<()> {
         scenery.loop_period = self.loop_period;
         scenery.prepare(self.queue, self.encoder, self.time, self.canvas.size(), water)?;
-        scenery.draw(&mut self.canvas.clear(self.encoder, wgpu::Color::BLACK));
+        scenery.draw(&mut self.canvas.clear(self.encoder, wgpu::Color::TRANSPARENT));
         Ok(())
     }
 }
@@ -105,6 +107,9 @@ pub trait Pane {
 
     /// Replaces the obstacles and the mask of a pane that has them.
     fn set_stencils(&mut self, _obstacles: Option<Stencil>, _mask: Option<Stencil>) {}
+
+    /// Gives it the next frame of either, where they come from video. Obstacles push the water at `time`.
+    fn move_stencils(&mut self, _obstacles: Option<Stencil>, _mask: Option<Stencil>, _time: Duration) {}
 
     /// Returns to time 0.
     fn rewind(&mut self) {}

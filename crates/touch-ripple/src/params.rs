@@ -3,6 +3,7 @@ use minamo_core::Color;
 minamo_core::params! {
     /// How the rings move and the sprite looks. A length is a share of the sprite's shorter side.
     pub struct TouchRippleParams for "touch-ripple" {
+        ["Rings"]
         /// How long a ring lives.
         duration: f32 = 2.5, [0.05, 30.0], "s";
         /// How far a fresh ring shifts the picture.
@@ -19,6 +20,7 @@ minamo_core::params! {
         softness: f32 = 0.7, [0.0, 4.0], "waves";
         /// How many waves follow the leading edge. With 0 they fill the circle.
         waves: f32 = 4.5, [0.0, 32.0], "waves";
+        ["Look"]
         /// How much the slopes catch the light.
         shading: f32 = 1.0, [0.0, 4.0];
         /// Turns the picture grey.

@@ -28,15 +28,17 @@ minamo_core::choice! {
 minamo_core::params! {
     /// How the water moves and looks. The world's unit is a metre.
     pub struct WaterParams for "water" {
+        ["Surface"]
         /// The equations of the waves and the light.
         model: Model = Model::Natural;
         /// Whether the water reaches the horizon (not classic).
         endless: bool = true;
-        /// The side of water that is not endless.
+        /// The side of the square of water (not endless).
         size: f32 = 12.0, [0.1, 10000.0], "m";
+        ["Waves"]
         /// From trough to crest of the larger waves: their significant height. In the classic model, from the rest level to a crest.
         wave_height: f32 = 0.13, [0.0, 20.0], "m";
-        /// From crest to crest of the larger waves: the peak of their spectrum.
+        /// From crest to crest of the larger waves: the peak of their spectrum (not classic).
         wave_length: f32 = 3.5, [0.2, 300.0], "m";
         /// Multiplies the waves' real speed. In the classic model, it is in radians a second.
         wave_speed: f32 = 0.8, [0.0, 10.0];
@@ -44,22 +46,24 @@ minamo_core::params! {
         wave_frequency: f32 = 12.0, [0.0, 50.0], "radians";
         /// Where the waves run to, from +x towards +z.
         wind_angle: f32 = 60.0, [-180.0, 180.0], "degrees";
-        /// How far waves stray from the wind.
+        /// How far waves stray from the wind (not classic).
         wind_spread: f32 = 55.0, [0.0, 180.0], "degrees";
-        /// How sharp the crests are.
+        /// How sharp the crests are (not classic).
         choppiness: f32 = 0.7, [0.0, 1.0];
-        /// Sets the whitecaps, the spray, and the roughness between waves (spectral model).
+        ["Sea (spectral model)"]
+        /// Sets the whitecaps, the spray, and the roughness between waves.
         wind_speed: f32 = 5.0, [0.0, 40.0], "m/s";
-        /// The significant height of long waves from far away (spectral model).
+        /// The significant height of long waves from far away.
         swell_height: f32 = 0.0, [0.0, 20.0], "m";
-        /// From crest to crest of the swell (spectral model).
+        /// From crest to crest of the swell.
         swell_length: f32 = 120.0, [10.0, 500.0], "m";
-        /// Where the swell runs to, from +x towards +z (spectral model).
+        /// Where the swell runs to, from +x towards +z.
         swell_angle: f32 = 100.0, [-180.0, 180.0], "degrees";
-        /// Chooses one of all the seas with this spectrum (spectral model).
+        /// Chooses one of all the seas with this spectrum.
         seed: u32 = 1, [0, 1000000];
-        /// Where the sea is worked out (spectral model).
+        /// Where the sea is worked out.
         solver: Solver = Solver::Auto;
+        ["Ripples"]
         /// How steep the normal map's ripples are.
         normal_strength: f32 = 0.6, [0.0, 4.0];
         /// The side of one tile of the normal map.
@@ -68,14 +72,16 @@ minamo_core::params! {
         normal_speed: f32 = 0.035, [0.0, 1.0], "tiles/s";
         /// How fast the surface flows: along the flow map, or without one, with the wind.
         flow_speed: f32 = 0.0, [0.0, 10.0], "m/s";
-        /// Scales the heights and slopes of a disturbance texture.
+        /// Scales the heights and slopes of a disturbance texture (with a disturbance).
         disturbance: f32 = 0.35, [0.0, 4.0];
+        ["Light (not classic)"]
         /// Multiplies the Fresnel reflection.
         reflection: f32 = 1.2, [0.0, 8.0];
         /// Blurs the reflection and widens the glitter.
         roughness: f32 = 0.025, [0.0, 1.0];
         /// The brightness of the sun on the water.
         glitter: f32 = 1.0, [0.0, 10.0];
+        ["Accents"]
         /// Adds reflection where the surface turns away from the eye.
         rim: f32 = 0.0, [0.0, 4.0];
         /// The colour of the added highlight.
@@ -84,6 +90,7 @@ minamo_core::params! {
         specular_power: f32 = 150.0, [1.0, 2000.0];
         /// The brightness of the added highlight.
         specular_gain: f32 = 0.0, [0.0, 10.0];
+        ["Depths (not classic)"]
         /// What a white bed turns to under shallow water.
         shallow_color: Color = Color::hex(0x5fe6e0);
         /// The colour of water too deep to see through.
@@ -92,15 +99,15 @@ minamo_core::params! {
         clarity: f32 = 3.0, [0.05, 100.0], "m";
         /// How deep the water is taken to be, for its colour with no backdrop, and for spectral waves.
         depth: f32 = 3.0, [0.0, 1000.0], "m";
-        /// How far the bed seems to sway, with a backdrop.
+        /// How far the bed seems to sway (with a backdrop).
         refraction: f32 = 1.0, [0.0, 4.0];
-        /// The depth over which the water fades in at the shore, with a backdrop.
+        /// The depth over which the water fades in at the shore (with a backdrop).
         shore: f32 = 0.05, [0.0, 5.0], "m";
         /// Foam on sharp crests, and with a backdrop at the shore.
         foam: f32 = 0.8, [0.0, 2.0];
-        /// How strongly the ripples focus sunlight on the bed, with a backdrop.
+        /// How strongly the ripples focus sunlight on the bed (with a backdrop).
         caustics: f32 = 0.9, [0.0, 2.0];
-        /// Whether the water mirrors what is on screen, with a backdrop.
+        /// Whether the water mirrors what is on screen (with a backdrop).
         mirror_scene: bool = true;
     }
     presets {

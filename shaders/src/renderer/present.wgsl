@@ -30,7 +30,9 @@ fn tone_map(color: vec3f) -> vec3f {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     var color = look_up(image, bilinear, picture, in.uv, picture_level(picture, dpdx(in.uv), dpdy(in.uv)));
     if TONE_MAP {
-        color = vec4f(tone_map(color.rgb), color.a);
+        // A glint on clear water is brighter than its alpha allows, and a file could not hold that.
+        let rolled = tone_map(color.rgb);
+        color = vec4f(rolled, max(max(color.a, rolled.r), max(rolled.g, rolled.b)));
     }
     color = to_target(color, ENCODE);
     if STRAIGHT_ALPHA {

@@ -164,7 +164,9 @@ fn apply_fog(shade: Shade, world: vec3f, view: vec3f) -> Shade {
     }
     let hazy = eye_distance(world) - HAZE_START;
     if ENDLESS && hazy > 0.0 {
-        let horizon = sky_light(vec3f(-view.x, 0.03, -view.z), 0.05);
+        let level = vec3f(-view.x, 0.03, -view.z);
+        let scene = mirrored(world, level, 0.0);
+        let horizon = sky_light(level, 0.05) * (1.0 - scene.a) + scene.rgb;
         return cover_with(shade, horizon, THICKEST_HAZE * (1.0 - exp(-hazy / HAZE_DISTANCE)) * exp(-abs(view.y) / HAZE_HEIGHT));
     }
     return shade;

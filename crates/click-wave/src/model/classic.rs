@@ -63,6 +63,10 @@ impl WaveModel for Classic {
         false
     }
 
+    fn bump_height(&self, strength: f32) -> f32 {
+        strength
+    }
+
     fn refraction(&self, _: f32) -> Vec2 {
         Vec2::splat(-self.params.strength / self.grid.cells_a_unit())
     }

@@ -154,6 +154,10 @@ impl WaveModel for Dispersive {
         })
     }
 
+    fn bump_height(&self, strength: f32) -> f32 {
+        smooth::height(&self.params, &self.grid, self.drop_radius(), 1.0, strength)
+    }
+
     fn refraction(&self, aspect: f32) -> Vec2 {
         smooth::refraction(&self.params, aspect)
     }

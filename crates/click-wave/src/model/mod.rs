@@ -42,6 +42,8 @@ pub trait WaveModel: Send + Sync {
     fn drop(&self, out: &mut Splashes<'_>, time: f64, center: Vec2, size: f32, strength: f32);
     /// Returns whether the stroke stirred the water, so that a held finger need not drip.
     fn stroke(&self, out: &mut Splashes<'_>, stroke: Stroke<'_>) -> bool;
+    /// The height of a bump of an ordinary drop's radius, for this strength.
+    fn bump_height(&self, strength: f32) -> f32;
     /// From the field's slope to an offset in the UV of a picture of this shape.
     fn refraction(&self, aspect: f32) -> Vec2;
     fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>>;

@@ -97,6 +97,10 @@ impl WaveModel for Smooth {
         })
     }
 
+    fn bump_height(&self, strength: f32) -> f32 {
+        height(&self.params, &self.grid, self.drop_radius(), 1.0, strength)
+    }
+
     fn refraction(&self, aspect: f32) -> Vec2 {
         refraction(&self.params, aspect)
     }

@@ -4,6 +4,7 @@
 /// minamo_core::params! {
 ///     /// How the mist looks.
 ///     pub struct MistParams for "mist" {
+///         ["Look"]
 ///         /// How far one can see.
 ///         reach: f32 = 20.0, [1.0, 100.0], "m";
 ///         /// Whether it drifts.
@@ -21,7 +22,7 @@ macro_rules! params {
     (
         $(#[$attribute:meta])*
         pub struct $name:ident for $effect:literal {
-            $($(#[doc = $doc:literal])+
+            $($([$group:literal])? $(#[doc = $doc:literal])+
             $field:ident: $type:ty = $default:expr $(, [$min:literal, $max:literal] $(, $unit:literal)?)?;)+
         }
         presets {
@@ -59,6 +60,7 @@ macro_rules! params {
                 type_name: stringify!($name),
                 specs: &[$($crate::Spec {
                     name: stringify!($field),
+                    starts_group: concat!($($group)?),
                     doc: concat!($($doc),+),
                     unit: concat!($($($unit)?)?),
                     kind: <$type as $crate::Field>::KIND,

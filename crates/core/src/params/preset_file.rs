@@ -10,15 +10,29 @@ use crate::document::{Document, FORMAT_VERSION, Node};
 use crate::{Result, find_name};
 
 impl Settings {
-    /// Reads a preset file for one of the effects in `schemas`.
+    /// What a preset file may hold.
+    pub const FILE_KEYS: [&str; 5] = ["version", "effect", "preset", "params", "keys"];
+
+    /// Reads a preset file for one of the effects in `schemas`. Its `[keys]` are the command's, and are passed over.
     pub fn from_toml(text: &str, schemas: &[&'static Schema]) -> Result<Self> {
         let document = Document::parse(text)?;
-        document.root().allow_keys(&["version", "effect", "preset", "params"])?;
-        Self::from_table(document.root(), document.version(), schemas)
+        document.root().allow_keys(&Self::FILE_KEYS)?;
+        let (settings, keyed) = Self::from_table(document.root(), document.version(), schemas)?;
+        match keyed.first() {
+            Some((_, keys)) => {
+                Err(keys.error("only the command plays keys; give a plain value here, and them under [keys]"))
+            }
+            None => Ok(settings),
+        }
     }
 
-    /// Reads the keys `effect`, `preset` and `params` of a table, in a file of this format version.
-    pub fn from_table(table: Node<'_>, version: u32, schemas: &[&'static Schema]) -> Result<Self> {
+    /// Reads the keys `effect`, `preset` and `params` of a table, in a file of this format version. Parameters that have
+    /// keyframes in place of a value are handed back.
+    pub fn from_table<'a>(
+        table: Node<'a>,
+        version: u32,
+        schemas: &[&'static Schema],
+    ) -> Result<(Self, Vec<(&'a str, Node<'a>)>)> {
         let names = schemas.iter().map(|schema| schema.effect);
         let schema = schemas[table.require("effect")?.read(|name| find_name("effect", name, names))?];
         let mut settings = match table.get("preset") {
@@ -29,15 +43,14 @@ impl Settings {
         if version == 1 && schema.effect == "pond" {
             settings.set("model", "smooth")?;
         }
-        if let Some(params) = table.get("params") {
-            for (name, value) in params.entries()? {
-                value.read(|text| match text.contains('@') {
-                    true => Err(crate::Error::Value("keys go in a scene, under [pane.keys]".into())),
-                    false => settings.set(name, text),
-                })?;
-            }
+        let mut keyed = vec![];
+        for (name, value) in table.get("params").map(|params| params.entries()).transpose()?.unwrap_or_default() {
+            value.read(|text| match text.contains('@') {
+                true => schema.find(name).map(|_| keyed.push((name, value))),
+                false => settings.set(name, text),
+            })?;
         }
-        Ok(settings)
+        Ok((settings, keyed))
     }
 
     /// The text of a preset file.

@@ -23,6 +23,14 @@ impl PartialEq for Schema {
 }
 
 impl Schema {
+    /// Each parameter, after the name of its group. A condition in brackets at the end of that holds for all of them.
+    pub fn grouped(&self) -> impl Iterator<Item = (&'static str, &'static Spec)> {
+        self.specs.iter().scan("", |group, spec| {
+            *group = if spec.starts_group.is_empty() { group } else { spec.starts_group };
+            Some((*group, spec))
+        })
+    }
+
     /// The index of the parameter with this name.
     pub fn find(&self, name: &str) -> Result<usize> {
         find_name(&format!("{} parameter", self.effect), name, self.specs.iter().map(|spec| spec.name))

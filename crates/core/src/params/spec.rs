@@ -66,6 +66,8 @@ field!(Color, Color, Color);
 pub struct Spec {
     /// The field's name.
     pub name: &'static str,
+    /// The name of the group that it and those after it are in, or nothing to stay in the last.
+    pub starts_group: &'static str,
     /// Its doc comment as written; [`Spec::meaning`] tidies it.
     pub doc: &'static str,
     /// Its unit, or nothing.

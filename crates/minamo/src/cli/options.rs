@@ -19,7 +19,7 @@ pub struct WindowOptions {
 
 #[derive(Args)]
 pub struct RenderOptions {
-    /// .png, .jpg, .exr, .gif, .apng, .mp4, .webm or .mov; 'dir/%04d.png' writes a sequence
+    /// .png, .jpg, .exr, .gif, .webp, .apng, .mp4, .webm or .mov; 'dir/%04d.png' writes a sequence
     #[arg(long, short, value_name = "FILE", allow_hyphen_values = true)]
     out: Option<PathBuf>,
     /// The heights, as f32 in R; a numbered name writes a sequence

@@ -1,6 +1,5 @@
 //! Animated GIF and PNG.
 
-use std::collections::HashSet;
 use std::fs::File;
 use std::path::Path;
 use std::sync::Mutex;
@@ -8,21 +7,15 @@ use std::sync::Mutex;
 use anyhow::{Context, Result, anyhow};
 use quantette::{ImageBuf, Pipeline};
 
+use super::changes::Changes;
 use super::{Clip, Encoder, FrameRate, Write, still};
 
-/// Players slow down a GIF whose frames last under two hundredths of a second.
-pub const MAX_GIF_RATE: f64 = 50.0;
-
 const TRANSPARENT: u8 = 255;
-
-/// A pixel that is within this many 255ths of what shows is left as it is. A palette errs by more.
-const UNSEEN: u8 = 4;
 
 pub struct Gif {
     /// With the last frame, which waits to hear whether the next one builds on it.
     file: Mutex<(gif::Encoder<File>, Option<gif::Frame<'static>>)>,
-    /// The pixels that show so far, and the frames that hold only changes to them.
-    shown: Mutex<(Vec<[u8; 4]>, HashSet<u64>)>,
+    changes: Mutex<Changes>,
     size: [u16; 2],
     rate: FrameRate,
 }
@@ -32,28 +25,14 @@ impl Gif {
         let size = [clip.size[0].try_into()?, clip.size[1].try_into()?];
         let mut file = gif::Encoder::new(File::create(path)?, size[0], size[1], &[])?;
         file.set_repeat(gif::Repeat::Infinite)?;
-        Ok(Self { file: Mutex::new((file, None)), shown: Mutex::default(), size, rate: clip.rate })
+        let changes = Mutex::new(Changes::new(clip.size[0], 1, true));
+        Ok(Self { file: Mutex::new((file, None)), changes, size, rate: clip.rate })
     }
 }
 
 impl Encoder for Gif {
-    /// Makes the pixels that have not changed transparent, so that the last frame shows through.
     fn sift(&self, index: u64, pixels: &mut [u8]) -> Result<()> {
-        let ((shown, partial), pixels) = (&mut *lock(&self.shown)?, pixels.as_chunks_mut::<4>().0);
-        // A pixel can turn transparent only if the whole frame is cleared.
-        if shown.is_empty() || shown.iter().zip(&*pixels).any(|(old, new)| old[3] >= 128 && new[3] < 128) {
-            *shown = pixels.to_vec();
-            return Ok(());
-        }
-        partial.insert(index);
-        for (old, new) in shown.iter_mut().zip(pixels) {
-            if old[3] >= 128 && (0..3).all(|channel| old[channel].abs_diff(new[channel]) <= UNSEEN) {
-                new[3] = 0;
-            } else {
-                *old = *new;
-            }
-        }
-        Ok(())
+        lock(&self.changes).map(|mut changes| changes.sift(index, pixels))
     }
 
     /// Each frame gets its own palette, chosen and dithered in a perceptual colour space.
@@ -73,7 +52,7 @@ impl Encoder for Gif {
         let mut frame = gif::Frame::from_palette_pixels(width, height, indices, palette, Some(TRANSPARENT));
         (frame.delay, frame.dispose) = (self.rate.ticks_of(index, 100), gif::DisposalMethod::Background);
         frame.make_lzw_pre_encoded();
-        let is_partial = lock(&self.shown)?.1.remove(&index);
+        let is_partial = lock(&self.changes)?.take_is_partial(index);
         Ok(Box::new(move || {
             let (file, waiting) = &mut *lock(&self.file)?;
             let Some(mut last) = waiting.replace(frame) else { return Ok(()) };

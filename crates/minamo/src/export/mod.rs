@@ -1,11 +1,13 @@
 //! Renders a scene to files. Drawing, reading back and encoding overlap, with a few frames in memory at a time.
 
 mod animation;
+mod changes;
 mod heights;
 mod names;
 mod pump;
 mod still;
 mod video;
+mod webp;
 
 use std::ops::Range;
 use std::path::PathBuf;
@@ -92,6 +94,7 @@ fn encoder(format: Format, files: Staged, clip: &Clip, movie: Option<&Movie>) ->
     Ok(match format {
         Format::Png | Format::Jpeg | Format::Exr => Box::new(still::Stills { files, format, size: clip.size }),
         Format::Gif => Box::new(animation::Gif::create(path, clip)?),
+        Format::WebP => Box::new(webp::WebP::create(path, clip)?),
         Format::Apng => Box::new(animation::Apng::create(path, clip)?),
         Format::Mp4 | Format::WebM | Format::Mov => Box::new(video::Video::start(path, format, clip, movie)?),
     })
@@ -144,10 +147,13 @@ impl Export {
     }
 
     fn clip(&self, player: &mut Player, scene: &Scene, moves: bool, format: Option<Format>) -> Result<Clip> {
-        let movie = player.movie().map(|movie| (movie.rate, Duration::from_secs_f64(movie.seconds)));
-        let playable = |rate: &FrameRate| format != Some(Format::Gif) || rate.get() <= animation::MAX_GIF_RATE;
+        let movie = player.movie_timing();
+        let playable = |rate: &FrameRate| rate.get() <= format.map_or(f64::MAX, Format::fastest_rate);
         let rate = self.fps.or(movie.map(|(rate, _)| rate).filter(playable)).unwrap_or(FrameRate::DEFAULT);
-        ensure!(playable(&rate), "a GIF plays at most 50 frames a second; lower --fps, or write a video");
+        ensure!(
+            playable(&rate),
+            "a GIF plays at most 50 frames a second, and a WebP 90; lower --fps, or write a video"
+        );
 
         let duration =
             self.duration.or((moves || self.looping).then(|| movie.map_or(USUAL_DURATION, |(_, length)| length)));

@@ -15,6 +15,7 @@ pub enum Format {
     Exr,
     Gif,
     Apng,
+    WebP,
     Mp4,
     WebM,
     Mov,
@@ -30,6 +31,7 @@ impl Format {
             ("exr", Exr),
             ("gif", Gif),
             ("apng", Apng),
+            ("webp", WebP),
             ("mp4", Mp4),
             ("webm", WebM),
             ("mov", Mov),
@@ -48,6 +50,15 @@ impl Format {
             Self::Exr => Output::Linear,
             Self::Jpeg | Self::Mp4 => Output::Screen,
             _ => Output::Straight,
+        }
+    }
+
+    /// Frames a second. Browsers slow down a frame that lasts a hundredth of a second or less.
+    pub fn fastest_rate(self) -> f64 {
+        match self {
+            Self::Gif => 50.0,
+            Self::WebP => 90.0,
+            _ => f64::MAX,
         }
     }
 
@@ -102,7 +113,7 @@ impl Names {
         let count = frames.end - frames.start;
         ensure!(
             count == 1 || self.moves(),
-            "{} holds one frame, and the clip has {count}; number the name, as in frames/%04d.{}, or write a .gif, .apng or video",
+            "{} holds one frame, and the clip has {count}; number the name, as in frames/%04d.{}, or write a .gif, .webp, .apng or video",
             self.path.display(),
             self.path.extension().unwrap_or_default().display()
         );

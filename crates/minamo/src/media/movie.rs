@@ -43,6 +43,11 @@ impl Movie {
         open().with_context(|| cannot_read(path))
     }
 
+    /// Another reader of the same file, at its first frame.
+    pub fn reopen(&self) -> Result<Self> {
+        Ok(Self::open(&self.path)?.with_context(|| cannot_read(&self.path))?.0)
+    }
+
     pub fn sound(&self) -> Option<Sound> {
         if let Source::Video(video) = &self.source { video.facts.sound } else { None }
     }

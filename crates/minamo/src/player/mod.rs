@@ -2,34 +2,31 @@
 
 mod defaults;
 mod labels;
+mod slot;
 mod timer;
 mod ui_renderer;
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use minamo_core::{Inspect, Target, Viewport};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Picture, gpu};
-use minamo_stage::{BuiltIn, Frame, HeightMap, Inputs, Pane, PaneSpec};
+use minamo_scenery::Orbit;
+use minamo_stage::{BuiltIn, Effect, HeightMap, Inputs, Pane, PaneSpec};
 use wgpu::TextureFormat;
 
 pub(crate) use self::defaults::Defaults;
 use self::labels::Labels;
+pub use self::slot::Cost;
+use self::slot::{Playback, Slot};
 pub(crate) use self::timer::GpuTimer;
 pub(crate) use self::ui_renderer::UiRenderer;
 use crate::gpu::Gpu;
-use crate::interrupt;
-use crate::media::Movie;
-use crate::scene::{Cell, InputFiles, Scene, Track, USUAL_SIZE};
-
-/// Time is passed over in stretches this long, each within what an effect catches up exactly.
-const STRIDE: Duration = Duration::from_secs(1);
-
-/// A simulation takes keyed values on ticks this far apart, so that the frame rate does not change it.
-const KEY_TICK: Duration = Duration::from_nanos(16_666_667);
+use crate::media::{FrameRate, Movie};
+use crate::scene::{Cell, Footage, InputFiles, Scene, Track, USUAL_SIZE};
 
 /// The kind of pixels that a frame is made of.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -46,29 +43,6 @@ impl Output {
     fn target(self) -> Target {
         Target::new(if self == Self::Linear { TextureFormat::Rgba16Float } else { TextureFormat::Rgba8Unorm })
     }
-}
-
-/// What a pane's last frame cost, in microseconds, smoothed.
-#[derive(Debug, Clone, Copy, Default)]
-pub struct Cost {
-    /// In `prepare` and `draw`.
-    pub cpu: f64,
-    /// `None` on a device with no timestamps.
-    pub gpu: Option<f64>,
-}
-
-struct Slot {
-    pane: Box<dyn Pane>,
-    /// What the pane was made from. An example's own pane has nothing here.
-    spec: Option<PaneSpec>,
-    canvas: Option<Canvas>,
-    /// The last moment that the pane took in.
-    time: Option<Duration>,
-    present: Present,
-    /// With the text and the height that it was drawn for.
-    label: Option<(Present, Picture, (String, u32))>,
-    timer: Option<GpuTimer>,
-    cost: Cost,
 }
 
 /// Turns a scene and a time into a frame.
@@ -92,7 +66,7 @@ pub struct Player {
     /// The frame that the SVGs among them were drawn for, if there are any.
     vectors_for: Option<Option<[u32; 2]>>,
     inputs: Inputs,
-    movie: Option<Movie>,
+    footage: Footage,
     slots: Vec<Slot>,
     labels: Option<Labels>,
     frame: Option<Canvas>,
@@ -114,7 +88,7 @@ impl Player {
             files: InputFiles::default(),
             vectors_for: None,
             inputs: Inputs::default(),
-            movie: None,
+            footage: Footage::default(),
             slots: vec![],
             labels: None,
             frame: None,
@@ -126,22 +100,24 @@ impl Player {
         let frame = scene.size.or((!scene.is_one_picture()).then_some(USUAL_SIZE));
         let is_stale = scene.files != self.files || self.vectors_for.is_some_and(|drawn_for| drawn_for != frame);
         let loaded = is_stale.then(|| scene.files.load(&self.gpu, frame)).transpose()?;
-        let inputs = loaded.as_ref().map_or(&self.inputs, |(inputs, _)| inputs);
+        let (inputs, footage) =
+            loaded.as_ref().map_or((&self.inputs, &self.footage), |(inputs, footage)| (inputs, footage));
         let mut made = vec![];
         for (index, spec) in scene.panes.iter().enumerate() {
-            let same_but_values =
-                |old: &PaneSpec| (old.label(), old.scenery, old.camera) == (spec.label(), spec.scenery, spec.camera);
-            let keep = loaded.is_none()
-                && self.slots.get(index).is_some_and(|slot| slot.spec.as_ref().is_some_and(same_but_values));
-            made.push(if keep {
-                None
-            } else {
-                Some(self.slot(spec.create(&self.gpu.device, &self.gpu.queue, inputs, &self.defaults)?)?)
-            });
+            let old = self.slots.get(index).and_then(|slot| slot.spec.as_ref());
+            if loaded.is_none() && old.is_some_and(|old| spec.can_tune(old)) {
+                made.push(None);
+                continue;
+            }
+            let mut slot = self.slot(spec.create(&self.gpu.device, &self.gpu.queue, inputs, &self.defaults)?)?;
+            for (own, movie) in slot.stencils.iter_mut().zip(&footage.stencils) {
+                *own = movie.as_ref().filter(|_| spec.effect() == Effect::ClickWave).map(Movie::reopen).transpose()?;
+            }
+            made.push(Some(slot));
         }
 
         if let Some(loaded) = loaded {
-            ((self.inputs, self.movie), self.files) = (loaded, scene.files.clone());
+            ((self.inputs, self.footage), self.files) = (loaded, scene.files.clone());
             self.vectors_for = scene.files.has_vector().then_some(frame);
         }
         let mut old = std::mem::take(&mut self.slots).into_iter();
@@ -163,17 +139,7 @@ impl Player {
     }
 
     fn slot(&self, pane: Box<dyn Pane>) -> Result<Slot> {
-        let present = Present::new(&self.gpu.device, &self.output.target())?;
-        Ok(Slot {
-            pane,
-            spec: None,
-            canvas: None,
-            time: None,
-            present,
-            label: None,
-            timer: None,
-            cost: Cost::default(),
-        })
+        Ok(Slot::new(pane, Present::new(&self.gpu.device, &self.output.target())?))
     }
 
     /// The device that it draws with.
@@ -188,7 +154,17 @@ impl Player {
     }
 
     pub(crate) fn movie(&self) -> Option<&Movie> {
-        self.movie.as_ref()
+        self.footage.picture.as_ref()
+    }
+
+    /// The rate and the length of the input that moves, if any does.
+    pub(crate) fn movie_timing(&self) -> Option<(FrameRate, Duration)> {
+        self.footage.leading().map(|movie| (movie.rate, Duration::from_secs_f64(movie.seconds)))
+    }
+
+    /// Where a 3D pane's camera stood when it was last drawn.
+    pub(crate) fn camera(&mut self, pane: usize) -> Option<Orbit> {
+        self.slots.get_mut(pane)?.pane.scenery().map(|scenery| scenery.orbit)
     }
 
     pub(crate) fn cells(&self, scene: &Scene, size: [u32; 2]) -> Vec<Cell> {
@@ -201,7 +177,7 @@ impl Player {
 
     /// Whether the panes that show stay the same until the next pointer event.
     pub fn is_calm(&self, scene: &Scene) -> bool {
-        self.movie.is_none()
+        self.footage.leading().is_none()
             && scene.panes.iter().all(|pane| pane.keys.is_empty())
             && self.cells(scene, [4096; 2]).iter().all(|cell| self.slots[cell.pane].pane.is_calm())
     }
@@ -229,12 +205,8 @@ impl Player {
         size: [u32; 2],
         time: Duration,
     ) -> Result<wgpu::TextureView> {
-        let frame = match self.frame.take() {
-            Some(frame) if frame.size() == size => frame,
-            _ => Canvas::new(&self.gpu.device, &self.output.target(), size)?,
-        };
-        let view = self.frame.insert(frame).color.clone();
-        if let (Some(movie), Some(picture)) = (&mut self.movie, &self.inputs.image)
+        let view = Canvas::fit(&mut self.frame, &self.gpu.device, &self.output.target(), size)?.color.clone();
+        if let (Some(movie), Some(picture)) = (&mut self.footage.picture, &self.inputs.image)
             && let Some(image) = movie.next_at(time.saturating_sub(self.lead_in).as_secs_f64())?
         {
             image.upload_into(&self.gpu.queue, picture)?;
@@ -242,7 +214,13 @@ impl Player {
 
         let cells = self.cells(scene, size);
         for cell in &cells {
-            self.draw_pane(cell, track, time)?;
+            let Self { ref gpu, inspect, loop_period, lead_in, replay, ref cancelled, .. } = *self;
+            let slot = &mut self.slots[cell.pane];
+            if self.times_panes && slot.timer.is_none() {
+                slot.timer = GpuTimer::new(gpu)?;
+            }
+            let playback = Playback { gpu, track, inspect, loop_period, lead_in, replay, cancelled };
+            slot.draw(&playback, [cell.rect.width, cell.rect.height], time)?;
             if cells.len() > 1 {
                 self.fit_label(cell, size)?;
             }
@@ -250,65 +228,6 @@ impl Player {
         let gpu = self.gpu.clone();
         gpu.submit(|encoder| self.compose(encoder, &view, &cells))?;
         Ok(view)
-    }
-
-    fn draw_pane(&mut self, cell: &Cell, track: &Track, time: Duration) -> Result<()> {
-        let (slot, size) = (&mut self.slots[cell.pane], [cell.rect.width, cell.rect.height]);
-        // A new shape means a new grid, so the waves have to be worked out again on it.
-        if slot.time > Some(time) || slot.canvas.as_ref().is_some_and(|canvas| canvas.size() != size) {
-            slot.rewind();
-        }
-        if self.times_panes && slot.timer.is_none() {
-            slot.timer = GpuTimer::new(&self.gpu)?;
-        }
-        let canvas = match slot.canvas.take() {
-            Some(canvas) if canvas.size() == size => canvas,
-            _ => Canvas::new(&self.gpu.device, &slot.pane.target(), size)?,
-        };
-        let canvas = &*slot.canvas.insert(canvas);
-        let earliest = time.saturating_sub(self.replay.max(slot.pane.memory()));
-        loop {
-            interrupt::check()?;
-            ensure!(!self.cancelled.load(Ordering::Relaxed), "cancelled");
-            let before = slot.time.unwrap_or_default();
-            let keyed = slot.spec.as_ref().filter(|spec| !spec.keys.is_empty());
-            let has_ticks = keyed.is_some() && !slot.pane.memory().is_zero();
-            let tick_after = |time: Duration| {
-                Duration::from_nanos_u128((time.as_nanos() / KEY_TICK.as_nanos() + 1) * KEY_TICK.as_nanos())
-            };
-            let next = if has_ticks {
-                tick_after(before.max(earliest).min(time.saturating_sub(Duration::from_nanos(1))))
-            } else {
-                (before + STRIDE).max(earliest)
-            };
-            let moment = next.min(time);
-            if let Some(spec) = keyed {
-                let seconds = if has_ticks { next } else { moment }.as_secs_f64();
-                spec.at(self.loop_period.map_or(seconds, |period| seconds % period.as_secs_f64()))?
-                    .tune(&mut *slot.pane)?;
-            }
-            let pointers = &track.between(slot.time.replace(moment), moment);
-            let (queue, loop_period, inspect) = (&self.gpu.queue, self.loop_period, self.inspect);
-            self.gpu.submit(|encoder| {
-                let mut frame = Frame { queue, encoder, canvas, time: moment, pointers, loop_period, inspect };
-                if moment < time {
-                    return slot.pane.skip(&mut frame);
-                }
-                slot.timer.iter_mut().for_each(|timer| timer.start(frame.encoder));
-                let start = Instant::now();
-                let drawn = slot.pane.draw(&mut frame);
-                slot.cost.cpu = smooth(slot.cost.cpu, start.elapsed().as_secs_f64() * 1e6);
-                slot.timer.iter_mut().for_each(|timer| timer.stop(frame.encoder));
-                drawn
-            })?;
-            if moment == time {
-                break;
-            }
-        }
-        if let Some(latest) = slot.timer.as_mut().map(GpuTimer::take).transpose()?.flatten() {
-            slot.cost.gpu = Some(smooth(slot.cost.gpu.unwrap_or(latest), latest));
-        }
-        Ok(())
     }
 
     fn fit_label(&mut self, cell: &Cell, frame: [u32; 2]) -> Result<()> {
@@ -339,7 +258,7 @@ impl Player {
         };
         for Cell { pane, rect, shown } in cells.iter().copied() {
             let Slot { pane, canvas: Some(canvas), present, label, .. } = &mut self.slots[pane] else { continue };
-            let is_hdr = pane.is_hdr() || self.movie.as_ref().is_some_and(Movie::is_hdr);
+            let is_hdr = pane.is_hdr() || self.footage.picture.as_ref().is_some_and(Movie::is_hdr);
             let tone_map = is_hdr && self.output != Output::Linear && self.inspect == Inspect::Off;
             let finish = Finish { tone_map, straight_alpha: alone && self.output == Output::Straight };
             pass.set_scissor_rect(shown.x, shown.y, shown.width, shown.height);
@@ -360,16 +279,4 @@ impl Player {
     pub fn heights(&self, size: [u32; 2]) -> Result<Option<HeightMap>> {
         self.gpu.submit(|encoder| self.slots[0].pane.heights(encoder, size))
     }
-}
-
-impl Slot {
-    fn rewind(&mut self) {
-        self.pane.rewind();
-        self.time = None;
-    }
-}
-
-fn smooth(before: f64, latest: f64) -> f64 {
-    // The first frames compile pipelines, and that would linger in the mean.
-    if before > latest * 4.0 || before == 0.0 { latest } else { before + (latest - before) * 0.1 }
 }

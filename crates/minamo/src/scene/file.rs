@@ -9,7 +9,7 @@ use minamo_core::document::{BACKSLASH_ADVICE, Document, FORMAT_VERSION, Node};
 use minamo_core::{Params, Settings, find_name};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
-use minamo_stage::{Action, Effect, PaneSpec, Pointer};
+use minamo_stage::{Action, CAMERA, Effect, Keys, PaneSpec, Pointer};
 
 use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
 use crate::media::Staging;
@@ -33,12 +33,13 @@ const KEYS: [&str; 16] = [
     "pointer",
     "pane",
 ];
+const FLAGS: [(&str, bool); 2] = [("true", true), ("false", false)];
 const GREENS: [(&str, Green); 3] = [("detect", Green::Detect), ("up", Green::Up), ("down", Green::Down)];
 
 /// What a TOML file holds.
 pub enum Saved {
-    /// One effect's parameters.
-    Preset(Settings),
+    /// One effect's parameters, and their keys.
+    Preset(PaneSpec),
     /// A whole scene.
     Scene(Box<Scene>),
 }
@@ -49,18 +50,29 @@ pub fn open(path: &Path) -> Result<Saved> {
         let document = Document::parse(text)?;
         let root = document.root();
         if root.get("effect").is_some() || root.get("params").is_some() {
-            return Ok(Saved::Preset(Settings::from_toml(text, &Effect::SCHEMAS)?));
+            root.allow_keys(&Settings::FILE_KEYS)?;
+            return read_settings(root, document.version()).map(Saved::Preset);
         }
         read_scene(&document, path).map(|scene| Saved::Scene(Box::new(scene)))
     };
     read(&read_text(path)?).with_context(|| path.display().to_string())
 }
 
-pub(super) fn open_preset_of(path: &Path, effect: Effect) -> Result<Settings> {
-    let Saved::Preset(settings) = open(path)? else { bail!("{} is a whole scene, not a preset", path.display()) };
-    let (found, wanted) = (settings.schema().effect, effect.schema().effect);
+pub(super) fn open_preset_of(path: &Path, effect: Effect) -> Result<PaneSpec> {
+    let Saved::Preset(preset) = open(path)? else { bail!("{} is a whole scene, not a preset", path.display()) };
+    let (found, wanted) = (preset.settings.schema().effect, effect.schema().effect);
     ensure!(found == wanted, "{} is a preset for {found}, not for {wanted}", path.display());
-    Ok(settings)
+    Ok(preset)
+}
+
+/// The text of a preset file with the pane's parameters and their keys.
+pub fn as_preset(pane: &PaneSpec) -> String {
+    pane.settings.to_toml() + &keys_table("keys", pane, pane.parameter_keys())
+}
+
+fn keys_table<'a>(header: &str, pane: &PaneSpec, keys: impl Iterator<Item = &'a Keys>) -> String {
+    let lines: String = keys.map(|keys| format!("{} = \"{}\"\n", keys.name, pane.keys_text(keys))).collect();
+    if lines.is_empty() { lines } else { format!("\n[{header}]\n{lines}") }
 }
 
 fn read_text(path: &Path) -> Result<String> {
@@ -121,21 +133,38 @@ fn parse_path(text: &str) -> Result<String> {
     Ok(text.replace('\\', "/"))
 }
 
+/// Reads a preset file, or those parts of a scene's pane. Keys may stand under `keys`, or in place of a value.
+fn read_settings(table: Node<'_>, version: u32) -> Result<PaneSpec> {
+    let (settings, keyed) = Settings::from_table(table, version, &Effect::SCHEMAS)?;
+    let mut pane = PaneSpec::from(settings);
+    for (name, keys) in
+        keyed.into_iter().chain(table.get("keys").map(|keys| keys.entries()).transpose()?.unwrap_or_default())
+    {
+        keys.read(|text| pane.set_keys(name, text))?;
+    }
+    Ok(pane)
+}
+
 fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
-    table.allow_keys(&["effect", "preset", "scenery", "camera", "params", "light", "keys"])?;
-    let mut pane = PaneSpec::from(Settings::from_table(table, version, &Effect::SCHEMAS)?);
+    table.allow_keys(&["effect", "preset", "scenery", "camera", "fixed_camera", "params", "light", "keys"])?;
+    let mut pane = read_settings(table, version)?;
+    let fixed = table.get("fixed_camera").map(|fixed| fixed.read(|text| choose("`fixed_camera` choice", text, &FLAGS)));
+    pane.camera_is_fixed = fixed.transpose()?.unwrap_or_default();
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
-    pane.camera = table.get("camera").map(|camera| camera.read(Orbit::parse)).transpose()?;
+    if let Some(camera) = table.get("camera") {
+        camera.read(|text| match text.contains('@') {
+            true => pane.set_keys(CAMERA, text),
+            false => Orbit::parse(text).map(|camera| pane.camera = Some(camera)),
+        })?;
+    }
     if let Some(light) = table.get("light") {
         let entries = light.entries()?;
         // To say where the sun stands is to move it there, unless the file says otherwise.
-        pane.light.sun_from_sky = ["sun_angle", "sun_height"].iter().all(|name| light.get(name).is_none());
+        pane.light.sun_from_sky &= ["sun_angle", "sun_height"].iter().all(|name| light.get(name).is_none());
         for (name, value) in entries {
-            value.read(|text| pane.light.set(name, text))?;
+            value
+                .read(|text| if text.contains('@') { pane.set_keys(name, text) } else { pane.light.set(name, text) })?;
         }
-    }
-    for (name, keys) in table.get("keys").map(|keys| keys.entries()).transpose()?.unwrap_or_default() {
-        keys.read(|text| pane.set_keys(name, text))?;
     }
     Ok(pane)
 }
@@ -248,6 +277,9 @@ impl Scene {
             if let Some(Orbit { yaw, pitch, distance, .. }) = pane.camera {
                 writeln!(text, "camera = [{yaw}, {pitch}, {distance}]")?;
             }
+            if pane.camera_is_fixed {
+                text += "fixed_camera = true\n";
+            }
             text += &pane.settings.to_table("pane.params");
             if pane.light != Default::default() {
                 text += "\n[pane.light]\n";
@@ -255,10 +287,7 @@ impl Scene {
                     writeln!(text, "{} = {}", spec.name, spec.literal(value))?;
                 }
             }
-            text += if pane.keys.is_empty() { "" } else { "\n[pane.keys]\n" };
-            for keys in &pane.keys {
-                writeln!(text, "{} = \"{}\"", keys.name, pane.keys_text(keys))?;
-            }
+            text += &keys_table("pane.keys", pane, pane.keys.iter());
         }
         Ok(text)
     }

@@ -34,6 +34,21 @@ impl Role {
     }
 }
 
+/// The inputs that move.
+#[derive(Default)]
+pub(crate) struct Footage {
+    pub picture: Option<Movie>,
+    /// The obstacles, and the mask.
+    pub stencils: [Option<Movie>; 2],
+}
+
+impl Footage {
+    /// The one that sets a clip's length and rate, unless it is given others.
+    pub fn leading(&self) -> Option<&Movie> {
+        self.picture.iter().chain(self.stencils.iter().flatten()).next()
+    }
+}
+
 /// The files of the user's own inputs, by [`Role`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct InputFiles {
@@ -71,20 +86,20 @@ impl InputFiles {
     }
 
     /// `frame` is the size to draw SVGs at. With none, it is the picture's own.
-    pub(crate) fn load(
-        &self,
-        Gpu { device, queue, .. }: &Gpu,
-        frame: Option<[u32; 2]>,
-    ) -> Result<(Inputs, Option<Movie>)> {
+    pub(crate) fn load(&self, Gpu { device, queue, .. }: &Gpu, frame: Option<[u32; 2]>) -> Result<(Inputs, Footage)> {
         let open = |role: Role, content: Content, frame: Option<[u32; 2]>| {
             self[role].as_ref().map(|path| media::open_still(path, content, frame)).transpose()
         };
-        let (movie, image) = match self[Role::Image].as_deref().map(Movie::open).transpose()?.flatten() {
-            Some((movie, first)) => (Some(movie), Some(first)),
-            None => (None, open(Role::Image, Content::Color, frame)?),
+        let open_moving = |role: Role, content: Content, frame: Option<[u32; 2]>| {
+            anyhow::Ok(match self[role].as_deref().map(Movie::open).transpose()?.flatten() {
+                Some((movie, first)) => (Some(movie), Some(first)),
+                None => (None, open(role, content, frame)?),
+            })
         };
+        let (picture, image) = open_moving(Role::Image, Content::Color, frame)?;
         let frame = frame.or(image.as_ref().map(|image| image.size()));
-        let stencil = |role: Role| open(role, Content::Numbers, frame).map(|image| image.as_ref().map(Stencil::from));
+        let (moving_obstacles, obstacles) = open_moving(Role::Obstacles, Content::Numbers, frame)?;
+        let (moving_mask, mask) = open_moving(Role::Mask, Content::Numbers, frame)?;
         let sky_picture = |path: &Path| {
             media::open_still(path, Content::Color, None)
                 .map_err(|error| minamo_core::Error::File(format!("{error:#}")))
@@ -94,9 +109,9 @@ impl InputFiles {
             image: image.map(|image| image.upload(device, queue)).transpose()?,
             sky: self[Role::Sky].as_ref().map(|path| Sky::open_with(device, queue, path, sky_picture)).transpose()?,
             normal_map: normal_map.map(|image| image.upload_normal_map(device, queue, self.green)).transpose()?,
-            obstacles: stencil(Role::Obstacles)?,
-            mask: stencil(Role::Mask)?,
+            obstacles: obstacles.as_ref().map(Stencil::from),
+            mask: mask.as_ref().map(Stencil::from),
         };
-        Ok((inputs, movie))
+        Ok((inputs, Footage { picture, stencils: [moving_obstacles, moving_mask] }))
     }
 }

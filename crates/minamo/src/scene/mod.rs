@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-pub use file::{Saved, open, parse_green};
+pub use file::{Saved, as_preset, open, parse_green};
+pub(crate) use inputs::Footage;
 pub use inputs::{InputFiles, Role};
 pub(crate) use layout::Cell;
 pub use layout::Layout;
@@ -64,7 +65,7 @@ impl Scene {
                 Ok(None) => Effect::ALL[..4].iter().try_for_each(|effect| scene.add(*effect, preset))?,
                 Err(unknown) if !looks_like_a_file(target) => bail!(unknown),
                 Err(_) => match open(Path::new(target))? {
-                    Saved::Preset(settings) => scene.add_from(settings, Some(target)),
+                    Saved::Preset(preset) => scene.add_from(preset, Some(target)),
                     Saved::Scene(saved) if targets.len() == 1 => return Ok(*saved),
                     Saved::Scene(_) => bail!("{target} is a whole scene, so it must be the only target"),
                 },
@@ -77,16 +78,16 @@ impl Scene {
     fn add(&mut self, effect: Effect, preset: Option<&str>) -> Result<()> {
         let name = preset.unwrap_or("default");
         match Settings::preset(effect.schema(), name) {
-            Ok(settings) => self.add_from(settings, None),
+            Ok(settings) => self.add_from(settings.into(), None),
             Err(unknown) if !looks_like_a_file(name) => bail!(unknown),
             Err(_) => self.add_from(file::open_preset_of(Path::new(name), effect)?, preset),
         }
         Ok(())
     }
 
-    fn add_from(&mut self, settings: Settings, file: Option<&str>) {
+    fn add_from(&mut self, pane: PaneSpec, file: Option<&str>) {
         self.sources.extend(file.map(|file| (file.into(), Some(self.panes.len()))));
-        self.panes.push(settings.into());
+        self.panes.push(pane);
     }
 
     /// Applies `NAME=VALUE` to every pane that has such a parameter, or `EFFECT.NAME=VALUE` to that effect's panes.
@@ -139,7 +140,7 @@ impl Scene {
 
     /// Whether the picture fills the frame, and so gives it a size where none was chosen.
     pub fn is_one_picture(&self) -> bool {
-        matches!(&self.panes[..], [pane] if pane.is_flat()) && self.files[Role::Image].is_some()
+        matches!(&self.panes[..], [pane] if pane.is_flat() || pane.is_alone()) && self.files[Role::Image].is_some()
     }
 
     /// Every file that it reads.

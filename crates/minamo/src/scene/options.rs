@@ -31,10 +31,10 @@ pub struct SceneOptions {
     /// Which way the normal map's green points: detect, up or down [default: detect]
     #[arg(long, value_name = "WAY", value_parser = super::parse_green)]
     normal_green: Option<Green>,
-    /// What click-wave's waves bounce off: white, or in a cut-out whatever is opaque
+    /// What click-wave's waves bounce off: white, or in a cut-out whatever is opaque. A video pushes the water
     #[arg(long, value_name = "FILE")]
     obstacles: Option<PathBuf>,
-    /// Where click-wave's water is: white, or in a cut-out whatever is opaque
+    /// Where click-wave's water is: white, or in a cut-out whatever is opaque. It may be a video
     #[arg(long, value_name = "FILE")]
     mask: Option<PathBuf>,
     /// The size of the frame [default: the picture's, or 1280x720]
@@ -55,7 +55,7 @@ pub struct SceneOptions {
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = super::parse_time)]
     pub time: Option<Duration>,
-    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river or beach
+    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river, beach, or none for water alone
     #[arg(long, value_name = "NAME")]
     scenery: Option<String>,
     /// Where a 3D scene's camera starts, in degrees and metres. It takes keys

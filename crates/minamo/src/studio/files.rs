@@ -14,7 +14,7 @@ use crate::export::{Export, FrameRate};
 use crate::gpu::Gpu;
 use crate::media::Staging;
 use crate::player::Player;
-use crate::scene::{Role, Scene, SceneOptions, parse_size};
+use crate::scene::{Role, Scene, SceneOptions, as_preset, parse_size};
 
 type Exporting = (JoinHandle<Result<String>>, Arc<AtomicU64>, Arc<AtomicBool>);
 
@@ -131,7 +131,7 @@ impl Studio {
             .and_then(|path| {
                 let mut others = self.scene.clone();
                 others.sources.retain(|(_, pane)| pane.is_none());
-                Staging::new(&others.files_read()).write(&path, &self.scene.panes[self.selected].settings.to_toml())?;
+                Staging::new(&others.files_read()).write(&path, &as_preset(&self.scene.panes[self.selected]))?;
                 self.note_preset_is_saved(self.selected);
                 self.scene.set_source(Some(self.selected), &path);
                 self.files.note(&path);

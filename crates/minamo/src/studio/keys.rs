@@ -2,15 +2,26 @@ use egui::{Key, Modifiers};
 use minamo_core::Inspect;
 
 use super::Studio;
+use super::framing::orbits_by_main_button;
 use crate::scene::Layout;
-
-/// What the bar under the panes lists.
-pub const HELP: &str = "Space pause · Left, Right step · S slow · R restart · G grid · E enlarge · W wipe · N next pane · V view · H hide · Ctrl+Z undo · Ctrl+O open · Ctrl+S save · Ctrl+Q quit";
 
 pub const VIEWS: [(Inspect, &str); 4] =
     [(Inspect::Off, "Effect"), (Inspect::Height, "Height"), (Inspect::Normal, "Normals"), (Inspect::Offset, "Offset")];
 
 impl Studio {
+    /// What the bar under the panes lists: only what does something to those that show.
+    pub(super) fn help(&mut self) -> String {
+        let pointer = match (self.player.camera(self.selected), self.scene.panes.get(self.selected)) {
+            (Some(_), Some(pane)) if orbits_by_main_button(pane) => "Drag orbits · Wheel zooms",
+            (Some(_), _) => "Click ripples · Right drag orbits",
+            (None, _) => "Click ripples",
+        };
+        let panes = if self.scene.panes.len() > 1 { "G grid · E enlarge · W wipe · N next pane · " } else { "" };
+        format!(
+            "{pointer} · Space pause · Left, Right step · S slow · R restart · {panes}V view · H hide · Ctrl+Z undo · Ctrl+S save"
+        )
+    }
+
     pub(super) fn follow_keys(&mut self, ui: &egui::Ui) {
         let pressed = |modifiers: Modifiers, key: Key| ui.input_mut(|input| input.consume_key(modifiers, key));
         let has_settings = !self.scene.panes.is_empty();

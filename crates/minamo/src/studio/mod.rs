@@ -4,6 +4,7 @@
 
 mod clock;
 mod files;
+mod framing;
 mod history;
 mod keys;
 mod opening;
@@ -41,6 +42,7 @@ pub struct Studio {
     player: Player,
     clock: Clock,
     stage: stage::Stage,
+    steering: minamo_stage::Steering,
     files: Files,
     history: history::History,
     /// The pane that the panel edits.
@@ -70,6 +72,7 @@ impl Studio {
             shows_controls: !scene.panes.is_empty(),
             clock: Clock::new(start),
             stage: Default::default(),
+            steering: Default::default(),
             selected: 0,
             outdated: false,
             notice: None,

@@ -94,11 +94,8 @@ impl Studio {
         self.edit(|scene| {
             match saved {
                 Saved::Scene(opened) => *scene = options.apply(*opened)?,
-                Saved::Preset(settings) => {
-                    if scene.panes[pane].settings.schema() != settings.schema() {
-                        scene.panes[pane] = settings.clone().into();
-                    }
-                    scene.panes[pane].settings = settings;
+                Saved::Preset(preset) => {
+                    scene.panes[pane].take_preset(&preset);
                     scene.set_source(Some(pane), path);
                 }
             }

@@ -5,7 +5,7 @@ use minamo_core::Settings;
 use minamo_stage::Effect;
 
 use super::keys::VIEWS;
-use super::{Studio, sliders};
+use super::{Studio, framing, sliders};
 use crate::scene::{self, Layout, MAX_PANES, Role};
 
 impl Studio {
@@ -103,10 +103,12 @@ impl Studio {
         });
         egui::ScrollArea::vertical().id_salt("params").auto_shrink(false).show(ui, |ui| {
             let (settings, seconds) = (pane.settings.clone(), self.clock.now.as_secs_f64());
-            pane.settings = sliders::show(ui, &mut pane, settings, seconds);
-            if !pane.is_flat() || (effect == Effect::GrabRipple && self.scene.files[Role::Image].is_none()) {
-                ui.separator();
-                sliders::show_light(ui, &mut pane, seconds);
+            let camera = self.player.camera(self.selected);
+            let setup = sliders::Setup { is_3d: camera.is_some(), has_backdrop: !pane.is_alone() };
+            pane.settings = sliders::show(ui, &mut pane, settings, setup, seconds);
+            if let Some(camera) = camera {
+                sliders::show_light(ui, &mut pane, setup, seconds);
+                framing::show(ui, &mut pane, camera, seconds);
             }
         });
         if pane != self.scene.panes[self.selected] {

@@ -7,47 +7,98 @@ use minamo_stage::PaneSpec;
 
 use super::panel::choose;
 
-/// Whether the rest of `settings` leaves a parameter any use, as the end of its meaning says.
-fn is_used(spec: &Spec, settings: &Settings) -> bool {
-    let text = |name: &str| {
+/// In points. The groups' sliders line up after it.
+const NAME_WIDTH: f32 = 96.0;
+
+/// What a pane has, beside its parameters.
+#[derive(Clone, Copy)]
+pub struct Setup {
+    pub is_3d: bool,
+    pub has_backdrop: bool,
+}
+
+/// A meaning or a group's name, and the condition in brackets at its end.
+fn split_condition(text: &str) -> (&str, &str) {
+    text.trim_end_matches('.').strip_suffix(')').and_then(|text| text.rsplit_once(" (")).unwrap_or((text, ""))
+}
+
+/// Whether the condition at the end of `text` holds.
+fn applies(text: &str, settings: &Settings, setup: Setup) -> bool {
+    let value = |name: &str| {
         settings.iter().find(|(spec, _)| spec.name == name).map(|(spec, value)| spec.text(value)).unwrap_or_default()
     };
-    match spec.meaning().strip_suffix(").").and_then(|meaning| meaning.rsplit_once('(')).map(|(_, when)| when) {
-        Some("not classic") => text("model") != "classic",
-        Some("with a horizon") => text("horizon") != "0",
-        Some(when) => when.strip_suffix(" model").is_none_or(|model| model == text("model")),
-        None => true,
+    match split_condition(text).1 {
+        "not classic" => value("model") != "classic",
+        "not endless" => value("endless") == "false" || value("model") == "classic",
+        "with a horizon" => value("horizon") != "0",
+        "with no horizon" => value("horizon") == "0",
+        "with rain" => value("rain") != "0",
+        "with a backdrop" => setup.has_backdrop,
+        "in 3D" => setup.is_3d,
+        // No pane gives water's own parameters one.
+        "with a disturbance" => false,
+        when => when.strip_suffix(" model").is_none_or(|model| model == value("model")),
     }
 }
 
-/// The controls of `settings`, which are those of the pane's effect or of its light. Keyed ones show and set keys.
-pub fn show(ui: &mut Ui, pane: &mut PaneSpec, mut settings: Settings, seconds: f64) -> Settings {
-    ui.spacing_mut().slider_width = 72.0;
-    egui::Grid::new(settings.schema().effect).num_columns(3).min_col_width(12.0).show(ui, |ui| {
-        for (spec, plain) in settings.iter().filter(|(spec, _)| is_used(spec, &settings)).collect::<Vec<_>>() {
-            let (hint, keyed) =
-                (format!("{}\n{} {}", spec.meaning(), spec.range_text(), spec.unit), pane.keyed_value(spec, seconds));
-            let key = ui
-                .add_visible(pane.check_keyable(spec).is_ok(), egui::Button::selectable(keyed.is_some(), "K").small());
-            let key = key.on_hover_text("Set a key at this time. The right button removes its keys.");
-            ui.label(spec.name).on_hover_text(&hint);
-            match control(ui, spec, keyed.unwrap_or(plain), &hint) {
-                Some(changed) if keyed.is_some() => pane.set_key(spec, seconds, changed),
-                // Every control keeps to the range, so there is nothing to report.
-                Some(changed) => drop(settings.set_value(spec.name, changed)),
-                None if key.clicked() => pane.set_key(spec, seconds, keyed.unwrap_or(plain)),
-                None if key.secondary_clicked() => pane.remove_keys(spec.name),
-                None => {}
-            }
-            ui.end_row();
-        }
-    });
-    settings
+pub fn key_button(ui: &mut Ui, is_keyable: bool, is_keyed: bool) -> egui::Response {
+    ui.add_visible(is_keyable, egui::Button::selectable(is_keyed, "K").small())
+        .on_hover_text("Set a key at this time. The right button removes its keys.")
 }
 
-pub fn show_light(ui: &mut Ui, pane: &mut PaneSpec, seconds: f64) {
+/// The controls of `settings`, which are those of the pane's effect or of its light. Keyed ones show and set keys.
+pub fn show(ui: &mut Ui, pane: &mut PaneSpec, settings: Settings, setup: Setup, seconds: f64) -> Settings {
+    let is_used =
+        |(group, spec): &(&str, &Spec)| [*group, spec.meaning()].iter().all(|text| applies(text, &settings, setup));
+    let mut groups: Vec<(&str, Vec<(&Spec, Value)>)> = vec![];
+    for ((group, spec), (_, value)) in settings.schema().grouped().zip(settings.iter()).filter(|(row, _)| is_used(row))
+    {
+        let name = split_condition(group).0;
+        match groups.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, rows)) => rows.push((spec, value)),
+            None => groups.push((name, vec![(spec, value)])),
+        }
+    }
+    let mut changed = settings.clone();
+    (ui.spacing_mut().slider_width, ui.spacing_mut().indent) = (60.0, 12.0);
+    for (name, rows) in groups {
+        let id = (settings.schema().effect, name);
+        egui::CollapsingHeader::new(egui::RichText::new(name).strong()).id_salt(id).default_open(true).show_unindented(
+            ui,
+            |ui| {
+                egui::Grid::new(id).min_col_width(12.0).spacing([4.0, 3.0]).show(ui, |ui| {
+                    rows.into_iter().for_each(|(spec, plain)| row(ui, pane, &mut changed, spec, plain, seconds));
+                });
+            },
+        );
+    }
+    changed
+}
+
+fn row(ui: &mut Ui, pane: &mut PaneSpec, settings: &mut Settings, spec: &Spec, plain: Value, seconds: f64) {
+    let (hint, keyed) =
+        (format!("{}\n{} {}", spec.meaning(), spec.range_text(), spec.unit), pane.keyed_value(spec, seconds));
+    let key = key_button(ui, pane.check_keyable(spec).is_ok(), keyed.is_some());
+    ui.scope(|ui| {
+        ui.set_min_width(NAME_WIDTH);
+        ui.label(spec.name).on_hover_text(&hint);
+    });
+    match control(ui, spec, keyed.unwrap_or(plain), &hint) {
+        Some(changed) if keyed.is_some() => pane.set_key(spec, seconds, changed),
+        // Every control keeps to the range, so there is nothing to report.
+        Some(changed) => drop(settings.set_value(spec.name, changed)),
+        None if key.clicked() => pane.set_key(spec, seconds, keyed.unwrap_or(plain)),
+        None if key.secondary_clicked() => pane.remove_keys(spec.name),
+        None => {}
+    }
+    ui.label(egui::RichText::new(spec.unit).size(9.5).weak());
+    ui.end_row();
+}
+
+pub fn show_light(ui: &mut Ui, pane: &mut PaneSpec, setup: Setup, seconds: f64) {
     let light = pane.light;
-    let mut changed: LightParams = show(ui, pane, Settings::from_params(&light), seconds).to_params().unwrap_or(light);
+    let mut changed: LightParams =
+        show(ui, pane, Settings::from_params(&light), setup, seconds).to_params().unwrap_or(light);
     let is_keyed = light.sun_from_sky && !pane.light.sun_from_sky;
     changed.sun_from_sky &= !is_keyed && (changed.sun_angle, changed.sun_height) == (light.sun_angle, light.sun_height);
     pane.light = changed;
@@ -75,13 +126,7 @@ fn control(ui: &mut Ui, spec: &Spec, value: Value, hint: &str) -> Option<Value> 
             let slider = Slider::new(&mut number, least..=most).clamping(SliderClamping::Edits).logarithmic(is_wide);
             let slider =
                 if kind == Kind::Whole { slider.integer() } else { slider.smallest_positive(f64::from(most) / 500.0) };
-            // The hint has those that do not fit.
-            let unit = match spec.unit {
-                "degrees" => "°".into(),
-                unit if unit.len() <= 3 => format!(" {unit}"),
-                _ => String::new(),
-            };
-            ui.add(slider.suffix(unit.trim_end()).max_decimals(if most < 1.0 { 4 } else { 3 }))
+            ui.add(slider.max_decimals(if most < 1.0 { 4 } else { 3 }))
                 .on_hover_text(hint)
                 .changed()
                 .then_some(Value::Number(number))

@@ -64,6 +64,7 @@ impl Studio {
         if let Some((_, cell)) = self.stage.down.first() {
             self.selected = cell.pane;
         }
+        let events = self.steer(events);
         self.record(before, events);
 
         let track = self.scene.track.as_ref().expect("the studio's scene always has a track");

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use egui::{Button, RichText, Slider};
 
-use super::{Studio, keys};
+use super::Studio;
 
 impl Studio {
     pub(super) fn transport(&mut self, ui: &mut egui::Ui) {
@@ -48,6 +48,6 @@ impl Studio {
             }
             ui.monospace(format!("{seconds:7.2} s"));
         });
-        ui.add(egui::Label::new(RichText::new(keys::HELP).size(11.5)).truncate());
+        ui.add(egui::Label::new(RichText::new(self.help()).size(11.5)).truncate());
     }
 }

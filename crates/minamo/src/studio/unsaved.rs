@@ -4,10 +4,11 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
 use egui::{Key, Modifiers};
+use minamo_stage::PaneSpec;
 
 use super::Studio;
 use super::files::unused_name;
-use crate::scene::Role;
+use crate::scene::{Role, as_preset};
 
 /// What would lose the scene.
 pub enum Leave {
@@ -21,7 +22,7 @@ impl Studio {
     pub(super) fn has_unsaved_settings(&self, pane: Option<usize>) -> bool {
         let [now, saved] = [&self.scene, &self.saved];
         if let Some(pane) = pane {
-            return saved.panes.get(pane).is_none_or(|saved| saved.settings != now.panes[pane].settings);
+            return saved.panes.get(pane).is_none_or(|saved| as_preset(saved) != as_preset(&now.panes[pane]));
         }
         (&now.panes, now.layout, now.files.green) != (&saved.panes, saved.layout, saved.files.green)
             || Role::ALL.into_iter().any(|role| now.files[role] != saved.files[role])
@@ -38,7 +39,8 @@ impl Studio {
 
     pub(super) fn note_preset_is_saved(&mut self, pane: usize) {
         if let Some(saved) = self.saved.panes.get_mut(pane) {
-            saved.settings = self.scene.panes[pane].settings.clone();
+            let now = &self.scene.panes[pane];
+            saved.take_preset(&PaneSpec { keys: now.parameter_keys().cloned().collect(), ..now.clone() });
         }
     }
 

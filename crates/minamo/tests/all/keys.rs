@@ -69,3 +69,15 @@ fn keys_are_saved_and_wrong_ones_are_named() {
     ];
     wrong.iter().for_each(|(line, words)| folder.refuses(&format!("render {line} -o out.gif"), 1, words));
 }
+
+#[test]
+fn a_preset_file_holds_keys_in_a_table_or_in_place_of_values() {
+    let folder = Folder::new();
+    let files = [("a.toml", "[params]\namplitude = '0@0:0.06@1'"), ("b.toml", "[keys]\namplitude = '0@0:0.06@1'")];
+    for (name, text) in files {
+        std::fs::write(folder.path(name), format!("effect = 'touch-ripple'\n{text}")).unwrap();
+        assert_eq!(gap(&folder, &format!("{name} --time 0.5"), "touch-ripple --set amplitude=0.03 --time 0.5"), 0);
+        let pane = &Scene::from_targets(&[folder.path(name).display().to_string()]).unwrap().panes[0];
+        assert!(minamo::scene::as_preset(pane).ends_with("[keys]\namplitude = \"0@0:0.06@1\"\n"));
+    }
+}

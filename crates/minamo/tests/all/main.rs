@@ -10,6 +10,7 @@ mod keys;
 mod released;
 mod saved;
 mod scenes;
+mod shots;
 mod video;
 mod views;
 mod window;

@@ -11,7 +11,7 @@ fn what_a_release_saved_opens_whole() {
             (std::fs::read_to_string(&path).unwrap(), folder.path().canonicalize().unwrap().join("copy.toml"));
         std::fs::write(&copy, &saved).unwrap();
         let again = match scene::open(&copy).unwrap() {
-            Saved::Preset(settings) => settings.to_toml(),
+            Saved::Preset(preset) => scene::as_preset(&preset),
             Saved::Scene(scene) => scene.save(&copy).map(|()| std::fs::read_to_string(&copy).unwrap()).unwrap(),
         };
         // Today's file may have more lines, but it has each of the old ones, in order.

@@ -6,7 +6,7 @@ use minamo_testkit::check;
 use crate::command::{Folder, assert_refused, succeed};
 
 impl Folder {
-    fn ffmpeg(&self, line: &str) {
+    pub fn ffmpeg(&self, line: &str) {
         succeed(&mut self.command("ffmpeg", &format!("-v error -y {line}")));
     }
 

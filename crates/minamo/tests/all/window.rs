@@ -184,7 +184,7 @@ mod under_xvfb {
             .xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2");
         desktop.until("it ripples", |desktop| mean_gap(&desktop.screen(STAGE), &calm) > 0.5);
         // Pause, then move the speed's slider. A slow machine would see hurried steps all in one frame.
-        for step in ["mouseup 1 key space", "mousemove 1134 204", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
+        for step in ["mouseup 1 key space", "mousemove 1134 227", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
             desktop.xdotool(step);
             desktop.until_idle();
         }
@@ -200,6 +200,23 @@ mod under_xvfb {
 
         desktop.xdotool("key ctrl+q");
         assert!(desktop.children.pop().unwrap().wait().unwrap().success());
+    }
+
+    #[test]
+    fn the_view_that_is_dragged_to_is_where_a_saved_scene_starts() {
+        let desktop = Desktop::start(|folder| folder.minamo("show water:classic --no-touches --no-vsync"));
+        for step in
+            ["key space", "mousemove 300 300", "mousedown 1", "mousemove 540 360", "mouseup 1", "click 4", "key ctrl+s"]
+        {
+            desktop.xdotool(step);
+            desktop.until_idle();
+        }
+        let scene = minamo::scene::Scene::from_targets(&[desktop.folder.path("scene.toml").display().to_string()]);
+        let camera = scene.unwrap().panes[0].camera.unwrap();
+        assert!((camera.yaw + 20.0).abs() < 0.1 && camera.pitch > 28.0 && camera.distance < 7.9, "{camera:?}");
+        desktop.folder.run("render scene.toml --out again.png");
+        let again = imageops::crop_imm(&desktop.folder.open("again.png"), 0, 0, 960, 560).to_image();
+        assert!(again == desktop.screen([0, 0, 960, 560]));
     }
 
     #[test]

@@ -45,6 +45,17 @@ impl Canvas {
         })
     }
 
+    /// The canvas in `kept`, which is made anew unless it has this size.
+    pub fn fit<'a>(
+        kept: &'a mut Option<Self>,
+        device: &wgpu::Device,
+        target: &Target,
+        size: [u32; 2],
+    ) -> Result<&'a Self> {
+        let old = kept.take().filter(|canvas| canvas.size() == size);
+        Ok(kept.insert(old.map_or_else(|| Self::new(device, target, size), Ok)?))
+    }
+
     /// Wraps a view, such as a surface's, for a target with one sample and no depth.
     pub fn around(color: TextureView, target: &Target) -> Self {
         Self { target: *target, color, multisampled: None, depth: None }

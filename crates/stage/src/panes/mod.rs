@@ -1,12 +1,14 @@
 //! One [`Pane`](crate::Pane) for each effect.
 
 mod bend;
+mod plate;
 mod pond;
 mod touch;
 mod water;
 mod wave;
 
 pub use bend::{BendPane, SceneBendPane};
+pub use plate::PlatePane;
 pub use pond::{PondPane, PondParams};
 pub use touch::TouchPane;
 pub use water::WaterPane;

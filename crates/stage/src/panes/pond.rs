@@ -13,11 +13,12 @@ use crate::{Frame, HeightMap, Pane, Steering};
 minamo_core::params! {
     /// How the pond moves and looks.
     pub struct PondParams for "pond" {
+        ["Ripples"]
         /// The equations of the ripples.
         model: Model = Model::Dispersive;
         /// Raindrops that fall on the pond.
         rain: f32 = 0.0, [0.0, 300.0], "drops/s";
-        /// Chooses where the rain falls.
+        /// Chooses where the rain falls (with rain).
         seed: u32 = 1, [0, 1000000];
         /// How fast rings spread.
         speed: f32 = 0.55, [0.1, 2.0], "m/s";
@@ -27,14 +28,17 @@ minamo_core::params! {
         drop_size: f32 = 0.15, [0.06, 0.5], "m";
         /// How steep the ripples are.
         strength: f32 = 0.6, [0.0, 2.0];
+        ["Water"]
         /// How much wind ruffles the surface.
         breeze: f32 = 0.1, [0.0, 1.0];
         /// About how far down one can see.
         clarity: f32 = 1.7, [0.2, 10.0], "m";
         /// How strongly ripples focus sunlight on the bed.
         caustics: f32 = 1.1, [0.0, 2.0];
+        ["Ripples"]
         /// Whether the ducks leave wakes.
         wakes: bool = true;
+        ["Simulation"]
         /// Cells along each side of the simulation.
         resolution: u32 = 640, [64, 4096], "cells";
         /// Where the ripples are simulated.

@@ -1,8 +1,8 @@
-use glam::{UVec2, Vec2};
-use minamo_core::{Result, Settings, Target};
+use glam::{Mat4, UVec2, Vec2, Vec3};
+use minamo_core::{Camera, Result, Settings, Target};
 use minamo_renderer::parallel;
-use minamo_scenery::Scenery;
-use minamo_water::{Model, Patch, Water};
+use minamo_scenery::{Place, Scenery};
+use minamo_water::{Model, Patch, PlanarReflection, Water};
 
 use crate::{Frame, HeightMap, Pane, Steering};
 
@@ -10,6 +10,8 @@ use crate::{Frame, HeightMap, Pane, Steering};
 pub struct WaterPane {
     pub(super) water: Water,
     pub(super) scenery: Scenery,
+    /// A picture that lies behind the frame, far away, for the water to mirror.
+    pub(super) plate: Option<wgpu::TextureView>,
     steering: Steering,
 }
 
@@ -26,14 +28,23 @@ impl WaterPane {
             water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
         }
         water.bed = scenery.place().bed(device, queue)?;
-        Ok(Self { water, scenery, steering: Steering::default() })
+        Ok(Self { water, scenery, plate: None, steering: Steering::default() })
     }
 
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         let water = &mut self.water;
         (water.loop_period, water.inspect) = (frame.loop_period, frame.inspect);
         frame.draw_scenery(&mut self.scenery, Some(water))?;
-        water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;
+        if let Some(plate) = &self.plate {
+            // From the eye's own reflection, and looking the same way as the eye, a mirrored ray points into the plate.
+            let view = water.camera.view * Mat4::from_translation(Vec3::Y * 2.0 * water.camera.eye().y);
+            water.lighting.reflection =
+                Some(PlanarReflection { view: plate.clone(), camera: Camera { view, ..water.camera } });
+        }
+        match self.scenery.place() {
+            Place::Nowhere => water.prepare(frame.queue, frame.encoder, frame.time)?,
+            _ => water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?,
+        }
         let mut pass = frame.canvas.resume(frame.encoder);
         water.draw(&mut pass);
         water.draw_underwater(&mut pass);

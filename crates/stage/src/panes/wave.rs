@@ -54,12 +54,18 @@ impl WavePane {
         // The pane's shape, not the cropped picture's, which is rounded to whole pixels.
         self.wave.aspect = aspect;
         if std::mem::replace(&mut self.cropped_to, aspect) != aspect {
-            // A stencil is stretched over the whole picture, so it loses the same share as the picture does.
-            let crop = |stencil: &Stencil| stencil.clone().cover(stencil.aspect() * aspect / self.picture.aspect());
-            self.wave.set_obstacles(self.inputs.obstacles.as_ref().map(crop));
-            self.wave.set_mask(self.inputs.mask.as_ref().map(crop));
+            let (obstacles, mask) = (self.cropped(&self.inputs.obstacles), self.cropped(&self.inputs.mask));
+            self.wave.set_obstacles(obstacles);
+            self.wave.set_mask(mask);
         }
         Ok(())
+    }
+
+    /// A stencil is stretched over the whole picture, so it loses the same share as the picture does.
+    fn cropped(&self, stencil: &Option<Stencil>) -> Option<Stencil> {
+        let crop =
+            |stencil: &Stencil| stencil.clone().cover(stencil.aspect() * self.cropped_to / self.picture.aspect());
+        stencil.as_ref().filter(|_| self.cropped_to > 0.0).map(crop)
     }
 
     fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
@@ -98,7 +104,19 @@ impl Pane for WavePane {
         (self.inputs.obstacles, self.inputs.mask, self.cropped_to) = (obstacles, mask, 0.0);
     }
 
+    fn move_stencils(&mut self, obstacles: Option<Stencil>, mask: Option<Stencil>, time: Duration) {
+        if let Some(obstacles) = self.cropped(&obstacles) {
+            self.wave.move_obstacles(obstacles, time);
+        }
+        if let Some(mask) = self.cropped(&mask) {
+            self.wave.set_mask(Some(mask));
+        }
+        self.inputs.obstacles = obstacles.or(self.inputs.obstacles.take());
+        self.inputs.mask = mask.or(self.inputs.mask.take());
+    }
+
     fn rewind(&mut self) {
+        self.cropped_to = 0.0;
         self.wave.reset();
     }
 
@@ -184,6 +202,10 @@ impl Pane for MeshWavePane {
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
         self.flat.set_params(settings)
+    }
+
+    fn move_stencils(&mut self, obstacles: Option<Stencil>, mask: Option<Stencil>, time: Duration) {
+        self.flat.move_stencils(obstacles, mask, time);
     }
 
     fn rewind(&mut self) {

@@ -1,0 +1,151 @@
+//! One pane on the player's clock.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use minamo_click_wave::Stencil;
+use minamo_core::Inspect;
+use minamo_renderer::Picture;
+use minamo_renderer::gpu::{Canvas, Present};
+use minamo_stage::{Frame, Pane, PaneSpec};
+
+use super::GpuTimer;
+use crate::gpu::Gpu;
+use crate::interrupt;
+use crate::media::Movie;
+use crate::scene::Track;
+
+/// Time is passed over in stretches this long, each within what an effect catches up exactly.
+const STRIDE: Duration = Duration::from_secs(1);
+
+/// A simulation takes keyed values and moving stencils on ticks this far apart, so the frame rate does not change it.
+const TICK: Duration = Duration::from_nanos(16_666_667);
+
+/// What a pane's last frame cost, in microseconds, smoothed.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Cost {
+    /// In `prepare` and `draw`.
+    pub cpu: f64,
+    /// `None` on a device with no timestamps.
+    pub gpu: Option<f64>,
+}
+
+/// How the player runs its panes. The fields are those of [`Player`](super::Player).
+pub struct Playback<'a> {
+    pub gpu: &'a Gpu,
+    pub track: &'a Track,
+    pub inspect: Inspect,
+    pub loop_period: Option<Duration>,
+    pub lead_in: Duration,
+    pub replay: Duration,
+    pub cancelled: &'a AtomicBool,
+}
+
+pub struct Slot {
+    pub pane: Box<dyn Pane>,
+    /// What the pane was made from. An example's own pane has nothing here.
+    pub spec: Option<PaneSpec>,
+    pub canvas: Option<Canvas>,
+    /// The last moment that the pane took in.
+    pub time: Option<Duration>,
+    /// Its own readers of the obstacles and the mask, as each pane passes through time alone.
+    pub stencils: [Option<Movie>; 2],
+    pub present: Present,
+    /// With the text and the height that it was drawn for.
+    pub label: Option<(Present, Picture, (String, u32))>,
+    pub timer: Option<GpuTimer>,
+    pub cost: Cost,
+}
+
+impl Slot {
+    pub fn new(pane: Box<dyn Pane>, present: Present) -> Self {
+        let (spec, canvas, time, stencils, label, timer, cost) = Default::default();
+        Self { pane, spec, canvas, time, stencils, present, label, timer, cost }
+    }
+
+    pub fn rewind(&mut self) {
+        self.pane.rewind();
+        self.time = None;
+    }
+
+    /// Draws the moment on the slot's canvas, after passing over what lies between it and the last one.
+    pub fn draw(&mut self, playback: &Playback<'_>, size: [u32; 2], time: Duration) -> Result<()> {
+        // A new shape means a new grid, so the waves have to be worked out again on it.
+        if self.time > Some(time) || self.canvas.take_if(|canvas| canvas.size() != size).is_some() {
+            self.rewind();
+        }
+        let mut kept = self.canvas.take();
+        let canvas = Canvas::fit(&mut kept, &playback.gpu.device, &self.pane.target(), size)?;
+        let drawn = self.run_until(playback, canvas, time);
+        self.canvas = kept;
+        if let Some(latest) = self.timer.as_mut().map(GpuTimer::take).transpose()?.flatten() {
+            self.cost.gpu = Some(smooth(self.cost.gpu.unwrap_or(latest), latest));
+        }
+        drawn
+    }
+
+    fn run_until(&mut self, playback: &Playback<'_>, canvas: &Canvas, time: Duration) -> Result<()> {
+        let Playback { gpu, track, inspect, loop_period, replay, cancelled, .. } = *playback;
+        let earliest = time.saturating_sub(replay.max(self.pane.memory()));
+        let changes = self.spec.iter().any(|spec| !spec.keys.is_empty()) || self.stencils.iter().any(Option::is_some);
+        let has_ticks = changes && !self.pane.memory().is_zero();
+        loop {
+            interrupt::check()?;
+            ensure!(!cancelled.load(Ordering::Relaxed), "cancelled");
+            let before = self.time.unwrap_or_default();
+            let next = match has_ticks {
+                true if time.is_zero() => time,
+                true => tick_after(before.max(earliest).min(time - Duration::from_nanos(1))),
+                false => (before + STRIDE).max(earliest).min(time),
+            };
+            let moment = next.min(time);
+            self.change_to(playback, next)?;
+            let pointers = &track.between(self.time.replace(moment), moment);
+            let follows_pointer = self.spec.as_ref().is_none_or(PaneSpec::camera_follows_pointer);
+            gpu.submit(|encoder| {
+                let queue = &gpu.queue;
+                let mut frame =
+                    Frame { queue, encoder, canvas, time: moment, pointers, follows_pointer, loop_period, inspect };
+                if moment < time { self.pane.skip(&mut frame) } else { self.draw_timed(&mut frame) }
+            })?;
+            if moment == time {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Gives the pane the keyed values and the stencils of a moment.
+    fn change_to(&mut self, playback: &Playback<'_>, time: Duration) -> Result<()> {
+        let in_loop =
+            playback.loop_period.map_or(time.as_secs_f64(), |period| time.as_secs_f64() % period.as_secs_f64());
+        if let Some(spec) = self.spec.as_ref().filter(|spec| !spec.keys.is_empty()) {
+            spec.at(in_loop)?.tune(&mut *self.pane)?;
+        }
+        let seconds = time.checked_sub(playback.lead_in).map_or(in_loop, |time| time.as_secs_f64());
+        let [obstacles, mask] = self.stencils.each_mut().map(|movie| {
+            let image = movie.as_mut().map(|movie| movie.next_at(seconds)).transpose()?.flatten();
+            anyhow::Ok(image.as_ref().map(Stencil::from))
+        });
+        self.pane.move_stencils(obstacles?, mask?, time.saturating_sub(TICK));
+        Ok(())
+    }
+
+    fn draw_timed(&mut self, frame: &mut Frame<'_>) -> minamo_core::Result<()> {
+        self.timer.iter_mut().for_each(|timer| timer.start(frame.encoder));
+        let start = Instant::now();
+        let drawn = self.pane.draw(frame);
+        self.cost.cpu = smooth(self.cost.cpu, start.elapsed().as_secs_f64() * 1e6);
+        self.timer.iter_mut().for_each(|timer| timer.stop(frame.encoder));
+        drawn
+    }
+}
+
+fn tick_after(time: Duration) -> Duration {
+    Duration::from_nanos_u128((time.as_nanos() / TICK.as_nanos() + 1) * TICK.as_nanos())
+}
+
+fn smooth(before: f64, latest: f64) -> f64 {
+    // The first frames compile pipelines, and that would linger in the mean.
+    if before > latest * 4.0 || before == 0.0 { latest } else { before + (latest - before) * 0.1 }
+}
