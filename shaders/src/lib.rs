@@ -10,8 +10,8 @@ macro_rules! files {
 macro_rules! water {
     () => {
         files!("water/shading" "water/classic" "water/underwater" "water/encoded" "water/light" "water/optics"
-            "water/glitter" "water/foam" "water/hulls" "shared/bicubic" "water/surface" "water/ripples" "water/backdrop"
-            "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math")
+            "water/caustics" "water/lens" "water/lamps" "water/shafts" "water/glitter" "water/foam" "water/hulls" "shared/bicubic" "water/surface" "water/ripples" "water/backdrop"
+            "water/day" "water/bindings" "shared/inspect" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math")
     };
 }
 
@@ -50,6 +50,10 @@ shaders! {
     SEA_TRANSFORM = "water/sea/transform" "shared/math";
     /// What water mirrors of the screen.
     WATER_SCREEN_MIRROR = "water/screen_mirror" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
+    /// What caustics need of a normal map.
+    WATER_LENS_MAP = "water/lens_map" "water/lens" "shared/math";
+    /// The light of the sun and the sky on water.
+    WATER_DAYLIGHT = "water/daylight" "water/day" "shared/color" "shared/math";
     /// The sun of a cubemap.
     WATER_SUN_FINDER = "water/sun_finder" "shared/color" "shared/math";
     /// A patch on its way to the CPU.
@@ -62,6 +66,8 @@ shaders! {
     SCENERY = "scenery/scenery" "scenery/noise" "shared/color" "shared/math";
     /// The baselines of `minamo bench`.
     BASELINE = "bench/baseline" "shared/math";
+    /// The baseline of its case `sea`.
+    PLAIN_SEA = "bench/plain_sea" "shared/math";
     /// A picture or a finished pane, drawn into a frame.
     PRESENT = "renderer/present" "shared/picture" "shared/color" "shared/math";
 }

@@ -113,6 +113,15 @@ impl Area {
         (self.max - self.min).max(IVec2::ZERO)
     }
 
+    pub fn count(self) -> i32 {
+        self.size().element_product()
+    }
+
+    /// The least area that holds them all.
+    pub fn around_all(areas: impl IntoIterator<Item = Self>) -> Self {
+        areas.into_iter().fold(Self::default(), Self::union)
+    }
+
     pub fn union(self, other: Self) -> Self {
         match (self.is_empty(), other.is_empty()) {
             (true, _) => other,

@@ -80,6 +80,12 @@ impl Picture {
         [self.rect.width, self.rect.height]
     }
 
+    /// The part of the texture that it is.
+    #[doc(hidden)]
+    pub fn viewport(&self) -> Viewport {
+        self.rect
+    }
+
     /// Width over height.
     pub fn aspect(&self) -> f32 {
         self.rect.aspect()

@@ -84,7 +84,7 @@ impl Water {
         Ok(view)
     }
 
-    /// Replaces the sky and the normal map. Call it also after writing new texels to the sky.
+    /// Replaces the sky and the normal map. Call it also after writing new texels to either.
     pub fn set_textures(&mut self, sky: &TextureView, normal_map: &TextureView) -> Result<()> {
         self.surface.set_textures(sky, normal_map)
     }

@@ -26,7 +26,8 @@ pub struct Rings {
 
 /// A spectral sea has waves of every length, so a finer mesh shows more of it.
 pub fn block_cells(params: &WaterParams) -> u32 {
-    if params.model == Model::Spectral { 64 } else { 32 }
+    let by_quality = if params.model == Model::Spectral { [20, 32, 64] } else { [16, 24, 32] };
+    by_quality[params.quality as usize]
 }
 
 impl Rings {

@@ -1,17 +1,20 @@
 #![doc = include_str!("../README.md")]
 
 mod buoyancy;
+mod daylight;
 mod effect;
 mod floating;
 mod horizon_mesh;
 mod host;
 mod hull;
+mod lens_map;
 mod lighting;
 mod mirror;
 mod noise;
 mod params;
 mod patch;
 mod patch_reader;
+mod programs;
 mod ripples;
 mod screen_mirror;
 mod sea;
@@ -29,7 +32,7 @@ pub use lighting::{Falloff, Fog, Lamp, Lighting, MAX_CASCADES, MAX_LAMPS, Planar
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Target, Viewport};
 pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use mirror::MirrorCamera;
-pub use params::{Model, Solver, WaterParams};
+pub use params::{Model, Quality, Solver, WaterParams};
 pub use patch::Patch;
 pub use ripples::Ripples;
 pub use view::WaterView;
@@ -41,6 +44,8 @@ const GRAVITY: f32 = 9.81;
 #[doc(hidden)]
 pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[
     uniform::WaterUniform::LAYOUT,
+    daylight::DayInputs::LAYOUT,
+    daylight::DaylightUniform::LAYOUT,
     host::HostUniform::LAYOUT,
     host::LampUniform::LAYOUT,
     screen_mirror::MirrorUniform::LAYOUT,

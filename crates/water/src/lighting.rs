@@ -163,6 +163,15 @@ pub struct PlanarReflection {
 }
 
 impl Lighting {
+    pub(crate) fn sky_gain(&self) -> f32 {
+        self.sky_brightness * self.exposure
+    }
+
+    /// `sky_from_world`, as a uniform holds it.
+    pub(crate) fn sky_columns(&self) -> [Vec4; 3] {
+        [0, 1, 2].map(|column| self.sky_from_world.col(column).extend(0.0))
+    }
+
     pub(crate) fn validate(&self, device: &Device) -> Result<()> {
         let at_least_zero =
             |what: &str, numbers: &[f32]| match numbers.iter().all(|number| (0.0..=1e20).contains(number)) {

@@ -25,6 +25,18 @@ minamo_core::choice! {
     }
 }
 
+minamo_core::choice! {
+    /// How much work the water does for each pixel.
+    pub enum Quality {
+        /// For a phone: a coarse mesh, no fine chop, and no reflection of the screen.
+        Low = "low",
+        /// For a game.
+        Medium = "medium",
+        /// For stills and film: more layers of chop, softer shadows, and a finer sea.
+        High = "high",
+    }
+}
+
 minamo_core::params! {
     /// How the water moves and looks. The world's unit is a metre.
     pub struct WaterParams for "water" {
@@ -109,6 +121,9 @@ minamo_core::params! {
         caustics: f32 = 0.9, [0.0, 2.0];
         /// Whether the water mirrors what is on screen (with a backdrop).
         mirror_scene: bool = true;
+        ["Surface (not classic)"]
+        /// How much work it does for each pixel. Low suits a phone.
+        quality: Quality = Quality::Medium;
     }
     presets {
         /// The widely taught effect: a bobbing, half-transparent square with rim light and specular.

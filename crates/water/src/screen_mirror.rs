@@ -1,6 +1,6 @@
 //! What level water mirrors of the host's frame. `screen_mirror.wgsl` has the method.
 
-use glam::{Mat4, Vec4};
+use glam::{Mat4, UVec2, Vec2, Vec4};
 use minamo_core::{Camera, Result, Target};
 use minamo_renderer::gpu::{self, Bindings, Blend, Pipelines, Recipe, Uniform, slot};
 use minamo_renderer::{Picture, PictureUniform, gpu_struct};
@@ -10,18 +10,23 @@ use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureV
 use crate::mirror;
 
 /// A ray crosses about this many blocks from the foot of the frame to its top.
-const BLOCKS_DOWN: u32 = 40;
+const BLOCKS_DOWN: u32 = 27;
+
+/// A thing's back is taken to be this many times as far away as its front.
+const THICKNESS: f32 = 1.08;
 
 gpu_struct! {
     pub struct MirrorUniform as "Mirror" {
         clip_from_world: Mat4,
         world_from_clip: Mat4,
-        depth_terms: Vec4,
+        clearance: Vec4,
         picture: PictureUniform,
+        thickness: Vec2,
+        columns: u32,
         level: f32,
-        side: f32,
         near: f32,
         block: f32,
+        unused: Vec2,
     }
 }
 
@@ -48,7 +53,7 @@ pub struct ScreenMirror {
 }
 
 fn block_side([_, height]: [u32; 2]) -> u32 {
-    (height / BLOCKS_DOWN).max(8).next_multiple_of(2)
+    (height / BLOCKS_DOWN).max(8).next_multiple_of(4)
 }
 
 impl ScreenMirror {
@@ -77,23 +82,44 @@ impl ScreenMirror {
         frame: Frame<'_>,
     ) -> Result<()> {
         let Frame { color, depths, target, camera, level } = frame;
+        let (world_from_clip, reversed_z) =
+            (camera.view.inverse() * camera.projection.inverse(), target.is_reversed_z(camera));
+        let (plane, size) = (world_from_clip.row(1) - world_from_clip.row(3) * level, UVec2::from(self.size).as_vec2());
+        let clearance =
+            Vec4::new(2.0 * plane.x / size.x, -2.0 * plane.y / size.y, plane.z, plane.w - plane.x + plane.y);
+        let [a, b, c, d] = camera.depth_terms().to_array();
+        let (factor, term) = match camera.is_orthographic() {
+            true => (THICKNESS, (THICKNESS - 1.0) * b / a),
+            false => (1.0 / THICKNESS, (1.0 / THICKNESS - 1.0) * d / c),
+        };
+        let squares = self.blocks.texture().size();
         let uniform = MirrorUniform {
             clip_from_world: camera.view_projection(),
-            world_from_clip: camera.view.inverse() * camera.projection.inverse(),
-            depth_terms: camera.depth_terms(),
+            world_from_clip,
+            clearance: clearance * mirror::side_of(camera, level),
             picture: color.uniform(),
+            thickness: Vec2::new(factor, if reversed_z { -term } else { term }),
+            columns: squares.width,
             level,
-            side: mirror::side_of(camera, level),
-            near: target.is_reversed_z(camera).into(),
+            near: reversed_z.into(),
             block: block_side(self.size) as f32,
+            unused: Vec2::ZERO,
         };
         self.uniform.write(queue, &uniform);
         let color = color.clone().encoding(color.encoding_in(target));
         // The first pass writes the blocks, so it binds something else in their place.
-        let passes = [("measure_block", &self.blocks, depths), ("reflect_frame", &self.picture, &self.blocks)];
-        for ((entry, output, blocks), bindings) in passes.into_iter().zip(&mut self.bindings) {
-            let recipe =
-                Recipe { fragment: Some(entry), blend: Blend::Replace, picture: Some(&color), ..Default::default() };
+        let passes = [
+            (["vertex", "measure_block"], &self.blocks, depths, 3),
+            (["place_square", "reflect_frame"], &self.picture, &self.blocks, 6 * squares.width * squares.height),
+        ];
+        for (([vertex, fragment], output, blocks, vertices), bindings) in passes.into_iter().zip(&mut self.bindings) {
+            let recipe = Recipe {
+                vertex,
+                fragment: Some(fragment),
+                blend: Blend::Replace,
+                picture: Some(&color),
+                ..Default::default()
+            };
             let pipeline =
                 pipelines.get(minamo_shaders::WATER_SCREEN_MIRROR, &Target::new(output.texture().format()), &recipe)?;
             let inputs = [
@@ -103,7 +129,9 @@ impl ScreenMirror {
                 View(depths),
                 View(blocks),
             ];
-            gpu::Prepared { pipeline, group: bindings.get(&pipelines.layout, &inputs)? }.fill(encoder, output);
+            let mut pass = gpu::pass(encoder, gpu::attachment(output, Some(wgpu::Color::TRANSPARENT)));
+            gpu::Prepared { pipeline, group: bindings.get(&pipelines.layout, &inputs)? }.set(&mut pass);
+            pass.draw(0..vertices, 0..1);
         }
         Ok(())
     }

@@ -13,8 +13,8 @@ pub fn pipelines(device: &Device) -> Pipelines {
 
 pub struct SunFinder {
     pub found: TextureView,
-    /// Whether `found` is of the sky as it is now.
-    pub is_current: bool,
+    /// The version of the sky that it was found in.
+    version: Option<u64>,
     bindings: Bindings,
 }
 
@@ -22,19 +22,23 @@ impl SunFinder {
     pub fn new(device: &Device) -> Result<Self> {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         let found = gpu::texture(device, &gpu::describe("the sky's sun", [2, 1], FORMAT, usage))?;
-        Ok(Self { found, is_current: false, bindings: Bindings::default() })
+        Ok(Self { found, version: None, bindings: Bindings::default() })
     }
 
-    pub fn update(&mut self, pipelines: &Pipelines, encoder: &mut CommandEncoder, sky: &TextureView) -> Result<()> {
-        if !self.is_current {
+    pub fn update(
+        &mut self,
+        pipelines: &Pipelines,
+        encoder: &mut CommandEncoder,
+        sky: &TextureView,
+        version: u64,
+    ) -> Result<()> {
+        if self.version != Some(version) {
             let recipe = Recipe { blend: Blend::Replace, ..Default::default() };
             let pipeline = pipelines.get(minamo_shaders::WATER_SUN_FINDER, &Target::new(FORMAT), &recipe)?;
             let group = self.bindings.get(&pipelines.layout, &[View(sky), Sampler(&pipelines.samplers.mipmapped)])?;
             Prepared { pipeline, group }.fill(encoder, &self.found);
         }
-        // A sky that can be drawn to may change in any frame.
-        self.is_current =
-            !sky.texture().usage().intersects(TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING);
+        self.version = Some(version);
         Ok(())
     }
 }

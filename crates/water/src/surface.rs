@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use glam::{Affine2, Mat2, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use minamo_core::{Error, Result};
-use minamo_renderer::gpu::{Layout, slot};
+use minamo_renderer::gpu::{self, Layout, slot};
 use minamo_renderer::{Geometry, Mesh, Sun, check_cubemap, check_sampled};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{CommandEncoder, Queue, TextureView};
 
 use crate::floating::{Floating, Lattice};
 use crate::horizon_mesh::{self, Rings};
+use crate::lens_map::LensMap;
 use crate::patch_reader::PatchReader;
 use crate::ripples::Ripples;
 use crate::sea::Sea;
@@ -40,6 +41,11 @@ impl Moment {
         self.disturbance.as_ref()?.foam.as_ref()
     }
 
+    /// The longer side of a cell of bounded water, in the world.
+    pub fn square_cell(&self, cells: u32) -> f32 {
+        self.transform.x_axis.length().max(self.transform.z_axis.length()) * self.params.size / cells as f32
+    }
+
     /// Whether the host has left the sun for the water to find.
     pub fn takes_sun_from_sky(&self) -> bool {
         self.sun == Sun::default() && self.params.model != Model::Classic
@@ -58,11 +64,14 @@ pub enum Shape {
 pub struct Surface {
     pub shared: Shared,
     pub sky: TextureView,
+    /// Counts up whenever the sky may have changed.
+    pub sky_version: u64,
     pub normal_map: TextureView,
     pub noise: TextureView,
     pub waves: Waves,
     pub moment: Option<Moment>,
     pub sun_finder: SunFinder,
+    pub lens_map: LensMap,
     pub sea: Option<Sea>,
     /// For the disturbance, the flow map and the bed.
     readers: [PatchReader; 3],
@@ -77,11 +86,13 @@ impl Surface {
     pub fn new(shared: Shared, sky: &TextureView, normal_map: &TextureView) -> Result<Self> {
         Ok(Self {
             sun_finder: SunFinder::new(shared.device())?,
+            lens_map: LensMap::new(shared.device())?,
             sea: None,
             readers: Default::default(),
             ripples: Ripples::default(),
             updates_to_read: AtomicU32::new(0),
             sky: sky.clone(),
+            sky_version: 0,
             normal_map: normal_map.clone(),
             noise: shared.no_color.clone(),
             waves: Waves::new(&WaterParams::DEFAULT, Mat4::IDENTITY, Duration::ZERO, None),
@@ -106,7 +117,7 @@ impl Surface {
             Layout::new(device, &[slot::CUBE, slot::TEXTURE]).bind(&[View(sky), View(normal_map)])?;
         }
         (self.sky, self.normal_map) = (sky.clone(), normal_map.clone());
-        self.sun_finder.is_current = false;
+        (self.sky_version, self.lens_map.is_current) = (self.sky_version + 1, false);
         Ok(())
     }
 
@@ -156,8 +167,12 @@ impl Surface {
         if params.model != Model::Classic {
             self.noise = self.shared.noise.get_or_init(|| noise::upload(device, queue)).clone()?;
         }
+        self.sky_version += u64::from(gpu::may_be_drawn_to(&self.sky));
         if moment.takes_sun_from_sky() {
-            self.sun_finder.update(&self.shared.sun_finder, encoder, &self.sky)?;
+            self.sun_finder.update(&self.shared.sun_finder, encoder, &self.sky, self.sky_version)?;
+        }
+        if params.model != Model::Classic && params.caustics > 0.0 {
+            self.lens_map.update(&self.shared, encoder, &self.normal_map)?;
         }
         let left = self.updates_to_read.get_mut();
         *left = left.saturating_sub(1);

@@ -1,18 +1,22 @@
 //! How one camera sees the water.
 
 use glam::{Vec2, Vec3Swizzles};
-use minamo_core::{Camera, Encoding, Error, Inspect, Result, Target};
-use minamo_renderer::gpu::{Bindings, Blend, DepthUse, Recipe, Uniform};
-use minamo_renderer::{Backdrop, Grab, Mesh, Picture, Vertex};
+use minamo_core::{Camera, Error, Inspect, Result, Target};
+use minamo_renderer::gpu::{self, Bindings, Uniform};
+use minamo_renderer::{Backdrop, Grab, Mesh, Picture, parallel};
 use wgpu::BindingResource::{Sampler, TextureView as View};
-use wgpu::{BindGroup, CommandEncoder, Device, Queue, RenderPipeline, TextureView};
+use wgpu::{BindGroup, CommandEncoder, Device, Queue, TextureView};
 
+use crate::daylight::Daylight;
 use crate::host::HostUniform;
+use crate::programs::{Programs, SHAFT_FORMAT, Situation, Wanted, has_layers};
 use crate::screen_mirror::{Frame, ScreenMirror};
 use crate::surface::{Moment, Shape, Surface};
 use crate::uniform::WaterUniform;
-use crate::waves::spectral::Spectral;
-use crate::{Lighting, Model};
+use crate::{Lighting, Model, Quality};
+
+/// The size of the picture of the shafts of light, whatever the frame's.
+const SHAFT_MAP: [u32; 2] = [320, 180];
 
 /// Along a side of the grid of puffs. `spray.wgsl` has the same number.
 const SPRAY_CELLS: u32 = 96;
@@ -27,22 +31,22 @@ pub struct WaterView {
     pub lighting: Lighting,
     target: Target,
     grab: Grab,
+    daylight: Daylight,
     screen_mirror: Option<ScreenMirror>,
     /// The depth of all the layers of the shadow map.
     shadows: Option<TextureView>,
     uniform: Uniform<WaterUniform>,
     host: Box<Uniform<HostUniform>>,
-    bindings: Bindings,
+    /// Made when the camera first dives.
+    shaft_map: Option<TextureView>,
+    /// With that map, and without it for the pass that draws it.
+    bindings: Bindings<2>,
     prepared: Option<Prepared>,
 }
 
 struct Prepared {
     group: BindGroup,
-    surface: RenderPipeline,
-    /// Comes first, where the water is blended into an encoded target.
-    tint: Option<RenderPipeline>,
-    underwater: Option<RenderPipeline>,
-    spray: Option<RenderPipeline>,
+    programs: Programs,
     mesh: Mesh,
     instances: u32,
     focus: Vec2,
@@ -59,10 +63,12 @@ impl WaterView {
             inspect: Inspect::Off,
             target: *target,
             grab: Grab::new(device, target),
+            daylight: Daylight::new(device)?,
             uniform: Uniform::new(device),
             lighting: Lighting::default(),
             screen_mirror: None,
             shadows: None,
+            shaft_map: None,
             host: Box::new(Uniform::new(device)),
             bindings: Bindings::default(),
             prepared: None,
@@ -87,19 +93,19 @@ impl WaterView {
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
         let Some(prepared) = &self.prepared else { return };
         pass.set_bind_group(0, &prepared.group, &[]);
-        for pipeline in prepared.tint.iter().chain([&prepared.surface]) {
+        for pipeline in prepared.programs.tint.iter().chain([&prepared.programs.surface]) {
             pass.set_pipeline(pipeline);
             prepared.mesh.draw(pass, 0..prepared.instances);
         }
-        if let Some(spray) = &prepared.spray {
+        if let Some(spray) = &prepared.programs.spray {
             pass.set_pipeline(spray);
-            pass.draw(0..6, 0..SPRAY_CELLS * SPRAY_CELLS);
+            pass.draw(0..6 * SPRAY_CELLS * SPRAY_CELLS, 0..1);
         }
     }
 
     /// As [`Water::draw_underwater`](crate::Water::draw_underwater).
     pub fn draw_underwater(&self, pass: &mut wgpu::RenderPass<'_>) {
-        if let Some(Prepared { group, underwater: Some(pipeline), .. }) = &self.prepared {
+        if let Some(Prepared { group, programs: Programs { underwater: Some(pipeline), .. }, .. }) = &self.prepared {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, group, &[]);
             pass.draw(0..3, 0..1);
@@ -131,80 +137,60 @@ impl WaterView {
                 "the water's backdrop has no depth; add it with `Backdrop::depth`, or call `prepare`".into(),
             ));
         }
-        let is_natural = params.model != Model::Classic;
-        let grabbed = backdrop.filter(|_| is_natural).map(|backdrop| self.capture(encoder, backdrop)).transpose()?;
-        let picture = grabbed.as_ref().map(|(color, _)| color);
-        self.mirror_screen(surface, queue, encoder, grabbed.as_ref().filter(|_| params.mirror_scene))?;
-        let group = self.bind(surface, moment, grabbed.as_ref())?;
+        let backdrop = backdrop.filter(|_| params.model != Model::Classic);
+        let color = backdrop.map(|backdrop| self.grab.capture(encoder, backdrop)).transpose()?;
+        let mirrors_screen =
+            params.mirror_scene && params.quality != Quality::Low && self.lighting.reflection.is_none();
+        let (is_diving, is_sunk) = self.immersion(surface, moment);
+        let wanted = Wanted::new(
+            self,
+            surface,
+            moment,
+            shape,
+            Situation { has_backdrop: color.is_some(), mirrors_screen, is_diving },
+        );
 
-        let (lighting, eye, (is_diving, is_sunk)) =
-            (&self.lighting, self.camera.eye(), self.immersion(surface, moment));
-        // Through five times `clarity`, next to nothing of the background shows.
-        let is_blended = is_natural && grabbed.is_none() && params.depth < 5.0 * params.clarity;
-        let is_tinted = is_blended && self.target.encoding == Encoding::Srgb && self.inspect == Inspect::Off;
-        let switches = [
-            ("ENDLESS", matches!(shape, Shape::Endless(_))),
-            ("WAVES", params.height() > 0.0),
-            ("NORMALS", params.normal_strength > 0.0),
-            ("TWO_PHASES", params.flow_speed > 0.0 || moment.loop_period.is_some()),
-            ("FLOW_MAP", moment.flow.is_some()),
-            ("DISTURBED", moment.disturbance.is_some()),
-            ("BACKDROP", grabbed.is_some()),
-            ("FOAM", params.foam > 0.0),
-            ("CAUSTICS", params.caustics > 0.0),
-            ("ACCENTS", params.rim + params.specular_gain > 0.0),
-            ("MIRROR", self.mirror().is_some()),
-            ("SUN_FROM_SKY", moment.takes_sun_from_sky()),
-            ("FOG", lighting.fog.is_some()),
-            ("SHADOW", self.shadows.is_some()),
-            ("SHADOW_LAYERS", self.shadows.as_ref().is_some_and(has_layers)),
-            ("LAMPS", !lighting.lamps.is_empty()),
-            ("HULLS", !moment.hulls.is_empty()),
-            ("DIVING", is_diving),
-            ("WAKE", moment.wake_foam().is_some()),
-            ("TINTED", is_tinted),
-            ("BED", moment.bed.is_some() && surface.sea.is_some()),
-        ];
-        let recipe = Recipe {
-            switches: &switches,
-            buffers: &[Vertex::LAYOUT],
-            depth: DepthUse::Write,
-            inspect: self.inspect,
-            picture,
-            ..Default::default()
+        // The first time, both of these compile shaders.
+        let (is_first, target) = (self.prepared.is_none(), self.target);
+        let mut grab_the_rest = || {
+            self.daylight.update(surface, moment, &self.lighting, queue, encoder)?;
+            let grab = |(backdrop, color): (Backdrop<'_>, &Picture)| {
+                self.grab_the_rest(surface, queue, encoder, backdrop, color, mirrors_screen)
+            };
+            backdrop.zip(color.as_ref()).map(grab).transpose()
         };
-        let compile = |recipe: Recipe<'_>| shared.pipelines.get(surface.waves.shader(), &self.target, &recipe);
-        let tint =
-            Recipe { fragment: Some("tint_fragment"), blend: Blend::Multiply, depth: DepthUse::Test, ..recipe.clone() };
-        let underwater = Recipe {
-            vertex: "underwater_vertex",
-            fragment: Some("underwater_fragment"),
-            buffers: &[],
-            depth: DepthUse::Test,
-            ..recipe.clone()
+        let compile = || wanted.compile(&shared.pipelines, &target, color.as_ref());
+        let (depths, programs) = match is_first {
+            true => parallel::both(shared.device(), grab_the_rest, compile),
+            false => (grab_the_rest(), compile()),
         };
-        let spray = Recipe { vertex: "spray_vertex", fragment: Some("spray_fragment"), ..underwater.clone() };
-        let has_spray = surface.waves.spectral().is_some_and(Spectral::throws_spray)
-            && params.is_endless()
-            && self.inspect == Inspect::Off;
-        let is_submerged =
-            is_diving && grabbed.is_some() && self.inspect == Inspect::Off && surface.covers(moment, eye);
+        let (grabbed, programs) = (color.clone().zip(depths?), programs?);
+        self.screen_mirror.take_if(|_| !mirrors_screen || grabbed.is_none());
 
-        let mut uniform = WaterUniform::new(surface, moment, self, shape, picture);
+        if let Some(pipeline) = programs.shafts.clone() {
+            let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::TEXTURE_BINDING;
+            let create =
+                || gpu::texture(shared.device(), &gpu::describe("the shafts of light", SHAFT_MAP, SHAFT_FORMAT, usage));
+            let map = self.shaft_map.take().map_or_else(create, Ok)?;
+            gpu::Prepared { pipeline, group: self.bind(surface, moment, grabbed.as_ref())? }.fill(encoder, &map);
+            self.shaft_map = Some(map);
+        }
+        let mut uniform = WaterUniform::new(surface, moment, self, shape, color.as_ref());
         uniform.is_sunk = (is_sunk && shape != Shape::Own).into();
         self.prepared = Some(Prepared {
-            group,
-            surface: compile(recipe)?,
-            tint: is_tinted.then(|| compile(tint)).transpose()?,
-            underwater: is_submerged.then(|| compile(underwater)).transpose()?,
-            spray: has_spray.then(|| compile(spray)).transpose()?,
+            group: self.bind(surface, moment, grabbed.as_ref())?,
+            programs,
             mesh: mesh.clone(),
             instances: if matches!(shape, Shape::Endless(_)) { uniform.choose_blocks() } else { 1 },
             focus: uniform.focus(),
         });
         self.uniform.write(queue, &uniform);
+        let lighting = &self.lighting;
         if lighting.shadow.is_some() || !lighting.lamps.is_empty() || !moment.hulls.is_empty() {
-            self.host.write(queue, &HostUniform::new(lighting, &moment.hulls, eye, &self.camera.view_projection()));
+            self.host.write(
+                queue,
+                &HostUniform::new(lighting, &moment.hulls, self.camera.eye(), &self.camera.view_projection()),
+            );
         }
         Ok(())
     }
@@ -225,23 +211,29 @@ impl WaterView {
         (heights.iter().any(|height| *height < doubt), heights.iter().all(|height| *height < -doubt))
     }
 
-    fn capture(&mut self, encoder: &mut CommandEncoder, backdrop: Backdrop<'_>) -> Result<Grabbed> {
-        let color = self.grab.capture(encoder, backdrop)?;
-        Ok((color, self.grab.capture_depth(encoder, &backdrop, backdrop.rect(), self.is_reversed_z())?))
-    }
-
-    fn mirror_screen(
+    /// Grabs the depth that goes with `color`, and draws what the water mirrors of the two.
+    fn grab_the_rest(
         &mut self,
         surface: &Surface,
         queue: &Queue,
         encoder: &mut CommandEncoder,
-        grabbed: Option<&Grabbed>,
-    ) -> Result<()> {
-        let old = self.screen_mirror.take();
-        let Some((color, depths)) = grabbed.filter(|_| self.lighting.reflection.is_none()) else { return Ok(()) };
-        let frame = Frame { color, depths, target: &self.target, camera: &self.camera, level: surface.waves.level() };
-        let mirror = self.screen_mirror.insert(ScreenMirror::fit(old, surface.shared.device(), color.size())?);
-        mirror.record(&surface.shared.screen_mirror, queue, encoder, frame)
+        backdrop: Backdrop<'_>,
+        color: &Picture,
+        mirrors_screen: bool,
+    ) -> Result<TextureView> {
+        let depths = self.grab.capture_depth(encoder, &backdrop, backdrop.rect(), self.is_reversed_z())?;
+        if mirrors_screen {
+            let frame = Frame {
+                color,
+                depths: &depths,
+                target: &self.target,
+                camera: &self.camera,
+                level: surface.waves.level(),
+            };
+            let mirror = ScreenMirror::fit(self.screen_mirror.take(), surface.shared.device(), color.size())?;
+            self.screen_mirror.insert(mirror).record(&surface.shared.screen_mirror, queue, encoder, frame)?;
+        }
+        Ok(depths)
     }
 
     /// The picture of the mirrored scene, if there is one.
@@ -270,7 +262,7 @@ impl WaterView {
             self.uniform.binding(),
             self.host.binding(),
             Sampler(&shared.pipelines.samplers.mipmapped),
-            Sampler(&shared.repeated),
+            Sampler(&shared.repeated[moment.params.quality as usize]),
             Sampler(&shared.pipelines.samplers.flat),
             Sampler(&shared.shadow_samplers[usize::from(shadow.is_some_and(|shadow| shadow.reversed_z))]),
             View(&surface.sky),
@@ -281,17 +273,15 @@ impl WaterView {
             View(grabbed.map_or(&shared.no_color, |(color, _)| color.view())),
             View(&mirror),
             View(grabbed.map_or(&shared.no_integers, |(_, depths)| depths)),
-            View(&surface.sun_finder.found),
+            self.daylight.buffer.as_entire_binding(),
             View(shadows(false)),
             View(shadows(true)),
             View(surface.sea.as_ref().map_or(&shared.no_sea, |sea| &sea.maps)),
             View(moment.bed.as_ref().map_or(&shared.no_color, |bed| &bed.view)),
             View(moment.wake_foam().unwrap_or(&shared.no_color)),
+            View(&surface.lens_map.view),
+            View(self.shaft_map.as_ref().unwrap_or(&shared.no_color)),
         ];
         self.bindings.get(&shared.pipelines.layout, &inputs)
     }
-}
-
-fn has_layers(view: &TextureView) -> bool {
-    view.texture().depth_or_array_layers() > 1
 }

@@ -41,8 +41,8 @@ struct Bump {
 // Each cell's height, its height one step ago, and its foam.
 @group(0) @binding(2) var<storage> state: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> next_state: array<vec4f>;
-// Clenshaw's last two sums, between dispatches.
-@group(0) @binding(4) var<storage, read_write> sums: array<vec2f>;
+// What `load_cell` gives, between dispatches. Two halves take turns.
+@group(0) @binding(4) var<storage, read_write> sums: array<vec4f>;
 @group(0) @binding(5) var levels: texture_2d<u32>;
 @group(0) @binding(6) var field: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(7) var foam: texture_storage_2d<rgba8unorm, write>;
@@ -51,7 +51,11 @@ const ACROSS = 16u;
 const DOWN = 15u;
 const TILE = vec2i(i32(ACROSS) * 4, i32(DOWN) * 4);
 
-var<workgroup> tile: array<vec4f, ACROSS * DOWN * 4u>;
+const THREADS = ACROSS * DOWN;
+
+// Where neighbouring threads swap their top and bottom rows, and what their left and right columns add to the next.
+var<workgroup> rim_rows: array<vec4f, THREADS * 2u>;
+var<workgroup> contributions: array<vec4f, THREADS * 2u>;
 
 // Beyond the grid lies its other side, or else its rim, which is a wall.
 fn within(cell: vec2i) -> vec2i {
@@ -63,6 +67,10 @@ fn within(cell: vec2i) -> vec2i {
 
 fn index_of(cell: vec2i) -> u32 {
     return u32(cell.y * job.cells.x + cell.x);
+}
+
+fn sum_index(cell: vec2i, half: u32) -> u32 {
+    return index_of(cell) + half * u32(job.cells.x * job.cells.y);
 }
 
 fn openness(cell: vec2i) -> f32 {
@@ -101,12 +109,12 @@ fn term(j: i32) -> f32 {
 // A cell's height, whether it is wet, and its last two sums.
 fn load_cell(at: vec2i) -> vec4f {
     let cell = within(at);
+    if job.first_pass > 0 {
+        return sums[sum_index(cell, job.sums_from)];
+    }
     let wet = f32(openness(cell) > 0.0);
     let height = state[index_of(cell)].x * wet;
-    if job.first_pass == 0 {
-        return vec4f(height, wet, term(job.term_count - 1) * height, 0.0);
-    }
-    return vec4f(height, wet, sums[index_of(cell) * 2u + job.sums_from]);
+    return vec4f(height, wet, term(job.term_count - 1) * height, 0.0);
 }
 
 // The same four, each as a vector along the row.
@@ -114,31 +122,39 @@ fn load_row(at: vec2i) -> mat4x4f {
     return transpose(mat4x4f(load_cell(at), load_cell(at + vec2i(1, 0)), load_cell(at + vec2i(2, 0)), load_cell(at + vec2i(3, 0))));
 }
 
-// A row's cells, and the sums of their left and right neighbours.
-fn read_row(index: u32) -> mat2x4f {
-    let here = tile[index];
-    return mat2x4f(here, vec4f(tile[max(index, 1u) - 1u].w, here.xyz) + vec4f(here.yzw, tile[min(index + 1u, ACROSS * DOWN * 4u - 1u)].x));
+// What cells add to those on their left and right. `around` is the sum of their upper and lower neighbours.
+fn contribution_of(h: vec4f, around: vec4f) -> vec4f {
+    return 0.25 * h + 0.0625 * around;
 }
 
-fn stencil_row(above: mat2x4f, here: mat2x4f, below: mat2x4f) -> vec4f {
-    return (above[0] + below[0] + here[1] - here[0]) * 0.25 + (above[1] + below[1]) * 0.0625;
+fn column_contribution(block: mat4x4f, above: vec4f, below: vec4f, x: u32) -> vec4f {
+    let h = vec4f(block[0][x], block[1][x], block[2][x], block[3][x]);
+    return contribution_of(h, vec4f(above[x], h.xyz) + vec4f(h.yzw, below[x]));
 }
 
-fn stencil(block: mat4x4f, thread: vec2u) -> mat4x4f {
-    let first = thread.y * 4u * ACROSS + thread.x;
+fn stencil_row(h: vec4f, around: vec4f, left: f32, right: f32) -> vec4f {
+    let contribution = contribution_of(h, around);
+    return vec4f(left, contribution.xyz) + vec4f(contribution.yzw, right) + 0.25 * (around - h);
+}
+
+// Threads on the tile's rim read some other thread's cells. That is wrong, but only in the halo.
+fn stencil(h: mat4x4f, me: u32) -> mat4x4f {
+    rim_rows[me] = h[0];
+    rim_rows[me + THREADS] = h[3];
     workgroupBarrier();
-    tile[first] = block[0];
-    tile[first + ACROSS] = block[1];
-    tile[first + 2u * ACROSS] = block[2];
-    tile[first + 3u * ACROSS] = block[3];
+    let above = rim_rows[me + THREADS - ACROSS];
+    let below = rim_rows[me + ACROSS];
+    contributions[me] = column_contribution(h, above, below, 0u);
+    contributions[me + THREADS] = column_contribution(h, above, below, 3u);
     workgroupBarrier();
-    let above = read_row(max(first, ACROSS) - ACROSS);
-    let a = read_row(first);
-    let b = read_row(first + ACROSS);
-    let c = read_row(first + 2u * ACROSS);
-    let d = read_row(first + 3u * ACROSS);
-    let below = read_row(first + select(4u * ACROSS, 0u, thread.y == DOWN - 1u));
-    return mat4x4f(stencil_row(above, a, b), stencil_row(a, b, c), stencil_row(b, c, d), stencil_row(c, d, below));
+    let left = contributions[me + THREADS - 1u];
+    let right = contributions[me + 1u];
+    return mat4x4f(
+        stencil_row(h[0], above + h[1], left.x, right.x),
+        stencil_row(h[1], h[0] + h[2], left.y, right.y),
+        stencil_row(h[2], h[1] + h[3], left.z, right.z),
+        stencil_row(h[3], h[2] + below, left.w, right.w),
+    );
 }
 
 fn times(a: mat4x4f, b: mat4x4f) -> mat4x4f {
@@ -153,25 +169,25 @@ fn speed_row(at: vec2i, m: vec4f) -> vec4f {
     return vec4f(speed_of(at, m.x), speed_of(at + vec2i(1, 0), m.y), speed_of(at + vec2i(2, 0), m.z), speed_of(at + vec2i(3, 0), m.w));
 }
 
-fn store_cell(cell: vec2i, core: vec4i, last: f32, older: f32) {
+// `held` is as `load_cell` gives it.
+fn store_cell(cell: vec2i, core: vec4i, held: vec4f) {
     if !inside(cell, core) {
         return;
     }
-    let index = index_of(cell);
     if job.first_pass + job.passes < job.term_count {
-        sums[index * 2u + 1u - job.sums_from] = vec2f(last, older);
+        sums[sum_index(cell, 1u - job.sums_from)] = held;
     } else {
-        let before = state[index];
-        let open = openness(cell);
-        next_state[index] = vec4f(older + open * job.keep * last, before.x * f32(open > 0.0), before.z * job.foam_keep, 0.0);
+        let foam = state[index_of(cell)].z * job.foam_keep;
+        next_state[index_of(cell)] = vec4f(held.w + openness(cell) * job.keep * held.z, held.x, foam, 0.0);
     }
 }
 
-fn store_row(at: vec2i, core: vec4i, last: vec4f, older: vec4f) {
-    store_cell(at, core, last.x, older.x);
-    store_cell(at + vec2i(1, 0), core, last.y, older.y);
-    store_cell(at + vec2i(2, 0), core, last.z, older.z);
-    store_cell(at + vec2i(3, 0), core, last.w, older.w);
+fn store_row(at: vec2i, core: vec4i, row: mat4x4f) {
+    let cells = transpose(row);
+    store_cell(at, core, cells[0]);
+    store_cell(at + vec2i(1, 0), core, cells[1]);
+    store_cell(at + vec2i(2, 0), core, cells[2]);
+    store_cell(at + vec2i(3, 0), core, cells[3]);
 }
 
 @compute @workgroup_size(ACROSS, DOWN)
@@ -188,7 +204,7 @@ fn run_passes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
     // The series' terms count down to 0, and one more pass blurs the water's speed.
     let first_term = job.term_count - 2 - job.first_pass;
     for (var j = first_term; j > first_term - job.passes; j--) {
-        let spread = times(stencil(last, thread.xy), wet);
+        let spread = times(stencil(last, thread.y * ACROSS + thread.x), wet);
         if j > 0 {
             let sum = heights * term(j) + spread * 2.0 - older;
             older = last;
@@ -205,10 +221,10 @@ fn run_passes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
     }
 
     let core = vec4i(start, min(start + TILE - 2 * job.passes, job.cells));
-    store_row(at, core, last[0], older[0]);
-    store_row(at + NEXT_ROW, core, last[1], older[1]);
-    store_row(at + 2 * NEXT_ROW, core, last[2], older[2]);
-    store_row(at + 3 * NEXT_ROW, core, last[3], older[3]);
+    store_row(at, core, mat4x4f(heights[0], wet[0], last[0], older[0]));
+    store_row(at + NEXT_ROW, core, mat4x4f(heights[1], wet[1], last[1], older[1]));
+    store_row(at + 2 * NEXT_ROW, core, mat4x4f(heights[2], wet[2], last[2], older[2]));
+    store_row(at + 3 * NEXT_ROW, core, mat4x4f(heights[3], wet[3], last[3], older[3]));
 }
 
 fn height(cell: vec2i) -> f32 {

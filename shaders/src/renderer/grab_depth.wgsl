@@ -18,12 +18,22 @@ fn from_single(@builtin(position) pixel: vec4f) -> @location(0) u32 {
     return bitcast<u32>(textureSampleLevel(single, unfiltered, pixel.xy / vec2f(textureDimensions(single)), 0.0).r);
 }
 
+fn nearer(a: f32, b: f32) -> f32 {
+    return select(min(a, b), max(a, b), REVERSED_Z);
+}
+
+fn nearer_of_two(pixel: vec2i, first: i32) -> f32 {
+    return nearer(textureLoad(multisampled, pixel, first).r, textureLoad(multisampled, pixel, first + 1).r);
+}
+
 @fragment
-fn from_multisampled(@builtin(position) pixel: vec4f) -> @location(0) u32 {
-    var nearest = textureLoad(multisampled, vec2i(pixel.xy), 0).r;
-    for (var i = 1; i < i32(textureNumSamples(multisampled)); i++) {
-        let depth = textureLoad(multisampled, vec2i(pixel.xy), i).r;
-        nearest = select(min(nearest, depth), max(nearest, depth), REVERSED_Z);
+fn from_multisampled(@builtin(position) position: vec4f) -> @location(0) u32 {
+    let pixel = vec2i(position.xy);
+    let count = i32(textureNumSamples(multisampled));
+    // The usual four are loaded at once. In a loop, each load would wait for the last.
+    var nearest = nearer(nearer_of_two(pixel, 0), nearer_of_two(pixel, min(count, 4) - 2));
+    for (var i = 4; i < count; i += 2) {
+        nearest = nearer(nearest, nearer_of_two(pixel, i));
     }
     return bitcast<u32>(nearest);
 }

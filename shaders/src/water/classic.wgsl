@@ -12,7 +12,7 @@ fn classic_normal(in: Varyings) -> vec3f {
     var up = cross(normalize(along_v), normalize(along_u));
     up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
 
-    let detail = seen_normal(in.uv * water.normal_tiles, flow_at(in.rest.xz));
+    let detail = seen_normal(in.uv * water.normal_tiles, flow_at(in.rest.xz), 0.0);
     let lean = normalize(along_u) * detail.x + normalize(along_v) * detail.y;
     var normal = lean * water.normal_strength + up * max(detail.z, 1e-3);
     if DISTURBED {

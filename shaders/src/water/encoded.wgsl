@@ -23,21 +23,23 @@ fn background_tint(world: vec3f, view: vec3f) -> vec3f {
     }
     let path = assumed_path(view);
     let body = Shade(scattered(path, 0.0) * daylight(1.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
-    let shade = cover_with(body, sky_light(reflect(-view, UP), 0.2), reflectance(abs(view.y) + 0.05));
+    let shade = cover_with(body, sky_light(reflect(-view, UP), 0.2 * 0.2), reflectance(abs(view.y) + 0.05));
     let slope = blend_line(vec4f(shade.own, min(1.0 - shade.through.g, 0.999)))[1];
     return slope / max(max(slope.r, slope.g), max(slope.b, 1e-9));
 }
 
 @fragment
 fn tint_fragment(in: Varyings) -> @location(0) vec4f {
-    find_daylight();
-    if is_in_a_hull(in.world) {
+    if is_in_a_hull(in.world, in.near.y) {
         discard;
     }
     return vec4f(background_tint(in.world, view_at(in.world)), 1.0);
 }
 
 fn blend_as_linear(color: vec4f, world: vec3f, view: vec3f) -> vec4f {
+    if color.a > 0.998 && !TINTED {
+        return vec4f(linear_to_srgb(color.rgb), 1.0);
+    }
     let line = blend_line(color);
     let tint = background_tint(world, view);
     let through = dot(line[1], tint) / max(dot(tint, tint), 1e-9);

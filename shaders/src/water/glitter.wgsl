@@ -1,4 +1,4 @@
-// The reflections of the sun and of lamps, in slopes that are normally distributed about the pixel's (Cox and Munk).
+// The reflections of the sun, in slopes that are normally distributed about the pixel's (Cox and Munk).
 
 // Waves hide each other at a glance, which keeps the light finite there.
 const LEAST_FACING = 0.25;
@@ -13,24 +13,18 @@ const MERGING_FOOTPRINT = vec2f(0.4, 12.0);
 const SHEEN_SHARE = 0.035;
 const BRIGHTEST_SHEEN = 0.55;
 const BRIGHTEST_SPARKLE = 6.0;
+// Nothing shows of a light whose slope misses by more than the root of this many variances.
+const FURTHEST_MISS = 8.0;
 
-// How far the slope that would mirror `light` is from `slope`, and what a density of slopes there is worth.
-struct Glint {
-    miss: vec2f,
-    weight: f32,
+// The slope that would mirror `light` to the eye.
+fn mirroring_slope(light: vec3f, view: vec3f) -> vec2f {
+    return -(light.xz + view.xz) / max(light.y + view.y, 1e-3);
 }
 
-fn glint(slope: vec2f, light: vec3f, view: vec3f) -> Glint {
-    let halfway = halfway_between(light, view);
-    let upright = max(halfway.y, 0.05);
-    let facing = max(dot(normalize(vec3f(-slope.x, 1.0, -slope.y)), view), LEAST_FACING);
-    let weight = water.glitter * fresnel(dot(view, halfway)) / (4.0 * facing * pow(upright, 4.0));
-    return Glint(-halfway.xz / upright - slope, weight);
-}
-
-// The density of slopes, times π.
-fn slope_density(miss: vec2f, variance: f32) -> f32 {
-    return exp(-dot(miss, miss) / variance) / variance;
+// What a density of slopes there is worth, times π. The water faces the eye by `facing`.
+fn glint_weight(light: vec3f, view: vec3f, facing: f32) -> f32 {
+    let steepness = 1.0 + dot(mirroring_slope(light, view), mirroring_slope(light, view));
+    return water.glitter * fresnel(length(light + view) / 2.0) * steepness * steepness / (4.0 * max(facing, LEAST_FACING));
 }
 
 // Four numbers from 0 to 1 for each cell.
@@ -38,69 +32,51 @@ fn cell_noise(cell: vec3u) -> vec4f {
     var bits = (cell.x * 0x9e3779b1u) ^ (cell.y * 0x85ebca77u) ^ (cell.z * 0xc2b2ae3du);
     bits = (bits ^ (bits >> 15u)) * 0x2c1b3c6du;
     bits = (bits ^ (bits >> 12u)) * 0x297a2d39u;
-    bits ^= bits >> 15u;
-    return (vec4f((vec4u(bits) >> vec4u(0u, 8u, 16u, 24u)) & vec4u(255u)) + 0.5) / 256.0;
+    // Each byte becomes the start of the mantissa of a float from 1 to 2, which is faster than converting it.
+    let bytes = vec4u(bits << 15u, bits << 7u, bits >> 1u, bits >> 9u) & vec4u(0x7f8000u);
+    return bitcast<vec4f>(bytes | vec4u(0x3f804000u)) - 1.0;
 }
+
+// Added to a whole number, this leaves it in the low bits of the float.
+const LOW_BITS = 12582912.0;
 
 // The same light on average, but as sparkles. The water is cut into facets a few pixels wide, which stay where they
 // are in the world. Each has a slope of its own that circles, and flashes as that passes the one that mirrors the sun.
-fn sparkle(rest: vec2f, pixel: mat2x2f, sun: Glint, variance: f32) -> f32 {
+// `miss` is in deviations of the slope, and `peak` is the light where it is 0.
+fn sparkle(rest: vec2f, pixel: mat2x2f, miss: vec2f, peak: f32) -> f32 {
     // Glitter lies towards the sun, so that is the way in which the view foreshortens it.
-    let angle = round(atan2(day.sun.z, day.sun.x + 1e-6) * (16.0 / PI)) * (PI / 16.0);
-    let turn = mat2x2f(cos(angle), -sin(angle), sin(angle), cos(angle));
+    let turn = mat2x2f(day.heading.x, -day.heading.y, day.heading.y, day.heading.x);
     let turned = turn * pixel;
-    let footprint = max(sqrt(turned[0] * turned[0] + turned[1] * turned[1]), vec2f(1e-6));
-    let level = ceil(log2(footprint * FACET_PIXELS));
-    let at = turn * rest * exp2(-level);
-    let random = cell_noise(bitcast<vec3u>(vec3i(vec2i(floor(at)), i32(level.x * 64.0 + level.y))));
+    let footprint2 = turned[0] * turned[0] + turned[1] * turned[1] + 1e-12;
+    // A facet's sides are the next powers of two. They come from a float's exponent, and `level` is biased by 64.
+    let level = ((bitcast<vec2u>(footprint2 * (FACET_PIXELS * FACET_PIXELS)) >> vec2u(23u)) + 3u) >> vec2u(1u);
+    let scale = bitcast<vec2f>((191u - level) << vec2u(23u));
+    let at = turn * rest * scale;
+    let cell = floor(at);
+    let random = cell_noise(vec3u(bitcast<vec2u>(cell + LOW_BITS), level.x * 64u + level.y));
 
-    let side = exp2(level) / footprint;
-    let off_center = fract(at) * side - mix(vec2f(1.0), side - 1.0, random.xy);
+    let side = inverseSqrt(footprint2 * scale * scale);
+    let off_center = (at - cell) * side - mix(vec2f(1.0), side - 1.0, random.xy);
     let spot = saturate(1.0 - dot(off_center, off_center) / (SPARKLE_RADIUS * SPARKLE_RADIUS));
     let spot_area = PI * SPARKLE_RADIUS * SPARKLE_RADIUS / 3.0;
 
-    let phase = random.z * TAU + water.twinkle * select(2.0, -3.0, fract(random.z * 16.0) < 0.4);
-    let facet = sqrt(-log(random.w) * variance * (1.0 - FLASH_SHARE)) * vec2f(cos(phase), sin(phase));
+    let phase = random.z * TAU + water.twinkle * select(2.0, -3.0, (bitcast<u32>(random.z + 1.0) & 0x38000u) < 0x18000u);
+    let facet = sqrt(-log(random.w) * (1.0 - FLASH_SHARE)) * vec2f(cos(phase), sin(phase));
     // Cut off, as the faint tail of every flash would add up to a white sheet.
-    let flash = saturate(1.0 - dot(sun.miss - facet, sun.miss - facet) / (3.0 * FLASH_SHARE * variance));
+    let flash = saturate(1.0 - dot(miss - facet, miss - facet) / (3.0 * FLASH_SHARE));
     // Capped before it is shaped, so that it keeps a soft rim and a slow fade.
-    let peak = sun.weight / (FLASH_SHARE * variance) * side.x * side.y / spot_area;
-    return min(peak, BRIGHTEST_SPARKLE) * flash * flash * spot * spot;
+    return min(peak * side.x * side.y / (FLASH_SHARE * spot_area), BRIGHTEST_SPARKLE) * flash * flash * spot * spot;
 }
 
 // The share of the sun's light that the pixel sends to the eye. `pixel` is the derivative of `rest` on the screen.
-fn glitter(rest: vec2f, pixel: mat2x2f, slope: vec2f, view: vec3f, variance: f32) -> f32 {
-    let sun = glint(slope, day.sun, view);
-    let smooth_light = slope_density(sun.miss, variance) * sun.weight;
-    if smooth_light < 1e-4 {
+fn glitter(rest: vec2f, pixel: mat2x2f, surface: Surface, view: vec3f, facing: f32, variance: f32) -> f32 {
+    let miss = mirroring_slope(day.sun, view) - surface.slope;
+    if dot(miss, miss) > FURTHEST_MISS * variance {
         return 0.0;
     }
-    let merged = ease(log2(MERGING_FOOTPRINT.x), log2(MERGING_FOOTPRINT.y), log2(max(length(pixel[0]), length(pixel[1]))));
-    let sheen = smooth_light * mix(SHEEN_SHARE, 1.0, merged * merged);
-    return sheen / (1.0 + sheen / BRIGHTEST_SHEEN) + sparkle(rest, pixel, sun, variance) * pow(1.0 - merged, 2.0);
-}
-
-struct Lamplight {
-    // Mirrored towards the eye.
-    streaks: vec3f,
-    // On a level white surface.
-    level: vec3f,
-}
-
-fn lamplight(world: vec3f, slope: vec2f, view: vec3f, variance: f32) -> Lamplight {
-    var sum: Lamplight;
-    for (var i = 0u; LAMPS && i < host.lamp_count; i++) {
-        let lamp = host.lamps[i];
-        let distance = max(distance(lamp.position, world), 1e-3);
-        let towards = (lamp.position - world) / distance;
-        let light = lamp_light(lamp, world) * ease(0.0, 0.01, towards.y);
-        // Its reflection can be seen from any distance, so only the pool of light under it ends at its range.
-        let reach = saturate(1.0 - pow(distance / lamp.range, 4.0));
-        sum.level += light * towards.y * reach * reach;
-        // A mirror turns a ray by twice its slope.
-        let size = lamp.radius / distance / 2.0;
-        let mirror = glint(slope, towards, view);
-        sum.streaks += light * slope_density(mirror.miss, variance + size * size) * mirror.weight;
-    }
-    return sum;
+    let sharpness = inverseSqrt(variance);
+    let peak = glint_weight(day.sun, view, facing) * sharpness * sharpness;
+    let merged = ease(log2(MERGING_FOOTPRINT.x), log2(MERGING_FOOTPRINT.y), surface.longest);
+    let sheen = peak * exp(-dot(miss, miss) * sharpness * sharpness) * mix(SHEEN_SHARE, 1.0, merged * merged);
+    return sheen / (1.0 + sheen / BRIGHTEST_SHEEN) + sparkle(rest, pixel, miss * sharpness, peak) * (1.0 - merged) * (1.0 - merged);
 }

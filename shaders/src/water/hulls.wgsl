@@ -2,16 +2,27 @@
 
 fn is_in(hull: u32, world: vec3f) -> bool {
     let bounds = host.hull_bounds[hull];
-    var inside = distance(bounds.xyz, world) < bounds.w;
+    var inside = dot(bounds.xyz - world, bounds.xyz - world) < bounds.w * bounds.w;
     for (var face = host.hull_faces[hull].x; inside && face < host.hull_faces[hull].y; face++) {
         inside = dot(host.planes[face], vec4f(world, 1.0)) < 0.0;
     }
     return inside;
 }
 
-fn is_in_a_hull(world: vec3f) -> bool {
+// A bit for each hull that may reach into the triangles of side `cell` about a vertex.
+fn hulls_near(world: vec3f, cell: f32) -> u32 {
+    var near = 0u;
     for (var hull = 0u; HULLS && hull < host.hull_count; hull++) {
-        if is_in(hull, world) {
+        // Waves stretch a triangle.
+        near |= u32(distance(host.hull_bounds[hull].xyz, world) < host.hull_bounds[hull].w + 3.0 * cell) << hull;
+    }
+    return near;
+}
+
+// Only the hulls with a bit in `near` are looked at.
+fn is_in_a_hull(world: vec3f, near: u32) -> bool {
+    for (var left = near; HULLS && left != 0u; left &= left - 1u) {
+        if is_in(lowest_bit(left), world) {
             return true;
         }
     }

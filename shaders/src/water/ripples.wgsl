@@ -2,6 +2,7 @@
 
 // How much coarser the second layer is.
 const SECOND_SCALE = 0.57;
+const SECOND_TURN = mat2x2f(0.8, -0.6, 0.6, 0.8);
 
 fn flow_at(at: vec2f) -> vec2f {
     if FLOW_MAP {
@@ -11,53 +12,77 @@ fn flow_at(at: vec2f) -> vec2f {
     return water.current;
 }
 
-// Where to look up the two layers. The second is turned and enlarged, so that they never repeat together.
-fn layer_uvs(uv: vec2f, flow: vec2f, phase: u32) -> vec4f {
-    let at = select(uv, uv - flow * water.flowed[phase] * water.normal_tiles, TWO_PHASES);
-    let turned = vec2f(0.8 * at.x - 0.6 * at.y, 0.6 * at.x + 0.8 * at.y) * SECOND_SCALE;
-    return vec4f(at, select(turned, at, CLASSIC)) + water.scroll[phase];
+// Where a phase's pattern has come from.
+fn upstream(uv: vec2f, flow: vec2f, phase: u32) -> vec2f {
+    return select(uv, uv - flow * (water.flowed[phase] * water.normal_tiles), TWO_PHASES);
 }
 
-// The mean of two layers' texels, with x along u, y along v and z out of the water. It is not normalised.
+// Where to look up the second layer. It is turned and enlarged, so that the two never repeat together.
+fn second_uv(at: vec2f) -> vec2f {
+    return select(at * (SECOND_TURN * SECOND_SCALE), at, CLASSIC);
+}
+
+// The sum of two layers' texels, with x along u, y along v and z out of the water. It is not normalised.
 fn cross_layers(first: vec4f, second: vec4f) -> vec3f {
-    let a = first.xyz - 0.5;
-    let b = second.xyz - 0.5;
-    let turned_back = vec3f(0.8 * b.x - 0.6 * b.y, 0.8 * b.y + 0.6 * b.x, b.z);
     // Green points up the picture, against v.
-    return (a + select(turned_back, b, CLASSIC)) * vec3f(1.0, -1.0, 1.0);
+    let a = (first.xyz - 0.5) * vec3f(1.0, -1.0, 1.0);
+    let b = (second.xyz - 0.5) * vec3f(1.0, -1.0, 1.0);
+    return a + select(vec3f(SECOND_TURN * b.xy, b.z), b, CLASSIC);
 }
 
 // A flowing or looping pattern cannot scroll for ever, so two copies take turns to fade out and start again.
+// Plain mixing would flatten them, which would pulse.
 fn mix_phases(a: vec3f, b: vec3f) -> vec3f {
-    let mixed = mix(a, b, water.phase_blend);
-    // Mixing two patterns flattens them, which would pulse.
-    return vec3f(mixed.xy / length(vec2f(1.0 - water.phase_blend, water.phase_blend)), mixed.z);
+    return vec3f(a.xy * water.phase_weights.x + b.xy * water.phase_weights.y, mix(a.z, b.z, water.phase_blend));
 }
 
-fn seen_layers(uvs: vec4f) -> vec3f {
-    return cross_layers(textureSample(normal_map, repeated, uvs.xy), textureSample(normal_map, repeated, uvs.zw));
+// The sampler works out the derivatives, several times faster than it takes ours. Where ripples
+// matter less, the mip `level` spares it the anisotropy.
+fn seen_layers(at: vec2f, level: f32, scroll: vec4f) -> vec3f {
+    if !CLASSIC && !FINE && (SPECTRAL || ROUGH) {
+        let first = textureSampleLevel(normal_map, repeated, at + scroll.xy, level);
+        return cross_layers(first, textureSampleLevel(normal_map, repeated, second_uv(at) + scroll.zw, level + log2(SECOND_SCALE)));
+    }
+    let first = textureSample(normal_map, repeated, at + scroll.xy);
+    return cross_layers(first, textureSample(normal_map, repeated, second_uv(at) + scroll.zw));
 }
 
-fn blurred_layers(uvs: vec4f, level: f32) -> vec3f {
-    let second = textureSampleLevel(normal_map, repeated, uvs.zw, level + log2(SECOND_SCALE));
-    return cross_layers(textureSampleLevel(normal_map, repeated, uvs.xy, level), second);
-}
-
-// The normal as this pixel sees it. The sampler works out the derivatives, several times faster than it takes ours.
-fn seen_normal(uv: vec2f, flow: vec2f) -> vec3f {
-    let first = seen_layers(layer_uvs(uv, flow, 0u));
+// The normal as this pixel sees it.
+fn seen_normal(uv: vec2f, flow: vec2f, level: f32) -> vec3f {
+    let first = seen_layers(upstream(uv, flow, 0u), level, water.scroll[0]);
     if TWO_PHASES {
-        return mix_phases(first, seen_layers(layer_uvs(uv, flow, 1u)));
+        return mix_phases(first, seen_layers(upstream(uv, flow, 1u), level, water.scroll[1]));
     }
     return first;
 }
 
-// The normal, averaged over `blur` tiles.
-fn blurred_normal(uv: vec2f, blur: f32, flow: vec2f) -> vec3f {
-    let level = log2(blur * f32(textureDimensions(normal_map).x));
-    let first = blurred_layers(layer_uvs(uv, flow, 0u), level);
+// The slopes of two layers of chop, which cross as the main ones do: one at `scale`, and the finest. Their mip levels
+// are given, as anisotropic lookups would cost more than all the rest of the ripples.
+fn chop_layers(at: vec2f, scale: f32, level: vec2f, scroll: vec4f) -> vec4f {
+    let coarse = textureSampleLevel(normal_map, repeated, at.yx * scale + scroll.xy, level.x).rg;
+    let finest = textureSampleLevel(normal_map, repeated, at * FINE_CHOP_SCALE + scroll.xy, level.y).rg;
+    return (vec4f(coarse.yx, finest) - 0.5) * vec4f(1.0, -1.0, -1.0, 1.0) * LONE_LAYER_GAIN;
+}
+
+// Chop is looked up this many mip levels sharper than the pixel's longer side, and the far layer this many.
+const CHOP_SHARPNESS = vec2f(0.9, 1.8);
+
+fn chop_level(surface: Surface, is_far: bool) -> f32 {
+    return max(surface.blur, surface.longest - select(CHOP_SHARPNESS.x, CHOP_SHARPNESS.y, is_far)) + water.map_level;
+}
+
+fn chop_at(uv: vec2f, is_far: bool, surface: Surface) -> vec4f {
+    let scale = select(CHOP_SCALE, FAR_SCALE, is_far);
+    let flow = surface.flow;
+    if FINE {
+        let pairs = vec2f(scale, FINE_CHOP_SCALE) * PAIR_SCALE;
+        return vec4f(slope_of(seen_normal(uv.yx * pairs.x, flow.yx * pairs.x, 0.0)).yx, slope_of(seen_normal(uv * pairs.y, flow * pairs.y, 0.0)));
+    }
+    let coarse_level = chop_level(surface, is_far) + select(log2(CHOP_SCALE), log2(FAR_SCALE), is_far);
+    let level = vec2f(coarse_level, chop_level(surface, false) + log2(FINE_CHOP_SCALE));
+    let first = chop_layers(upstream(uv, flow, 0u), scale, level, water.scroll[0]);
     if TWO_PHASES {
-        return mix_phases(first, blurred_layers(layer_uvs(uv, flow, 1u), level));
+        return first * water.phase_weights.x + chop_layers(upstream(uv, flow, 1u), scale, level, water.scroll[1]) * water.phase_weights.y;
     }
     return first;
 }
@@ -69,28 +94,42 @@ fn slope_of(normal: vec3f) -> vec2f {
 // Gusts are this many times as wide as a tile, and roughen the water by a factor within this range.
 const GUST_TILES = 4.3;
 const GUST_STRENGTH = vec2f(0.45, 1.35);
-// The layers are looked up again at these scales: finer nearby, and coarser where the others have blurred away.
-const CHOP_SCALE = 3.7;
-const FINE_CHOP_SCALE = 11.3;
-const FAR_SCALE = 0.09;
+// The map is looked up again at these scales: finer nearby, and coarser where the others have blurred away.
+const CHOP_SCALE = 2.8;
+const FINE_CHOP_SCALE = 8.5;
+const FAR_SCALE = 0.068;
+// At the high quality each of those is a pair of layers, on either side of that scale. One alone is as steep as a
+// pair when it is multiplied by this.
+const PAIR_SCALE = 1.325;
+const LONE_LAYER_GAIN = 1.45;
 // The share of a tile that a pixel covers where the chop gives way to the coarse layers.
 const FAR_FOOTPRINT = 0.025;
+// The share of a tile along a pixel's longer side at which nothing is left of the layers.
+const BLURRED_AWAY = 0.15;
 // Of the slopes in a usual normal map.
 const MAP_VARIANCE = 0.02;
 
 // The slope along x and z, and the variance of what this pixel cannot show.
-fn ripples_at(at: vec2f, footprint: f32, flow: vec2f) -> vec3f {
+fn ripples_at(at: vec2f, surface: Surface) -> vec3f {
+    let flow = surface.flow;
     let uv = at * water.normal_tiles;
-    let gust = textureSample(noise, repeated, uv / (GUST_TILES * NOISE_CELLS)).g;
+    let gust = noise_at(uv, 1.0 / (GUST_TILES * NOISE_CELLS), surface.longest + water.tile_level).g;
     let strength = water.normal_strength * mix(GUST_STRENGTH.x, GUST_STRENGTH.y, gust);
-    let tiles = footprint * water.normal_tiles;
-    let farness = log2(max(tiles, 1e-9) / FAR_FOOTPRINT);
-    let scale = select(CHOP_SCALE, FAR_SCALE, farness > 0.0);
-    let second = slope_of(seen_normal(uv.yx * scale, flow.yx * scale)).yx * saturate(abs(farness) * 0.7);
-    let finest = slope_of(seen_normal(uv * FINE_CHOP_SCALE, flow * FINE_CHOP_SCALE));
+    let tiles = surface.footprint * water.normal_tiles;
     // Only wind raises chop, so it grows faster than the ripples do.
-    let chop = (second * 0.8 + finest * 0.6) * saturate(strength * 1.5);
+    let choppiness = saturate(strength * 1.5);
+    var slope: vec2f;
+    if FINE || (!ROUGH && !SPECTRAL) {
+        let farness = surface.blur + water.tile_level - log2(FAR_FOOTPRINT);
+        let chop = chop_at(uv, farness > 0.0, surface);
+        slope = slope_of(seen_normal(uv, flow, 0.0)) * 0.8 + (chop.xy * saturate(abs(farness) * 0.7) * 0.8 + chop.zw * 0.6) * choppiness;
+    } else {
+        // A spectral sea has chop of its own. The two layers are also the coarse ones, once they have blurred away.
+        let farness = surface.longest + water.tile_level - log2(BLURRED_AWAY);
+        let scale = select(1.0, FAR_SCALE * PAIR_SCALE, farness > 0.0);
+        let level = chop_level(surface, farness > 0.0) + select(0.0, log2(FAR_SCALE * PAIR_SCALE), farness > 0.0);
+        slope = slope_of(seen_normal(uv * scale, flow * scale, level)) * 0.8 * saturate(abs(farness)) * select(1.0, choppiness, farness > 0.0);
+    }
     // Mipmaps average the ripples away once a tile is only some tens of pixels wide.
-    let variance = strength * strength * MAP_VARIANCE * ease(0.0005, 0.05, tiles);
-    return vec3f((slope_of(seen_normal(uv, flow)) * 0.8 + chop) * strength, variance);
+    return vec3f(slope * strength, strength * strength * MAP_VARIANCE * ease(0.0005, 0.05, tiles));
 }

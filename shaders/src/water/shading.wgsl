@@ -9,14 +9,19 @@ struct Behind {
     color: vec3f,
 }
 
-fn look_behind(in: Varyings, slope: vec2f) -> Behind {
+// Under this many `clarity` of water, nothing shows.
+const OPAQUE_DEPTH = 8.0;
+
+fn look_behind(in: Varyings, view: vec3f, slope: vec2f) -> Behind {
     var behind: Behind;
     if BACKDROP {
-        let uv = screen_uv(in.world);
-        behind.thickness = distance(scene_at(uv), in.world);
-        let bent_uv = refracted_uv(in, uv, slope, behind.thickness, false);
-        behind.point = scene_at(bent_uv);
-        behind.color = frame_at(bent_uv);
+        behind.point = scene_at(in.position.xy);
+        behind.thickness = distance(behind.point, in.world);
+        if behind.thickness * max(view.y, 0.2) * water.murkiness < OPAQUE_DEPTH {
+            let seen = refracted(in, behind.point, slope, behind.thickness, false);
+            behind.point = seen.point;
+            behind.color = frame_at(seen.pixel);
+        }
     }
     return behind;
 }
@@ -44,12 +49,16 @@ const LAMP_SCATTERING = 0.7;
 
 // The share of the sun in the water that the eye looks into. Light scatters on into a shadow, which softens it.
 fn sunlit_below(world: vec3f, view: vec3f, lit: f32, path: f32) -> f32 {
-    if !SHADOW {
-        return 1.0;
+    if !SHADOW || ROUGH {
+        return lit;
     }
     let step = refract(-view, UP, 1.0 / WATER_INDEX) * min(path, 0.5 / water.murkiness) * 0.25;
-    let along = step - sunbeam() * step.y / sunbeam().y;
-    return (lit + sunlit(world + along, 1u) + sunlit(world + 2.0 * along, 1u) + sunlit(world + 3.0 * along, 1u)) / 4.0;
+    let entry = sun_entry(step, 0.0);
+    let along = vec3f(entry.x, 0.0, entry.y);
+    if FINE {
+        return (lit + sunlit(world + along) + sunlit(world + 2.0 * along) + sunlit(world + 3.0 * along)) / 4.0;
+    }
+    return (lit + sunlit(world + 1.5 * along) + sunlit(world + 3.0 * along)) / 3.0;
 }
 
 // With no backdrop, the water is taken to be `depth` deep.
@@ -60,7 +69,7 @@ fn assumed_path(view: vec3f) -> f32 {
 // The light that comes up out of the water. `lit` is the sun's share at the surface.
 fn body_color(in: Varyings, view: vec3f, surface: Surface, behind: Behind, lit: f32, lamps: vec3f, foam: f32) -> Shade {
     // From 0 in a trough to 1 on a crest, and of small waves, less.
-    let crest = saturate(0.25 + (in.world.y - in.rest.y) / max(water.wave_height, 0.25));
+    let crest = saturate(0.25 + (in.world.y - select(in.rest.y, water.level, ENDLESS)) * water.per_crest);
     let tall = saturate(water.wave_height);
     let backlit = CREST_GLOW + BACKLIT_GLOW * saturate(-dot(view.xz, day.sun.xz)) * lit;
     let glow = saturate(crest * crest * tall * backlit * saturate(1.35 - view.y) + BUBBLE_GLOW * foam * foam);
@@ -74,7 +83,7 @@ fn body_color(in: Varyings, view: vec3f, surface: Surface, behind: Behind, lit: 
         let depth = max(in.world.y - behind.point.y, 0.0);
         path = LEG * (depth + max(min(behind.thickness, depth * LONGEST_SLANT), behind.thickness * 0.2));
         shade.through = transmittance(path);
-        shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, surface.footprint, surface.flow);
+        shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, surface.blur, surface.flow);
     }
     let light = daylight(sunlit_below(in.world, view, lit, path)) * sunward + lamps * LAMP_SCATTERING;
     shade.own = scattered(path, glow) * light;
@@ -97,12 +106,12 @@ fn reflectance(cosine: f32) -> f32 {
 fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let surface = surface_at(in);
     let pixel = mat2x2f(dpdx(in.rest.xz), dpdy(in.rest.xz));
-    let change = length(vec4f(dpdx(surface.slope), dpdy(surface.slope)));
+    let change = vec4f(dpdx(surface.slope), dpdy(surface.slope));
     let lens = select(0.0, meniscus(in.position.z, fwidth(in.position.z)), DIVING);
     let variance = water.roughness * water.roughness + surface.variance + LEAST_VARIANCE;
-    let spread = sqrt(variance + BLURRING_SHARE * GLITTER_VARIANCE * water.normal_strength * water.normal_strength);
+    let blurring = variance + BLURRING_SHARE * GLITTER_VARIANCE * water.normal_strength * water.normal_strength;
     if is_seen_from_below(in) {
-        return vec4f(add_meniscus(color_from_below(in, view, surface, spread), lens), 1.0);
+        return vec4f(add_meniscus(color_from_below(in, view, surface, blurring), lens), 1.0);
     }
 
     let normal = normalize(vec3f(-surface.slope.x, 1.0, -surface.slope.y));
@@ -113,23 +122,23 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     var ray = reflect(-view, facing);
     ray.y = max(abs(ray.y), 0.01);
 
-    let behind = look_behind(in, surface.slope);
+    let behind = look_behind(in, view, surface.slope);
     // The water's depth at the shore.
     let gap = behind.thickness * max(view.y, 0.2);
-    let surf = select(0.0, exp(-gap / water.surf_depth), BACKDROP);
+    let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP);
     let foaminess = select(0.0, water.foam * max(surface.foam, surf), FOAM);
-    let lit = sunlit(in.world, 4u);
+    let lit = sunlit(in.world);
     // A highlight narrower than the normal's change across the pixel would flicker.
-    let flicker = min(0.4 * change * change, 0.05);
+    let flicker = min(0.4 * dot(change, change), 0.05);
     let glint_variance = variance + GLITTER_VARIANCE * water.normal_strength + flicker;
-    let lamps = lamplight(in.world, surface.slope, view, spread * spread + flicker);
+    let lamps = lamplight(in, surface.slope, view, cosine, blurring + flicker);
 
     let share = reflectance(dot(facing, view));
-    let scene = mirrored(in.world, ray, spread);
-    let open_sky = sky_light(ray, spread) * (1.0 - scene.a);
+    let scene = mirrored(in.world, ray, blurring, share);
+    let open_sky = sky_light(ray, blurring) * (1.0 - scene.a);
     var shade = cover_with(body_color(in, view, surface, behind, lit, lamps.level, saturate(foaminess)), open_sky, share);
     // Whatever the water mirrors also hides the sun.
-    var light = day.sun_color * lit * (1.0 - scene.a) * glitter(in.rest.xz, pixel, surface.slope, view, glint_variance);
+    var light = day.sun_color * lit * (1.0 - scene.a) * glitter(in.rest.xz, pixel, surface, view, cosine, glint_variance);
     light += lamps.streaks;
     if ACCENTS {
         light += (open_sky + scene.rgb) * rim_light(normal, view) * water.rim + specular(normal, view) * lit * water.specular_color;
@@ -141,13 +150,18 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     shade.through += select(0.0, scene.a * share, BACKDROP);
     if FOAM {
         let foam = foam_at(in.rest.xz, surface, foaminess);
-        shade = cover_with(shade, foam_color(foam, normal, day.sun_color * lit, lamps.level), foam.cover);
+        if foam.cover > 0.0 {
+            shade = cover_with(shade, foam_color(foam, normal, day.sun_color * lit, lamps.level), foam.cover);
+        }
     }
     shade = apply_fog(shade, in.world, view);
 
-    let color = min(add_meniscus(shade.own + shade.taken, lens), vec3f(BRIGHTEST));
+    var color = min(shade.own + shade.taken, vec3f(BRIGHTEST));
+    if DIVING {
+        color = min(add_meniscus(color, lens), vec3f(BRIGHTEST));
+    }
     if BACKDROP {
-        return vec4f(color, 1.0) * ease(0.0, water.shore, gap);
+        return vec4f(color, 1.0) * ease(0.0, 1.0, gap * water.per_shore);
     }
     return vec4f(color, 1.0 - shade.through.g);
 }
@@ -158,7 +172,6 @@ fn view_at(world: vec3f) -> vec3f {
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    find_daylight();
     let view = view_at(in.world);
     var color: vec4f;
     if INSPECT != 0u {
@@ -172,7 +185,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     } else {
         color = natural_color(in, view);
     }
-    if is_in_a_hull(in.world) {
+    if is_in_a_hull(in.world, in.near.y) {
         discard;
     }
     if ENCODE {

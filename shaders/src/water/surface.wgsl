@@ -48,23 +48,32 @@ fn vertex(@location(0) position: vec3f, @location(1) uv: vec2f, @builtin(instanc
     var clip = water.clip_from_world * vec4f(world, 1.0);
     if ENDLESS && water.eye.w != 0.0 && clip.w > 0.0 {
         // The far plane would cut the water short of the horizon.
-        clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), is_reversed_z());
+        clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), REVERSED_Z);
     }
-    return Varyings(clip, world, rest, uv);
+    cell = max(cell, water.finest_cell);
+    let lamps = lamps_near(world, cell);
+    return Varyings(clip, world, rest, uv, lamps.level, vec2u(lamps.glinting, hulls_near(world, cell)));
 }
 
 fn surface_at(in: Varyings) -> Surface {
-    let pixel = vec2f(length(dpdx(in.rest.xz)), length(dpdy(in.rest.xz)));
-    let footprint = sqrt(pixel.x * pixel.y);
+    let across = dpdx(in.rest.xz);
+    let down = dpdy(in.rest.xz);
+    // The squares of the pixel's sides.
+    let sides = max(vec2f(dot(across, across), dot(down, down)), vec2f(1e-16));
+    let longest = 0.5 * log2(max(sides.x, sides.y));
+    let blur = 0.25 * log2(sides.x * sides.y);
+    let footprint = exp2(blur);
     let flow = flow_at(in.rest.xz);
     var surface: Surface;
     if WAVES {
-        surface = wave_surface(in.rest.xz, in.uv, max(pixel.x, pixel.y));
+        surface = wave_surface(in.rest.xz, in.uv, longest);
     }
     surface.footprint = footprint;
+    surface.blur = blur;
+    surface.longest = longest;
     surface.flow = flow;
     if NORMALS {
-        let ripples = ripples_at(in.rest.xz, footprint, flow);
+        let ripples = ripples_at(in.rest.xz, surface);
         surface.slope += ripples.xy;
         surface.variance += ripples.z;
     }

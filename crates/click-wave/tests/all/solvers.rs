@@ -139,6 +139,30 @@ fn drops_add_up() {
 }
 
 #[test]
+fn drops_far_apart_add_up_as_their_waves_meet_and_old_waves_stay_gone() {
+    let params = ClickWaveParams { resolution: 900, drop_size: 0.012, speed: 0.5, ..SMALL };
+    let drops = [[0.05, 0.06], [0.93, 0.9], [0.9, 0.1], [0.15, 0.2], [0.1, 0.9], [0.5, 0.5], [0.5, 0.05], [0.7, 0.93]];
+    on_both(params, |rig, params| {
+        let mut water = rig.water(1.0, params);
+        let mut heights_after = |drops: &[[f32; 2]], seconds: f64| {
+            water.reset();
+            drops.iter().for_each(|at| water.drop(*at, secs(0.0)).unwrap());
+            let heights: Vec<f32> = rig.heights_at(&mut water, seconds).iter().map(|(_, height)| height).collect();
+            let field = rig.shot(water.field(), minamo_core::Encoding::Linear);
+            assert!(field.pixels.iter().zip(&heights).all(|(texel, height)| (texel.x - height).abs() < 0.01));
+            heights
+        };
+        heights_after(&[[0.3, 0.6]], 0.3);
+        for seconds in [0.04, 0.25] {
+            let [all, first, rest] = [&drops[..], &drops[..2], &drops[2..]].map(|drops| heights_after(drops, seconds));
+            let gaps = all.iter().zip(first.iter().zip(&rest)).map(|(all, (first, rest))| (all - first - rest).abs());
+            check!(gaps.fold(0.0, f32::max), < 1e-4, "after {seconds} s");
+            assert!(all[(0.9 * 900.0) as usize * 900..].iter().any(|height| height.abs() > 0.01));
+        }
+    });
+}
+
+#[test]
 fn resolution_changes_the_sharpness_and_not_the_look() {
     let rig = Rig::new();
     let [coarse, fine] =

@@ -51,7 +51,11 @@ pub struct Shaders {
 
 impl Shaders {
     pub fn new(gpu: &Gpu) -> Self {
-        let module = gpu::shader(&gpu.device, "baseline", minamo_shaders::BASELINE);
+        Self::of(gpu, minamo_shaders::BASELINE)
+    }
+
+    pub fn of(gpu: &Gpu, source: &str) -> Self {
+        let module = gpu::shader(&gpu.device, "baseline", source);
         Self {
             device: gpu.device.clone(),
             module,

@@ -44,24 +44,21 @@ pub fn run(bench: &mut Bench) -> Result<()> {
             });
             let mut plain = Plain::new(&water, side as usize, now?, before?);
 
-            let time =
-                |bench: &mut Bench, work: &mut dyn FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>| match solver {
-                    Solver::Gpu => bench.time(work),
-                    _ => bench.time_cpu(|run| gpu.wait().map(|()| run), |run| gpu.submit(|encoder| work(encoder, run))),
-                };
-            let ours =
-                time(bench, &mut |encoder, run| Ok(water.advance(&gpu.queue, encoder, time_of(SETTLED + run))?))?;
+            let ours = bench.time_solver(solver, &mut |encoder, run| {
+                Ok(water.advance(&gpu.queue, encoder, time_of(SETTLED + run))?)
+            })?;
             let baseline = match solver {
                 Solver::Gpu => plain.time_on_gpu(bench)?,
-                _ => time(bench, &mut |_, _| {
+                _ => bench.time_solver(solver, &mut |_, _| {
                     plain.step();
                     Ok(())
                 })?,
             };
             let mut facts = compare(&heights(&gpu, &water)?, &plain.planes[0])?;
             let done = SETTLED + bench.runs().0 + bench.runs().1;
-            let whole =
-                time(bench, &mut |encoder, run| Ok(water.prepare(&gpu.queue, encoder, time_of(done + run))?))?;
+            let whole = bench.time_solver(solver, &mut |encoder, run| {
+                Ok(water.prepare(&gpu.queue, encoder, time_of(done + run))?)
+            })?;
             facts["with_the_field_us"] = json!(whole.round());
             bench.report(&format!("{side} x {side} on the {name}"), ours, Some(baseline), facts)?;
         }
@@ -87,18 +84,15 @@ impl Plain {
     fn step(&mut self) {
         let (side, [now, before, last, older]) = (self.side, &mut self.planes);
         let inner = side + 1..side * (side - 1) - 1;
-        let (count, wet) = (inner.len(), &self.wet[inner.clone()]);
-        for (index, [own, spread, back, _]) in self.passes.iter().enumerate() {
-            let (stencil, now, out) =
-                (stencil(if index == 0 { now } else { last }, side), &now[inner.clone()], &mut older[inner.clone()]);
-            (0..count).for_each(move |i| out[i] = wet[i] * (own * now[i] + spread * stencil(i) - back * out[i]));
+        let wet = &self.wet[inner.clone()];
+        for (index, [own, spread, back, _]) in self.passes.iter().copied().enumerate() {
+            let source = if index == 0 { &*now } else { &*last };
+            plain_pass(&mut older[inner.clone()], source, side, &now[inner.clone()], wet, [own, spread, -back]);
             std::mem::swap(last, older);
         }
         before.iter_mut().zip(&*last).for_each(|(before, middle)| *before = middle - *before);
-        {
-            let (stencil, speed, out) = (stencil(before, side), &before[inner.clone()], &mut last[inner]);
-            (0..count).for_each(|i| out[i] += wet[i] * self.keep * (speed[i] + self.blur * (stencil(i) - speed[i])));
-        }
+        let weights = [self.keep * (1.0 - self.blur), self.keep * self.blur, 1.0];
+        plain_pass(&mut last[inner.clone()], before, side, &before[inner], wet, weights);
         self.planes[..3].rotate_right(1);
     }
 
@@ -139,9 +133,17 @@ impl Plain {
     }
 }
 
-/// The stencil round each cell, counted from the first one inside the rim.
-#[inline(always)]
-fn stencil(plane: &[f32], side: usize) -> impl Fn(usize) -> f32 {
-    let [a, b, c, d, e, f, g, h, i] = std::array::from_fn(|n| &plane[n / 3 * side + n % 3..][..side * (side - 2) - 2]);
-    move |x| (b[x] + h[x] + d[x] + f[x] - e[x]) * 0.25 + (a[x] + c[x] + g[x] + i[x]) * 0.0625
+/// Sets each cell inside the rim from `other`, the stencil of `source`, and itself. As a function of its own, with slices
+/// of one length, the compiler vectorises it.
+#[inline(never)]
+fn plain_pass(out: &mut [f32], source: &[f32], side: usize, other: &[f32], wet: &[f32], weights: [f32; 3]) {
+    let count = out.len();
+    let at = |dx: usize, dy: usize| &source[dy * side + dx..][..count];
+    let (a, b, c, d, e, f, g, h, i) =
+        (at(0, 0), at(1, 0), at(2, 0), at(0, 1), at(1, 1), at(2, 1), at(0, 2), at(1, 2), at(2, 2));
+    let (other, wet) = (&other[..count], &wet[..count]);
+    for x in 0..count {
+        let stencil = (b[x] + h[x] + d[x] + f[x] - e[x]) * 0.25 + (a[x] + c[x] + g[x] + i[x]) * 0.0625;
+        out[x] = wet[x] * (weights[0] * other[x] + weights[1] * stencil + weights[2] * out[x]);
+    }
 }

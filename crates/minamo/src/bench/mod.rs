@@ -7,6 +7,7 @@ mod export;
 mod frame;
 mod loading;
 mod overhead;
+mod plain_sea;
 mod ripples;
 mod sea;
 mod solver;
@@ -16,6 +17,7 @@ use std::io::Write;
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use minamo_click_wave::Solver;
 use minamo_core::find_name;
 use serde_json::{Value, json};
 
@@ -24,7 +26,7 @@ use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, sea, queries, export, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, lighting, sea, queries, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -37,7 +39,7 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 14] = [
+const CASES: [(&str, Case); 15] = [
     // First, or the driver would have the effects' pipelines in its cache.
     ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
@@ -47,7 +49,8 @@ const CASES: [(&str, Case); 14] = [
     ("sparse", solver::sparse),
     ("rings", ripples::rings),
     ("grab", ripples::grab),
-    ("water", water::run),
+    ("water", water::presets),
+    ("lighting", water::features),
     ("sea", sea::transforms),
     ("queries", sea::queries),
     ("export", export::run),
@@ -154,6 +157,24 @@ impl Bench {
             work(input).map(|()| microseconds(start))
         };
         Ok(median((1..=warm_up + counted).map(run).collect::<Result<Vec<_>>>()?.split_off(warm_up as usize)))
+    }
+
+    /// GPU time for the GPU's solver, and wall time for the CPU's.
+    fn time_solver(
+        &mut self,
+        solver: Solver,
+        record: &mut dyn FnMut(&mut wgpu::CommandEncoder, u32) -> Result<()>,
+    ) -> Result<f64> {
+        let gpu = self.gpu.clone();
+        match solver {
+            Solver::Gpu => self.time(record),
+            _ => {
+                // The submit is not timed, but it frees the uploads.
+                let flush = |run: u32| gpu.submit(|_| anyhow::Ok(())).and_then(|()| gpu.wait()).map(|()| run);
+                let mut encoder = gpu.device.create_command_encoder(&Default::default());
+                self.time_cpu(flush, |run| record(&mut encoder, run))
+            }
+        }
     }
 
     /// Adds a row. `extra` is a JSON object of further facts.

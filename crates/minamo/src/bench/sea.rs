@@ -20,7 +20,7 @@ fn water(bench: &Bench, params: WaterParams) -> Result<Water> {
 }
 
 pub fn transforms(bench: &mut Bench) -> Result<()> {
-    let gpu = bench.gpu.clone();
+    let (gpu, plain) = (bench.gpu.clone(), super::plain_sea::time(bench)?);
     let memory = || gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes as f64 / 1e6);
     let mut sea = water(bench, WaterParams { solver: Solver::Gpu, ..WaterParams::OCEAN })?;
     gpu.submit(|_| anyhow::Ok(())).and_then(|()| gpu.wait())?;
@@ -34,7 +34,8 @@ pub fn transforms(bench: &mut Bench) -> Result<()> {
         bench.report(
             what,
             time,
-            None,
+            // The plain sea has no past to work out.
+            (fps > 1.0).then_some(plain),
             json!({ "gpu_mb": memory().zip(before).map(|(after, before)| (after - before).round()) }),
         )?;
     }

@@ -189,28 +189,33 @@ fn plain_loop(h: &[f32], p: &mut [f32], [width, height]: [usize; 2], keep: f32) 
     }
 }
 
-/// A whole `prepare` in the first second of one drop's life, beside the same with waves everywhere.
+/// A whole `prepare` in the first second after a few drops, beside the same with waves everywhere.
 pub fn sparse(bench: &mut Bench) -> Result<()> {
-    let (gpu, size) = (bench.gpu.clone(), bench.either([4096; 2], [768; 2]));
-    let (mut fresh, mut busy) =
-        (calm_water(&gpu, size, classic(Solver::Gpu, 0.0025))?, calm_water(&gpu, size, classic(Solver::Gpu, 0.0025))?);
-    stir(&gpu, &mut busy, size)?;
-    let baseline =
-        bench.time(|encoder, run| Ok(busy.prepare(&gpu.queue, encoder, time_of(SETTLED + run * STEPS))?))?;
-    // The median run is this many steps after the drop.
-    let age = (bench.runs().1 / 2 + 1) * STEPS;
-    let warm_up = bench.runs().0;
-    let ours = bench.time(|encoder, run| {
-        if run == 1 || run == warm_up + 1 {
-            fresh.reset();
-            fresh.drop(Vec2::splat(0.5), Duration::ZERO)?;
+    let gpu = bench.gpu.clone();
+    for (solver, name, side) in
+        [(Solver::Gpu, "GPU", bench.either(4096, 768)), (Solver::Cpu, "CPU", bench.either(2048, 768))]
+    {
+        let mut water = calm_water(&gpu, [side; 2], classic(solver, 0.0025))?;
+        stir(&gpu, &mut water, [side; 2])?;
+        let baseline = bench.time_solver(solver, &mut |encoder, run| {
+            Ok(water.prepare(&gpu.queue, encoder, time_of(SETTLED + run * STEPS))?)
+        })?;
+        let (warm_up, counted) = bench.runs();
+        for (what, drops) in [("one drop", &[0.5][..]), ("drops in opposite corners", &[0.05, 0.95])] {
+            let ours = bench.time_solver(solver, &mut |encoder, run| {
+                if run == 1 || run == warm_up + 1 {
+                    water.reset();
+                    drops.iter().try_for_each(|at| water.drop(Vec2::splat(*at), Duration::ZERO))?;
+                }
+                Ok(water.prepare(
+                    &gpu.queue,
+                    encoder,
+                    time_of(if run > warm_up { run - warm_up } else { run } * STEPS),
+                )?)
+            })?;
+            let facts = json!({ "baseline": "ours, all active", "median_age_in_steps": (counted / 2 + 1) * STEPS });
+            bench.report(&format!("{what}, {side} x {side}, {name}"), ours, Some(baseline), facts)?;
         }
-        Ok(fresh.prepare(&gpu.queue, encoder, time_of(if run > warm_up { run - warm_up } else { run } * STEPS))?)
-    })?;
-    bench.report(
-        &format!("one drop, {age} steps old, on {0} x {0}", size[0]),
-        ours,
-        Some(baseline),
-        json!({ "baseline": "ours, all active" }),
-    )
+    }
+    Ok(())
 }

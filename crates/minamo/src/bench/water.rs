@@ -1,86 +1,122 @@
-//! What each preset and each feature of water costs, beside the classic one. The scene behind it is not timed.
+//! What each preset and each feature of water costs. The scene behind it is not timed.
 
 use std::time::Duration;
 
 use anyhow::Result;
-use minamo_core::{Params, Target};
+use glam::{Mat4, Vec2, Vec3};
+use minamo_core::{Params, Random, Target};
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::{Orbit, Place, Scenery};
 use minamo_stage::BuiltIn;
-use minamo_water::{Model, Water, WaterParams};
+use minamo_water::{Hull, Lamp, Model, Quality, Water, WaterParams};
 use serde_json::json;
 
 use super::Bench;
 
-pub fn run(bench: &mut Bench) -> Result<()> {
-    let (gpu, sky, time) = (bench.gpu.clone(), bench.defaults.sky()?, Duration::from_secs(3));
-    let target = Target { samples: 1, ..Canvas::scene_target(&gpu.device) };
-    let canvas = Canvas::new(&gpu.device, &target, bench.either([1920, 1080], [320, 180]))?;
-    // One view for all, in which water of any size fills the frame.
-    let mut scenery = Scenery::new(&gpu.device, &target, Place::Lagoon, &sky, &bench.defaults.pebbles()?)?;
-    scenery.start_from(Orbit::new(0.0, 50.0, 3.0));
-    let mut water = Water::new(&gpu.device, &target, &sky.view, &bench.defaults.normal_map()?)?;
-    (water.camera, water.sun) = (scenery.camera(canvas.aspect()), sky.sun);
+const TIME: Duration = Duration::from_secs(3);
 
-    let mut measure = |bench: &mut Bench, params: WaterParams, over: bool| {
-        water.params = params;
+/// From here, water of any size fills the frame.
+const ABOVE: Orbit = Orbit::new(0.0, 50.0, 3.0);
+const TO_THE_HORIZON: Orbit = Orbit::new(0.0, 15.0, 7.5);
+const UNDER_WATER: Orbit = Orbit::new(90.0, -10.0, 7.0);
+
+/// A scene, and water to time in it.
+struct Shoot {
+    scenery: Scenery,
+    canvas: Canvas,
+    water: Water,
+}
+
+impl Shoot {
+    /// The water has the scenery's camera and sun, and nothing else of it.
+    fn new(bench: &Bench, place: Place, camera: Orbit, params: WaterParams) -> Result<Self> {
+        let (device, sky) = (&bench.gpu.device, bench.defaults.sky()?);
+        let target = Target { samples: 1, ..Canvas::scene_target(device) };
+        let canvas = Canvas::new(device, &target, bench.either([1920, 1080], [640, 360]))?;
+        let mut scenery = Scenery::new(device, &target, place, &sky, &bench.defaults.pebbles()?)?;
+        scenery.start_from(camera);
+        let mut water = Water::new(device, &target, &sky.view, &bench.defaults.normal_map()?)?;
+        (water.params, water.camera, water.sun) = (params, scenery.camera(canvas.aspect()), sky.sun);
+        Ok(Self { scenery, canvas, water })
+    }
+
+    fn time(&mut self, bench: &mut Bench) -> Result<f64> {
+        let (gpu, Self { scenery, canvas, water }) = (bench.gpu.clone(), self);
         let draw_scene = || {
             gpu.submit(|encoder| {
-                scenery
-                    .prepare(&gpu.queue, encoder, time, canvas.size(), None)
-                    .map(|()| scenery.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK)))
+                let prepared = scenery.prepare(&gpu.queue, encoder, TIME, canvas.size(), None);
+                prepared.map(|()| scenery.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK)))
             })
         };
-        let record = |encoder: &mut wgpu::CommandEncoder, _| {
-            match over && params.model != Model::Classic {
-                true => water.prepare_over(&gpu.queue, encoder, time, canvas.backdrop())?,
-                false => water.prepare(&gpu.queue, encoder, time)?,
+        bench.time_after(draw_scene, |encoder, run| {
+            let time = TIME + Duration::from_secs(run.into()) / 60;
+            match water.params.model {
+                Model::Classic => water.prepare(&gpu.queue, encoder, time)?,
+                _ => water.prepare_over(&gpu.queue, encoder, time, canvas.backdrop())?,
             }
-            water.draw(&mut canvas.resume(encoder));
+            let mut pass = canvas.resume(encoder);
+            water.draw(&mut pass);
+            water.draw_underwater(&mut pass);
             Ok(())
-        };
-        bench.time_after(draw_scene, record)
-    };
-
-    let classic = measure(bench, WaterParams::CLASSIC, false)?;
-    let bare = WaterParams {
-        wave_height: 0.0,
-        normal_strength: 0.0,
-        foam: 0.0,
-        caustics: 0.0,
-        mirror_scene: false,
-        ..WaterParams::DEFAULT
-    };
-    let mut cases = vec![("ocean, no backdrop".to_string(), WaterParams::OCEAN, false)];
-    // A storm would cover this camera.
-    for (name, _) in WaterParams::SCHEMA
-        .presets
-        .iter()
-        .filter(|(name, _)| !["classic", "storm"].contains(name))
-        .take(bench.either(usize::MAX, 1))
-    {
-        cases.push((format!("{name}, over a backdrop"), WaterParams::preset(name)?, true));
+        })
     }
-    let features = [
-        ("bare: flat, with Fresnel and glitter", bare, false),
-        ("bare + waves", WaterParams { wave_height: 0.13, ..bare }, false),
-        ("bare + normal layers", WaterParams { normal_strength: 0.6, ..bare }, false),
-        ("bare + normal layers + flow", WaterParams { normal_strength: 0.6, flow_speed: 1.0, ..bare }, false),
-        ("bare + backdrop", bare, true),
-        ("bare + backdrop + foam", WaterParams { foam: 0.8, ..bare }, true),
-        (
-            "bare + backdrop + normal layers + caustics",
-            WaterParams { normal_strength: 0.6, caustics: 0.9, ..bare },
-            true,
-        ),
-        ("bare + backdrop + mirror", WaterParams { mirror_scene: true, ..bare }, true),
+}
+
+/// Each beside `classic`.
+pub fn presets(bench: &mut Bench) -> Result<()> {
+    let classic = Shoot::new(bench, Place::Lagoon, ABOVE, WaterParams::CLASSIC)?.time(bench)?;
+    let with = |quality: Quality| WaterParams { quality, ..WaterParams::DEFAULT };
+    let mut cases = vec![];
+    for name in ["default", "pool", "lake", "river", "ocean"] {
+        cases.push((format!("{name}, from above"), Place::Lagoon, ABOVE, WaterParams::preset(name)?));
+    }
+    let others = [
+        ("default at the low quality", Place::Lagoon, ABOVE, with(Quality::Low)),
+        ("default at the high quality", Place::Lagoon, ABOVE, with(Quality::High)),
+        ("default, to the horizon", Place::Lagoon, TO_THE_HORIZON, WaterParams::DEFAULT),
+        ("lake, mirroring a forest on screen", Place::Lake, Orbit::new(0.0, 6.0, 8.0), WaterParams::LAKE),
+        ("ocean, to the horizon", Place::Ocean, Orbit::new(0.0, 10.0, 17.0), WaterParams::OCEAN),
+        ("storm, to the horizon", Place::Ocean, Orbit::new(0.0, 15.0, 30.0), WaterParams::STORM),
     ];
-    cases.extend(
-        features.into_iter().take(bench.either(usize::MAX, 0)).map(|(name, params, over)| (name.into(), params, over)),
-    );
-    for (what, params, over) in cases {
-        let time = measure(bench, params, over)?;
+    cases.extend(others.map(|(what, place, camera, params)| (what.into(), place, camera, params)));
+    for (what, place, camera, params) in cases.into_iter().take(bench.either(usize::MAX, 5)) {
+        let time = Shoot::new(bench, place, camera, params)?.time(bench)?;
         bench.report(&what, time, Some(classic), json!({ "times_classic": (time / classic * 10.0).round() / 10.0 }))?;
     }
     Ok(())
+}
+
+/// What the host's scene adds to the default, beside the same frame without it.
+pub fn features(bench: &mut Bench) -> Result<()> {
+    let report = |bench: &mut Bench, what: &str, time: f64, without: f64| {
+        bench.report(what, time, Some(without), json!({ "added_percent": (100.0 * (time / without - 1.0)).round() }))
+    };
+    let (gpu, mut random) = (bench.gpu.clone(), Random::new(5, 0));
+    let mut shoot = Shoot::new(bench, Place::Lagoon, TO_THE_HORIZON, WaterParams::DEFAULT)?;
+    let plain = shoot.time(bench)?;
+    let mut scatter = |height: f32| {
+        let at = Vec2::new(random.range(-8.0, 8.0), random.range(-14.0, 3.0));
+        Vec3::new(at.x, height, at.y)
+    };
+
+    shoot.water.lighting.lamps = (0..16).map(|_| Lamp::point(scatter(2.0), Vec3::splat(4.0))).collect();
+    let time = shoot.time(bench)?;
+    report(bench, "16 lamps", time, plain)?;
+    shoot.water.lighting.lamps.clear();
+
+    let hull = Hull::cuboid([-0.4, -0.5, -1.0], [0.4, 0.5, 1.0])?;
+    shoot.water.hulls = (0..8).map(|_| hull.at(Mat4::from_translation(scatter(0.0)))).collect();
+    let time = shoot.time(bench)?;
+    report(bench, "8 hulls", time, plain)?;
+    shoot.water.hulls.clear();
+
+    gpu.submit(|encoder| {
+        shoot.scenery.prepare(&gpu.queue, encoder, TIME, shoot.canvas.size(), Some(&mut shoot.water))
+    })?;
+    let time = shoot.time(bench)?;
+    report(bench, "shadows", time, plain)?;
+
+    let dive = Shoot::new(bench, Place::Lagoon, UNDER_WATER, WaterParams::DEFAULT)?.time(bench)?;
+    let full_frame = Shoot::new(bench, Place::Lagoon, ABOVE, WaterParams::DEFAULT)?.time(bench)?;
+    report(bench, "under water, beside a frame full of water", dive, full_frame)
 }

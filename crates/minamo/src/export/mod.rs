@@ -21,7 +21,7 @@ pub(crate) use pump::Pace;
 use crate::interrupt;
 pub use crate::media::FrameRate;
 use crate::media::{Movie, Staging};
-use crate::player::{Output, Player};
+use crate::player::{LONGEST_REPLAY, Output, Player};
 use crate::scene::{Scene, Track};
 
 /// The most frames in a clip: over nine hours at 30 a second.
@@ -177,6 +177,10 @@ impl Export {
                 pace.is_none(),
                 "`{}` cannot be keyed in a loop, where it is fitted to whole cycles",
                 pace.map_or("", |keys| keys.name)
+            );
+            ensure!(
+                player.memory() <= LONGEST_REPLAY / 2,
+                "these ripples last too long for a seamless loop; raise `loss`"
             );
             track = track.looped(period);
             lead_in = period * player.memory().div_duration_f64(period).ceil().max(1.0) as u32;

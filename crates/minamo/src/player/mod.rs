@@ -21,6 +21,7 @@ use wgpu::TextureFormat;
 pub(crate) use self::defaults::Defaults;
 use self::labels::Labels;
 pub use self::slot::Cost;
+pub(crate) use self::slot::LONGEST_REPLAY;
 use self::slot::{Playback, Slot};
 pub(crate) use self::timer::GpuTimer;
 pub(crate) use self::ui_renderer::UiRenderer;

@@ -19,6 +19,9 @@ use crate::scene::Track;
 /// Time is passed over in stretches this long, each within what an effect catches up exactly.
 const STRIDE: Duration = Duration::from_secs(1);
 
+/// The most of the past that is worked out for one frame.
+pub const LONGEST_REPLAY: Duration = Duration::from_secs(3600);
+
 /// A simulation takes keyed values and moving stencils on ticks this far apart, so the frame rate does not change it.
 const TICK: Duration = Duration::from_nanos(16_666_667);
 
@@ -88,6 +91,10 @@ impl Slot {
     fn run_until(&mut self, playback: &Playback<'_>, canvas: &Canvas, time: Duration) -> Result<()> {
         let Playback { gpu, track, inspect, loop_period, replay, cancelled, .. } = *playback;
         let earliest = time.saturating_sub(replay.max(self.pane.memory()));
+        ensure!(
+            time - earliest.max(self.time.unwrap_or_default()) <= LONGEST_REPLAY,
+            "these ripples last so long that more than an hour of them would have to be replayed; raise `loss`, or choose an earlier time"
+        );
         let changes = self.spec.iter().any(|spec| !spec.keys.is_empty()) || self.stencils.iter().any(Option::is_some);
         let has_ticks = changes && !self.pane.memory().is_zero();
         loop {

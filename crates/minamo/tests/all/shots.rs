@@ -85,8 +85,16 @@ fn a_webp_plays_the_same_frames_with_their_alpha_and_timing() {
             check!(mean_gap(frame.buffer(), &folder.open(&format!("frame{index}.png"))), < 5.0);
         }
         assert!(frames[0].buffer() != frames[5].buffer() && (frames[5].buffer()[(100, 70)][3] == 100) == has_alpha);
-        folder.run(&format!("{clip} --frames 0-0 -o first.webp"));
-        let first = std::fs::metadata(folder.path("first.webp")).unwrap().len() as f64;
-        assert!(has_alpha || (file.len() as f64) < 3.5 * first, "what has not changed is left out");
     }
+}
+
+#[test]
+fn a_webp_leaves_out_what_has_not_changed() {
+    let folder = Folder::new();
+    let [one, ten] = [0.1, 1.0].map(|seconds| {
+        folder
+            .run(&format!("render click-wave --no-touches --size 256x256 --duration {seconds} --fps 10 -o calm.webp"));
+        std::fs::metadata(folder.path("calm.webp")).unwrap().len()
+    });
+    check!(ten, < one * 3 / 2);
 }

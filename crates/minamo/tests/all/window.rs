@@ -184,7 +184,7 @@ mod under_xvfb {
             .xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2");
         desktop.until("it ripples", |desktop| mean_gap(&desktop.screen(STAGE), &calm) > 0.5);
         // Pause, then move the speed's slider. A slow machine would see hurried steps all in one frame.
-        for step in ["mouseup 1 key space", "mousemove 1134 227", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
+        for step in ["mouseup 1 key space", "mousemove 1110 227", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
             desktop.xdotool(step);
             desktop.until_idle();
         }

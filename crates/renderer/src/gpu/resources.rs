@@ -62,6 +62,11 @@ pub fn texture(device: &Device, descriptor: &wgpu::TextureDescriptor<'_>) -> Res
     })
 }
 
+/// Whether a texture may change in any frame, so that what is made from it cannot be kept.
+pub fn may_be_drawn_to(view: &TextureView) -> bool {
+    view.texture().usage().intersects(TextureUsages::RENDER_ATTACHMENT | TextureUsages::STORAGE_BINDING)
+}
+
 /// One zero texel, to bind where an optional input is absent.
 pub fn placeholder(device: &Device, format: TextureFormat) -> TextureView {
     placeholder_layers(device, format, 1)

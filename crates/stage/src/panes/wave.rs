@@ -37,7 +37,7 @@ pub(super) fn memory(water: &Simulation) -> Duration {
         Model::Classic => 2.0 * 10_f32.ln() / (params.loss * params.rate),
         _ => params.fade,
     };
-    Duration::from_secs_f32((4.0 * to_a_tenth + 2.0).min(300.0))
+    Duration::try_from_secs_f32(4.0 * to_a_tenth + 2.0).unwrap_or(Duration::MAX)
 }
 
 impl WavePane {

@@ -1,6 +1,6 @@
 //! A dozen Gerstner waves about the wind's direction.
 
-use std::f32::consts::TAU;
+use std::f32::consts::{PI, TAU};
 
 use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::{Phases, Random};
@@ -29,12 +29,9 @@ minamo_renderer::gpu_struct! {
 
 #[derive(Debug, Clone)]
 pub struct Gerstner {
-    /// The wave vector (x, z), amplitude and phase of each Gerstner wave.
-    components: [Vec4; ALL_WAVES],
-    /// How far water moves sideways for each unit that it rises.
-    choppiness: f32,
+    groups: [FourWaves; ALL_WAVES / 4],
     /// In radians a second.
-    rates: [f32; ALL_WAVES],
+    rates: [Vec4; ALL_WAVES / 4],
     wave_length: f32,
 }
 
@@ -71,22 +68,69 @@ impl Gerstner {
         // Past a total steepness of 1, crests would curl through themselves.
         let steepness: f32 = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.xy().length()).sum();
         let choppiness = params.choppiness * (0.92 / steepness).min(2.4);
-        Self { components, choppiness, rates, wave_length: params.wave_length }
+        let groups = std::array::from_fn(|group| {
+            let [x, z, amplitude, phase] = [0, 1, 2, 3]
+                .map(|part| Vec4::from_array(std::array::from_fn(|lane| components[group * 4 + lane][part])));
+            let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
+            let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
+            let (sway, rise) = (lift * choppiness / number, [amplitude * x, amplitude * z]);
+            let (variance, stretch) =
+                ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
+            FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }
+        });
+        Self { groups, rates: bytemuck::cast(rates), wave_length: params.wave_length }
     }
 
+    /// The twin of `gerstner_offset`, with its derivatives.
+    #[inline(always)]
     fn motion(&self, rest: Vec2, cell: f32) -> Motion {
-        let mut sum = Motion { offset: Vec3::ZERO, velocity: Vec3::ZERO, rise: Vec2::ZERO, stretch: Mat2::IDENTITY };
-        for (wave, rate) in self.components[..MOVING_WAVES].iter().zip(self.rates) {
-            let ((sin, cos), number) = ((wave.xy().dot(rest) - wave.w).sin_cos(), wave.xy().length());
-            let lift = wave.z * (2.4 - 0.9 * number * cell).clamp(0.0, 1.0);
-            let sideways = wave.xy() / number * self.choppiness * lift;
-            sum.offset += Vec3::new(sideways.x * cos, lift * sin, sideways.y * cos);
-            sum.velocity += Vec3::new(sideways.x * sin, -lift * cos, sideways.y * sin) * rate;
-            sum.rise += wave.xy() * lift * cos;
-            sum.stretch -= Mat2::from_cols(sideways * wave.x, sideways * wave.y) * sin;
+        let mut sums = [Vec4::ZERO; 11];
+        for (waves, rate) in self.groups[..MOVING_WAVES.div_ceil(4)].iter().zip(self.rates) {
+            let FourWaves { x, z, lift, sway, stretch, .. } = *waves;
+            let (sin, cos) = sin_cos(x * rest.x + z * rest.y - waves.phase);
+            let carried = (2.4 - 0.9 * waves.number * cell).clamp(Vec4::ZERO, Vec4::ONE);
+            let (sin, cos) = (sin * carried, cos * carried);
+            let offset = [sway * x * cos, lift * sin, sway * z * cos];
+            let velocity = [sway * x * sin * rate, -lift * cos * rate, sway * z * sin * rate];
+            let changes = [lift * x * cos, lift * z * cos, stretch[0] * sin, stretch[1] * sin, stretch[2] * sin];
+            sums.iter_mut().zip(offset.iter().chain(&velocity).chain(&changes)).for_each(|(sum, term)| *sum += term);
         }
-        sum
+        let [x, y, z, vx, vy, vz, rise_x, rise_z, xx, xz, zz] = sums.map(Vec4::element_sum);
+        Motion {
+            offset: Vec3::new(x, y, z),
+            velocity: Vec3::new(vx, vy, vz),
+            rise: Vec2::new(rise_x, rise_z),
+            stretch: Mat2::from_cols_array(&[1.0 + xx, xz, xz, 1.0 + zz]),
+        }
     }
+
+    /// Where the water rests that is now at `at`. It moves sideways too, so this takes Newton's method.
+    #[inline(always)]
+    fn rest_of(&self, at: Vec2, cell: f32) -> Vec2 {
+        let mut rest = at;
+        for _ in 0..24 {
+            let motion = self.motion(rest, cell);
+            let miss = rest + motion.offset.xz() - at;
+            rest -= (motion.stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
+            // That step has about squared what was left.
+            if miss.length_squared() < (1e-3 * self.wave_length).powi(2) {
+                break;
+            }
+        }
+        rest
+    }
+}
+
+/// Four at once, to about a millionth: from the series of the half angle, which is within a quarter turn of 0.
+#[inline(always)]
+fn sin_cos(angle: Vec4) -> (Vec4, Vec4) {
+    let turns = angle * (1.0 / TAU);
+    let half = (turns - turns.round()) * PI;
+    let square = half * half;
+    let series =
+        |divisors: [f32; 5]| divisors.iter().rev().fold(Vec4::ONE, |sum, divisor| 1.0 - square * divisor.recip() * sum);
+    let (sin, cos) = (half * series([6.0, 20.0, 42.0, 72.0, 110.0]), series([2.0, 12.0, 30.0, 56.0, 90.0]));
+    (2.0 * sin * cos, 1.0 - 2.0 * sin * sin)
 }
 
 impl WaveSource for Gerstner {
@@ -95,16 +139,7 @@ impl WaveSource for Gerstner {
     }
 
     fn write(&self, block: &mut WaveBlock) {
-        *block = bytemuck::cast::<[FourWaves; ALL_WAVES / 4], _>(std::array::from_fn(|group| {
-            let [x, z, amplitude, phase] = [0, 1, 2, 3]
-                .map(|part| Vec4::from_array(std::array::from_fn(|lane| self.components[group * 4 + lane][part])));
-            let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
-            let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
-            let (sway, rise) = (lift * self.choppiness / number, [amplitude * x, amplitude * z]);
-            let (variance, stretch) =
-                ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
-            FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }
-        }));
+        *block = bytemuck::cast(self.groups);
     }
 
     /// The shortest moving wave, under half of `wave_length`, needs about ten.
@@ -117,21 +152,18 @@ impl WaveSource for Gerstner {
     }
 
     fn water_at(&self, at: Vec2, cell: f32) -> Parcel {
-        // Water moves sideways too, so Newton's method finds the rest position of the water that is now at `at`.
-        let (mut rest, mut motion) = (at, self.motion(at, cell));
-        for _ in 0..24 {
-            let miss = rest + motion.offset.xz() - at;
-            if miss.length() < 1e-4 * self.wave_length {
-                break;
-            }
-            rest -= (motion.stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
-            motion = self.motion(rest, cell);
-        }
+        let rest = self.rest_of(at, cell);
+        let motion = self.motion(rest, cell);
         Parcel {
             rest,
             height: motion.offset.y,
             slope: motion.stretch.inverse() * motion.rise,
             velocity: motion.velocity,
         }
+    }
+
+    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
+        let rest = self.rest_of(at, cell);
+        (rest, self.motion(rest, cell).offset.y)
     }
 }

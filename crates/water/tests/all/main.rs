@@ -13,7 +13,7 @@ mod underwater;
 fn every_struct_matches_its_twin_in_wgsl() {
     use minamo_shaders::*;
     minamo_testkit::check_layouts(
-        &[WATER_CLASSIC, WATER_GERSTNER, WATER_SPECTRAL, SEA_TRANSFORM, WATER_SCREEN_MIRROR],
+        &[WATER_CLASSIC, WATER_GERSTNER, WATER_SPECTRAL, SEA_TRANSFORM, WATER_SCREEN_MIRROR, WATER_DAYLIGHT],
         minamo_water::LAYOUTS,
     );
 }

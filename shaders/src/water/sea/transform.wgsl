@@ -38,8 +38,8 @@ struct Step {
 @group(0) @binding(6) var level_2: texture_storage_2d_array<rgba16float, write>;
 @group(0) @binding(7) var level_3: texture_storage_2d_array<rgba16float, write>;
 
-var<workgroup> front: array<vec4f, SIDE>;
-var<workgroup> back: array<vec4f, SIDE>;
+var<workgroup> front: array<vec4f, SIDE + SIDE / 8u>;
+var<workgroup> back: array<vec4f, SIDE + SIDE / 8u>;
 
 fn times_i(a: mat2x4f) -> mat2x4f {
     const SIGNS = vec4f(-1.0, 1.0, -1.0, 1.0);
@@ -54,32 +54,55 @@ fn product(a: vec2f, b: vec2f) -> vec2f {
     return a * b.x + vec2f(-a.y, a.x) * b.y;
 }
 
-// Stockham's inverse transform of radix 4. Before and after, a thread holds elements `thread + 64 i`.
-fn fft(thread: u32, held: ptr<function, array<mat2x4f, 4>>) {
-    for (var span = 1u; span < SIDE; span *= 4u) {
-        let place = thread % span;
-        let angle = TAU * f32(place) / f32(4u * span);
-        let once = vec2f(cos(angle), sin(angle));
-        let twice = product(once, once);
-        let b = turned((*held)[1], once);
-        let c = turned((*held)[2], twice);
-        let d = turned((*held)[3], product(once, twice));
-        let even = array((*held)[0] + c, (*held)[0] - c);
-        let odd = array(b + d, times_i(b - d));
-        *held = array(even[0] + odd[0], even[1] + odd[1], even[0] - odd[0], even[1] - odd[1]);
-        if span < THREADS {
-            for (var i = 0u; i < 4u; i++) {
-                let to = (thread - place) * 4u + place + i * span;
-                front[to] = (*held)[i][0];
-                back[to] = (*held)[i][1];
-            }
-            workgroupBarrier();
-            for (var i = 0u; i < 4u; i++) {
-                (*held)[i] = mat2x4f(front[thread + i * THREADS], back[thread + i * THREADS]);
-            }
-            workgroupBarrier();
-        }
-    }
+// A thread's elements `thread + 64 i`. They are spelled out, as an array that a loop indexes would leave the registers.
+struct Four {
+    a: mat2x4f,
+    b: mat2x4f,
+    c: mat2x4f,
+    d: mat2x4f,
+}
+
+fn butterfly(held: Four, thread: u32, span: u32) -> Four {
+    let angle = TAU * f32(thread & (span - 1u)) / f32(4u * span);
+    let once = vec2f(cos(angle), sin(angle));
+    let twice = product(once, once);
+    let b = turned(held.b, once);
+    let c = turned(held.c, twice);
+    let d = turned(held.d, product(once, twice));
+    let even = array(held.a + c, held.a - c);
+    let odd = array(b + d, times_i(b - d));
+    return Four(even[0] + odd[0], even[1] + odd[1], even[0] - odd[0], even[1] - odd[1]);
+}
+
+// Every eighth place is left out, or the threads that write together would all hit the same banks of memory.
+fn padded(index: u32) -> u32 {
+    return index + (index >> 3u);
+}
+
+fn put(index: u32, element: mat2x4f) {
+    front[padded(index)] = element[0];
+    back[padded(index)] = element[1];
+}
+
+fn taken(index: u32) -> mat2x4f {
+    return mat2x4f(front[padded(index)], back[padded(index)]);
+}
+
+fn stage(held: Four, thread: u32, span: u32) -> Four {
+    let out = butterfly(held, thread, span);
+    let first = (thread & ~(span - 1u)) * 4u + (thread & (span - 1u));
+    workgroupBarrier();
+    put(first, out.a);
+    put(first + span, out.b);
+    put(first + 2u * span, out.c);
+    put(first + 3u * span, out.d);
+    workgroupBarrier();
+    return Four(taken(thread), taken(thread + THREADS), taken(thread + 2u * THREADS), taken(thread + 3u * THREADS));
+}
+
+// Stockham's inverse transform of radix 4.
+fn fft(held: Four, thread: u32) -> Four {
+    return butterfly(stage(stage(stage(held, thread, 1u), thread, 4u), thread, 16u), thread, 64u);
 }
 
 fn signed_index(index: u32) -> i32 {
@@ -109,6 +132,16 @@ fn pair(a: vec2f, b: vec2f) -> vec2f {
     return a + vec2f(-b.y, b.x);
 }
 
+// The heights at four of the ticks. Those beyond the last are worked out too, and never read.
+fn pinches(forth: vec2u, opposite: vec2u, half: u32) -> vec4f {
+    if half * 4u >= step.ticks {
+        return vec4f(0.0);
+    }
+    let turns = step.tick_turns[half];
+    let first = pair(height_of(forth, opposite, turns.x), height_of(forth, opposite, turns.y));
+    return vec4f(first, pair(height_of(forth, opposite, turns.z), height_of(forth, opposite, turns.w)));
+}
+
 fn terms(job: u32, x: u32, z: u32) -> mat2x4f {
     let first = cascade_of(job) * SIDE * SIDE;
     let forth = waves[first + x * SIDE + z];
@@ -116,14 +149,7 @@ fn terms(job: u32, x: u32, z: u32) -> mat2x4f {
     let k = vec2f(vec2i(signed_index(x), signed_index(z))) * TAU / step.tiles[cascade_of(job)];
     let number = max(length(k), 1e-9);
     if job == TICK_JOB {
-        var pinches: array<vec2f, 8>;
-        for (var tick = 0u; tick < step.ticks; tick++) {
-            pinches[tick] = height_of(forth, opposite, step.tick_turns[tick / 4u][tick % 4u]) * number;
-        }
-        return mat2x4f(
-            vec4f(pair(pinches[0], pinches[1]), pair(pinches[2], pinches[3])),
-            vec4f(pair(pinches[4], pinches[5]), pair(pinches[6], pinches[7])),
-        );
+        return mat2x4f(pinches(forth, opposite, 0u), pinches(forth, opposite, 1u)) * number;
     }
     let height = height_of(forth, opposite, step.turn);
     let rise = vec2f(-height.y, height.x);
@@ -144,62 +170,71 @@ fn along_z(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index)
     if !has_waves(job, group.x) {
         return;
     }
-    var held: array<mat2x4f, 4>;
-    for (var i = 0u; i < 4u; i++) {
-        held[i] = terms(job, group.x, thread + i * THREADS);
-    }
-    fft(thread, &held);
-    for (var i = 0u; i < 4u; i++) {
-        fields[field_index(job, group.x, thread + i * THREADS)] = held[i];
-    }
+    let z = thread + vec4u(0u, 1u, 2u, 3u) * THREADS;
+    let x = group.x;
+    let held = fft(Four(terms(job, x, z.x), terms(job, x, z.y), terms(job, x, z.z), terms(job, x, z.w)), thread);
+    fields[field_index(job, x, z.x)] = held.a;
+    fields[field_index(job, x, z.y)] = held.b;
+    fields[field_index(job, x, z.z)] = held.c;
+    fields[field_index(job, x, z.w)] = held.d;
 }
 
 fn born(pinch: f32) -> f32 {
     return saturate(pinch * step.foam_gain - step.foam_threshold);
 }
 
+fn load_field(job: u32, x: u32, z: u32) -> mat2x4f {
+    if has_waves(job, x) {
+        return fields[field_index(job, x, z)];
+    }
+    return mat2x4f();
+}
+
+fn finish(job: u32, x: u32, z: u32, cell: mat2x4f) {
+    if job != TICK_JOB {
+        fields[field_index(job, x, z)] = cell;
+        return;
+    }
+    var laid = foam[z * SIDE + x] * step.foam_kept;
+    var left = cell;
+    for (var tick = 0u; tick < step.ticks; tick++) {
+        laid = max(laid * FOAM_KEPT, born(left[0].x));
+        left = mat2x4f(vec4f(left[0].yzw, left[1].x), left[1].yzwx);
+    }
+    foam[z * SIDE + x] = laid;
+}
+
 @compute @workgroup_size(THREADS)
 fn along_x(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_index) thread: u32) {
     let job = group.y + step.first_job;
-    var held: array<mat2x4f, 4>;
-    for (var i = 0u; i < 4u; i++) {
-        if has_waves(job, thread + i * THREADS) {
-            held[i] = fields[field_index(job, thread + i * THREADS, group.x)];
-        }
-    }
-    fft(thread, &held);
-    for (var i = 0u; i < 4u; i++) {
-        let x = thread + i * THREADS;
-        if job != TICK_JOB {
-            fields[field_index(job, x, group.x)] = held[i];
-            continue;
-        }
-        var pinches = held[i];
-        var laid = foam[group.x * SIDE + x] * step.foam_kept;
-        for (var tick = 0u; tick < step.ticks; tick++) {
-            laid = max(laid * FOAM_KEPT, born(pinches[tick / 4u][tick % 4u]));
-        }
-        foam[group.x * SIDE + x] = laid;
-    }
+    let x = thread + vec4u(0u, 1u, 2u, 3u) * THREADS;
+    let z = group.x;
+    let held = fft(Four(load_field(job, x.x, z), load_field(job, x.y, z), load_field(job, x.z, z), load_field(job, x.w, z)), thread);
+    finish(job, x.x, z, held.a);
+    finish(job, x.y, z, held.b);
+    finish(job, x.z, z, held.c);
+    finish(job, x.w, z, held.d);
 }
 
 fn mean_of_four(corner: u32, step: u32) -> vec4f {
     return (front[corner] + front[corner + step] + front[corner + 8u * step] + front[corner + 9u * step]) / 4.0;
 }
 
+fn store_texel(at: vec2u, layer: u32) -> vec4f {
+    var texel = fields[field_index(layer % 4u, at.x, at.y)][layer / 4u];
+    if layer == FOAM_CASCADE {
+        texel.w = max(max(born(texel.w), foam[at.y * SIDE + at.x] * step.foam_left) - FOAM_GONE, 0.0) / (1.0 - FOAM_GONE);
+    }
+    textureStore(level_0, at, layer, texel);
+    return texel;
+}
+
 // A thread stores four texels, and a workgroup all the levels of a block of 16 x 16.
 @compute @workgroup_size(8, 8)
 fn store(@builtin(global_invocation_id) id: vec3u, @builtin(local_invocation_index) thread: u32) {
-    var sum = vec4f(0.0);
-    for (var i = 0u; i < 4u; i++) {
-        let at = id.xy * 2u + vec2u(i & 1u, i >> 1u);
-        var texel = fields[field_index(id.z % 4u, at.x, at.y)][id.z / 4u];
-        if id.z == FOAM_CASCADE {
-            texel.w = max(max(born(texel.w), foam[at.y * SIDE + at.x] * step.foam_left) - FOAM_GONE, 0.0) / (1.0 - FOAM_GONE);
-        }
-        textureStore(level_0, at, id.z, texel);
-        sum += texel / 4.0;
-    }
+    let at = id.xy * 2u;
+    let upper = store_texel(at, id.z) + store_texel(at + vec2u(1u, 0u), id.z);
+    let sum = (upper + store_texel(at + vec2u(0u, 1u), id.z) + store_texel(at + 1u, id.z)) / 4.0;
     textureStore(level_1, id.xy, id.z, sum);
     front[thread] = sum;
     workgroupBarrier();

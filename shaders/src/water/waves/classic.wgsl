@@ -2,6 +2,7 @@
 
 // These waves come with a look of their own.
 const CLASSIC = true;
+const SPECTRAL = false;
 
 struct ClassicWaves {
     height: f32,
@@ -22,7 +23,7 @@ fn displace(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
 }
 
 // The slope is along u and v.
-fn wave_surface(rest: vec2f, uv: vec2f, pixel: f32) -> Surface {
+fn wave_surface(rest: vec2f, uv: vec2f, longest: f32) -> Surface {
     var surface: Surface;
     surface.slope = water.waves.height * cos(classic_angle(uv)) * water.waves.frequency * sign(2.0 * uv - 1.0);
     return surface;

@@ -28,7 +28,7 @@ fn bed_at(at: vec2f) -> Bed {
 
 // The share of each cascade that is left at this depth. Long waves feel the bed first.
 fn surviving(depth: f32) -> vec4f {
-    return saturate(depth / water.waves.height * vec4f(0.17, 0.25, 0.6, 2.0));
+    return select(vec4f(1.0), saturate(depth / water.waves.height * vec4f(0.17, 0.25, 0.6, 2.0)), BED);
 }
 
 struct Breaker {

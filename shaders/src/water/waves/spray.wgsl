@@ -17,7 +17,8 @@ struct Puff {
 }
 
 @vertex
-fn spray_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) instance: u32) -> Puff {
+fn spray_vertex(@builtin(vertex_index) vertex: u32) -> Puff {
+    let instance = vertex / 6u;
     let sea = water.waves;
     // A power of two, so that the grid stays put while the waves grow.
     let side = exp2(round(log2(SPRAY_CELL * sea.height)));
@@ -27,15 +28,14 @@ fn spray_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
     let rest = (cell + random.xy) * side;
     let age = fract(sea.spray_phase + random.z);
     let nearness = ease(0.5, 0.35, distance(rest, water.focus) / (side * f32(SPRAY_CELLS)));
-    let density = ease(0.25, 0.7, whitecap_at(rest, 0.0)) * sea.spray * nearness * ease(0.0, 0.15, age) * (1.0 - age) * (1.0 - age);
+    let density = ease(0.25, 0.7, whitecap_at(rest, 0.0, squall_at(rest).y)) * sea.spray * nearness * ease(0.0, 0.15, age) * (1.0 - age) * (1.0 - age);
     var puff: Puff;
     if density > 0.004 {
         let flight = vec3f(sea.wind.x * age, (0.1 + 0.25 * random.w) * sqrt(age) * (1.0 - 0.5 * age), sea.wind.y * age);
         let center = vec3f(rest.x, water.level, rest.y) + displace(rest, vec2f(0.0), side) + flight * SPRAY_FLIGHT * sea.height;
         let view = view_at(center);
         let right = normalize(cross(UP, view) + vec3f(1e-6, 0.0, 0.0));
-        // Two triangles.
-        let corner = vec2f(f32((0x32u >> vertex) & 1u), f32((0x2cu >> vertex) & 1u)) * 2.0 - 1.0;
+        let corner = square_corner(vertex) * 2.0 - 1.0;
         let across = right * corner.x + cross(view, right) * corner.y * 0.6;
         // The wind draws it out.
         let drawn = across + vec3f(sea.wind.x, 0.0, sea.wind.y) * dot(across.xz, sea.wind) * age;
@@ -49,11 +49,10 @@ fn spray_vertex(@builtin(vertex_index) vertex: u32, @builtin(instance_index) ins
 
 @fragment
 fn spray_fragment(in: Puff) -> @location(0) vec4f {
-    find_daylight();
     let wisps = textureSample(noise, repeated, in.corner.zw).g * 0.5 + textureSample(noise, repeated, in.corner.zw * 3.3).b * 0.3
         + textureSample(noise, repeated, in.corner.wz * 11.0).g * 0.2;
     let body = saturate(1.0 - length(in.corner.xy));
-    let cover = saturate(body * 0.9 + wisps * 2.6 - 1.65) * sqrt(body) * in.density * 2.4 * select(1.0, 0.0, is_in_a_hull(in.world));
+    let cover = saturate(body * 0.9 + wisps * 2.6 - 1.65) * sqrt(body) * in.density * 2.4 * select(1.0, 0.0, is_in_a_hull(in.world, (1u << host.hull_count) - 1u));
     // Drops scatter most light onwards.
     let onward = pow(saturate(-dot(view_at(in.world), day.sun)), 4.0);
     let light = day.ambient * 1.2 + sun_light(in.world) * (0.55 + 0.8 * onward);

@@ -1,11 +1,11 @@
 //! The dispersive step on the CPU: the twin of `dispersive.wgsl`.
 
-use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec2};
 use minamo_core::Result;
 use minamo_renderer::{gpu, parallel};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
+use super::cpu_pass::{FLUSH, LANES, Pass, Rule};
 use super::{Bump, Kernel, Series, Stir, create_foam};
 use crate::grid::{Area, Grid};
 use crate::probes::Question;
@@ -13,13 +13,7 @@ use crate::solver::cpu_field::{self, CpuField, Rows};
 use crate::solver::{Answer, Heights};
 use crate::terrain::{Terrain, WALL, openness};
 
-/// Adding this and taking it away turns tiny values into 0 before they become denormal, which is 100 times slower.
-const FLUSH: f32 = 1e-15;
-
-/// Rows that a thread takes at a time.
-const BAND: usize = 32;
-
-/// Each plane has a rim one cell wide round the grid.
+/// Each plane has a rim one cell wide round the grid, and room for one more vector at its end.
 struct Water {
     grid: Grid,
     stride: usize,
@@ -61,56 +55,31 @@ fn join_edges(grid: &Grid, plane: &mut [f32]) {
     }
 }
 
-/// Sets each cell of `out` from its own value, the stencil of `source`, and the cell of each of `others`.
-/// The rim's columns are dry, so rows can run on into each other.
-#[inline(always)]
-fn pass<const N: usize>(
-    (grid, wet): (&Grid, &[f32]),
-    source: &[f32],
-    out: &mut [f32],
-    others: [&[f32]; N],
-    rule: impl Fn(f32, f32, [f32; N]) -> f32 + Sync,
-) {
-    let (stride, end) = (grid.cells.x as usize + 2, out.len() - grid.cells.x as usize - 3);
-    parallel::for_each_chunk(&mut out[stride + 1..end], BAND * stride, |index, out| {
-        let (first, count) = (stride + 1 + index * BAND * stride, out.len());
-        dispatch!(Level::new(), _simd => {
-            let at = |dx: usize, dy: usize| &source[first + dx + dy * stride - stride - 1..][..count];
-            let ([a, b, c], [d, e, f], [g, h, i]) = ([at(0, 0), at(1, 0), at(2, 0)], [at(0, 1), at(1, 1), at(2, 1)], [at(0, 2), at(1, 2), at(2, 2)]);
-            let (wet, others) = (&wet[first..][..count], others.map(|other| &other[first..][..count]));
-            for x in 0..count {
-                let stencil = (b[x] + h[x] + d[x] + f[x] - e[x]) * 0.25 + (a[x] + c[x] + g[x] + i[x]) * 0.0625;
-                out[x] = (rule(out[x], stencil, std::array::from_fn(|other| others[other][x])) + FLUSH - FLUSH) * wet[x];
-            }
-        });
-    });
-    join_edges(grid, out);
-}
-
 impl Water {
     fn step(&mut self, &Series { ref terms, keep, blur, foam_keep }: &Series) {
-        let Self { grid, heights, before, sums: [last, older], open, wet, .. } = self;
-        let on = (&*grid, &wet[..]);
+        let Self { grid, stride, heights, before, sums: [last, older], open, wet, .. } = self;
+        let run = |source: &[f32], out: &mut [f32], rule: Rule<'_>| {
+            Pass { stride: *stride, cells: grid.cells, wet, source, rule }.run(out);
+            join_edges(grid, out);
+        };
+        let term = |own: f32, spread: f32, back: f32| Rule::Term { heights, own, spread, back };
         // The first sum is only a multiple of the heights, so the first two passes need no earlier ones.
-        let (top, second) = (terms[terms.len() - 1], terms[terms.len() - 2]);
-        pass(on, heights, last, [heights], |_, stencil, [h]| second * h + 2.0 * top * stencil);
-        let third = terms[terms.len() - 3] - top;
-        pass(on, last, older, [heights], |_, stencil, [h]| third * h + 2.0 * stencil);
-        for &term in terms[1..terms.len() - 3].iter().rev() {
+        let top = terms[terms.len() - 1];
+        run(heights, last, term(terms[terms.len() - 2], 2.0 * top, 0.0));
+        run(last, older, term(terms[terms.len() - 3] - top, 2.0, 0.0));
+        for &own in terms[1..terms.len() - 3].iter().rev() {
             std::mem::swap(last, older);
-            pass(on, last, older, [heights], |older, stencil, [h]| term * h + 2.0 * stencil - older);
+            run(last, older, term(own, 2.0, 1.0));
         }
-        let (first, [middle, speed]) = (terms[0], [last, older]);
-        pass(on, speed, middle, [heights], |older, stencil, [h]| first * h + stencil - older);
+        let [middle, speed] = [last, older];
+        run(speed, middle, term(terms[0], 1.0, 1.0));
         speed
             .iter_mut()
             .zip(&*open)
             .zip(middle.iter().zip(&*before))
             .for_each(|((v, open), (m, p))| *v = open * (m - p));
         join_edges(grid, speed);
-        pass(on, speed, before, [middle, speed, open], |_, stencil, [m, v, open]| {
-            m + open * keep * (v + blur * (stencil - v))
-        });
+        run(speed, before, Rule::Finish { middle, open, keep, blur });
         std::mem::swap(heights, before);
         self.foam.iter_mut().flatten().for_each(|foam| *foam = *foam * foam_keep + FLUSH - FLUSH);
     }
@@ -150,7 +119,7 @@ impl Water {
 impl CpuKernel {
     pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
         let stride = grid.cells.x as usize + 2;
-        let plane = || vec![0.0; stride * (grid.cells.y as usize + 2)];
+        let plane = || vec![0.0; stride * (grid.cells.y as usize + 2) + LANES];
         Ok(Self {
             water: Water {
                 grid: *grid,

@@ -89,7 +89,7 @@ impl GpuKernel {
             kernels.get(&layout, minamo_shaders::CLICK_WAVE_DISPERSIVE, entry, &[("WRAP", grid.wraps().into())])
         });
         let bytes = grid.cells.element_product() as usize * 16;
-        if bytes as u64 > device.limits().max_storage_buffer_binding_size {
+        if 2 * bytes as u64 > device.limits().max_storage_buffer_binding_size {
             return Err(Error::Limit(
                 "the grid is too large for this device; use a lower `resolution` or `tilt`".into(),
             ));
@@ -111,7 +111,7 @@ impl GpuKernel {
             resolve,
             states: [plane(), plane()],
             current: 0,
-            sums: plane(),
+            sums: gpu::buffer(device, "the wave sums", 2 * bytes, BufferUsages::STORAGE),
             jobs: gpu::buffer(device, "wave jobs", 64 * JOB_STRIDE, BufferUsages::UNIFORM),
             written: vec![],
             bumps: gpu::buffer(device, "wave bumps", 256 * size_of::<Bump>(), BufferUsages::STORAGE),

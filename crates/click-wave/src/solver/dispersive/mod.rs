@@ -7,6 +7,7 @@
 //! ```
 
 mod cpu;
+mod cpu_pass;
 mod gpu;
 
 use std::ops::Range;

@@ -2,6 +2,7 @@
 
 mod cpu;
 mod gpu;
+mod islands;
 mod schedule;
 
 pub use gpu::{BatchUniform, ResolveUniform, row_in_texture};
@@ -44,7 +45,7 @@ trait Kernel: wgpu::WasmNotSendSync {
         weights: &Weights,
         schedule: &Schedule,
     ) -> Result<()>;
-    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area);
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: &[Area]);
     fn field(&self) -> &TextureView;
     fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>>;
     fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights>;
@@ -57,10 +58,12 @@ pub struct NinePoint {
     weigh: Weigh,
     kernel: Box<dyn Kernel>,
     schedule: Schedule,
-    /// The cells that may be other than 0. It is empty while the water sleeps.
-    active: Area,
+    /// The cells that may be other than 0. There are none while the water sleeps.
+    active: Vec<Area>,
+    /// Where the solver still holds waves from before it slept.
+    left_over: Area,
     /// The cells of the field that may be other than 0.
-    shown: Area,
+    shown: Vec<Area>,
     /// Whether the heights have changed since the field was written.
     is_stale: bool,
 }
@@ -71,8 +74,8 @@ impl NinePoint {
             Solver::Gpu => Box::new(gpu::GpuSolver::new(workshop, grid)?),
             _ => Box::new(cpu::CpuSolver::new(&workshop.device, grid)?),
         };
-        let (schedule, active, shown) = Default::default();
-        Ok(Self { grid: *grid, weigh, kernel, schedule, active, shown, is_stale: false })
+        let (schedule, active, left_over, shown) = Default::default();
+        Ok(Self { grid: *grid, weigh, kernel, schedule, active, left_over, shown, is_stale: false })
     }
 }
 
@@ -85,16 +88,19 @@ impl Backend for NinePoint {
         if !stretch.scrolls.is_empty() {
             self.calm();
         }
-        self.schedule.plan(&self.grid, self.kernel.tiling(), &mut self.active, stretch.steps, stretch.impulses)?;
+        let (tiling, Stretch { params, steps, impulses, .. }) = (self.kernel.tiling(), stretch);
+        self.schedule.plan(&self.grid, tiling, &mut self.active, self.left_over, steps, impulses)?;
         if self.schedule.batches.is_empty() {
             return Ok(());
         }
         self.is_stale = true;
-        self.kernel.run(queue, encoder, &(self.weigh)(stretch.params, &self.grid), &self.schedule)
+        self.kernel.run(queue, encoder, &(self.weigh)(params, &self.grid), &self.schedule)?;
+        self.left_over = Area::default();
+        Ok(())
     }
 
     fn calm(&mut self) {
-        (self.active, self.is_stale) = (Area::default(), true);
+        (self.left_over, self.is_stale) = (Area::around_all(self.active.drain(..)).union(self.left_over), true);
     }
 
     fn is_calm(&self) -> bool {
@@ -102,11 +108,16 @@ impl Backend for NinePoint {
     }
 
     fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder) {
+        if !std::mem::take(&mut self.is_stale) {
+            return;
+        }
         // Slopes reach one cell further than heights.
-        let now = self.active.spread(1, &self.grid);
-        let written = std::mem::replace(&mut self.shown, now).union(now);
-        if std::mem::take(&mut self.is_stale) && !written.is_empty() {
-            self.kernel.resolve(queue, encoder, self.active, written);
+        let mut written: Vec<Area> = self.active.iter().map(|area| area.spread(1, &self.grid)).collect();
+        let before = std::mem::replace(&mut self.shown, written.clone());
+        let gone = Area::around_all(before.into_iter().filter(|old| written.iter().all(|new| new.union(*old) != *new)));
+        written.extend((!gone.is_empty()).then_some(gone));
+        if !written.is_empty() {
+            self.kernel.resolve(queue, encoder, Area::around_all(self.active.iter().copied()), &written);
         }
     }
 
@@ -119,6 +130,6 @@ impl Backend for NinePoint {
     }
 
     fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights> {
-        self.kernel.read_heights(encoder, self.active)
+        self.kernel.read_heights(encoder, Area::around_all(self.active.iter().copied()))
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2};
 use minamo_core::{Error, Result};
 
+use super::islands::{self, Island};
 use crate::grid::{Area, Grid};
 use crate::model::Impulse;
 
@@ -15,6 +16,8 @@ pub struct Tiling {
     pub size: IVec2,
     /// The most steps in a batch, which is also the widest halo.
     pub most_steps: u64,
+    /// Stepping this many calm cells costs what one more batch does.
+    pub spare_cells: i32,
 }
 
 /// As many as fit the 128 MiB that a storage binding may have by default.
@@ -47,9 +50,19 @@ pub struct Batch {
     /// A tile without its halo.
     pub core: IVec2,
     pub stamps: Range<usize>,
+    /// Whether it is the last island to take these steps.
+    pub is_last: bool,
+    /// Whether it only clears away old waves.
+    pub wipes: bool,
 }
 
 impl Batch {
+    fn new(tiling: Tiling, Island { held, stored }: Island, steps: u64, first_stamp: usize) -> Self {
+        let halo = steps.next_multiple_of(4) as i32;
+        let (core, stamps) = (tiling.size - 2 * halo, first_stamp..first_stamp);
+        Self { steps: steps as u32, halo, held, stored, core, stamps, is_last: true, wipes: false }
+    }
+
     pub fn tiles(&self) -> IVec2 {
         (self.stored.size() + self.core - 1) / self.core
     }
@@ -62,47 +75,50 @@ pub struct Schedule {
 }
 
 impl Schedule {
-    /// Plans `steps`, which `impulses` fall within.
-    /// `active` grows to hold every cell that the waves can reach, and no other cell is worked on.
+    /// Plans `steps`, which `impulses` fall within. `active` grows to hold every cell that the waves can reach, and no
+    /// other cell is worked on. The waves in `stale` are cleared first, so that the water between islands is calm.
     pub fn plan(
         &mut self,
         grid: &Grid,
         tiling: Tiling,
-        active: &mut Area,
+        active: &mut Vec<Area>,
+        stale: Area,
         steps: Range<u64>,
         mut impulses: &[Impulse],
     ) -> Result<()> {
         self.batches.clear();
         self.stamps.clear();
+        if !stale.is_empty() {
+            // Once for each of the two sets that take turns.
+            let wipe =
+                || Batch { wipes: true, ..Batch::new(tiling, Island { held: Area::default(), stored: stale }, 2, 0) };
+            self.batches.extend([wipe(), wipe()]);
+        }
         for first in steps.clone().step_by(tiling.most_steps as usize) {
             let count = (steps.end - first).min(tiling.most_steps);
             let due;
             (due, impulses) = impulses.split_at(impulses.partition_point(|impulse| impulse.step < first + count));
-            let touched =
-                due.iter().fold(*active, |area, impulse| area.union(Area::around(impulse.center, impulse.radius)));
-            let halo = count.next_multiple_of(4) as i32;
-            let mut batch = Batch {
-                steps: count as u32,
-                halo,
-                held: *active,
-                stored: touched.spread(count as i32, grid),
-                core: tiling.size - 2 * halo,
-                stamps: self.stamps.len()..0,
-            };
-            for impulse in due {
-                self.add_stamps(grid, &batch, impulse, (impulse.step - first) as u32);
-                if self.stamps.len() > MAX_STAMPS {
-                    return Err(Error::Limit(
-                        "too many large drops fall in one frame; use less rain or smaller drops".into(),
-                    ));
+            let touched = |impulse: &Impulse| Area::around(impulse.center, impulse.radius);
+            let islands = islands::grow(grid, active, due.iter().map(touched), count as i32, tiling.spare_cells);
+            for (index, island) in islands.iter().enumerate() {
+                let mut batch = Batch::new(tiling, *island, count, self.stamps.len());
+                let lands = |impulse: &&Impulse| {
+                    !touched(impulse).spread(count as i32, grid).intersection(island.stored).is_empty()
+                };
+                for impulse in due.iter().filter(lands) {
+                    self.add_stamps(grid, &batch, impulse, (impulse.step - first) as u32);
+                    if self.stamps.len() > MAX_STAMPS {
+                        return Err(Error::Limit(
+                            "too many large drops fall in one frame; use less rain or smaller drops".into(),
+                        ));
+                    }
                 }
-            }
-            batch.stamps.end = self.stamps.len();
-            self.stamps[batch.stamps.clone()].sort_by_key(|stamp| stamp.tile);
-            if !batch.stored.is_empty() {
-                *active = batch.stored;
+                (batch.stamps.end, batch.is_last) = (self.stamps.len(), index + 1 == islands.len());
+                self.stamps[batch.stamps.clone()].sort_by_key(|stamp| stamp.tile);
                 self.batches.push(batch);
             }
+            active.clear();
+            active.extend(islands.iter().map(|island| island.stored));
         }
         Ok(())
     }

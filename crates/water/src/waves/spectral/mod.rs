@@ -33,6 +33,7 @@ const MOST_TRIES: usize = 12;
 minamo_renderer::gpu_struct! {
     pub struct SpectralUniform as "SpectralWaves" {
         tiles: Vec4,
+        texel_levels: Vec4,
         moving: Vec4,
         lost_slopes: [Vec4; 4],
         bed_area: Vec4,
@@ -79,6 +80,7 @@ impl Spectral {
         let real_slopes = 0.003 + 0.00512 * params.wind_speed;
         let uniform = SpectralUniform {
             tiles: 1.0 / Vec4::from(TILES),
+            texel_levels: (spectrum::SIDE as f32 / Vec4::from(TILES)).map(f32::log2),
             moving: spectrum.variances.map(|variance| f32::from(variance.sqrt() > LEAST_MOVING * params.height())),
             lost_slopes: spectrum.lost_slopes,
             bed_area: Vec4::ZERO,

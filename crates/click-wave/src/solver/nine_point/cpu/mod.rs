@@ -32,7 +32,7 @@ impl CpuSolver {
 impl Kernel for CpuSolver {
     fn tiling(&self) -> Tiling {
         // One tile holds any grid: threads share the work by rows.
-        Tiling { size: IVec2::splat(1 << 20), most_steps: MOST_STEPS as u64 }
+        Tiling { size: IVec2::splat(1 << 20), most_steps: MOST_STEPS as u64, spare_cells: 4_000 }
     }
 
     fn set_terrain(&mut self, _: &Queue, terrain: &Terrain) {
@@ -43,22 +43,32 @@ impl Kernel for CpuSolver {
         let water = &mut self.water;
         parallel::together(|| {
             for batch in &schedule.batches {
-                water.hold(batch.held, batch.stored);
-                let mut done = 0;
+                if batch.wipes {
+                    water.wipe(batch.stored);
+                    continue;
+                }
+                let (mut done, start) = (0, water.now);
                 for due in schedule.stamps[batch.stamps.clone()].chunk_by(|a, b| a.step == b.step) {
-                    water.step(weights, (due[0].step - done) as usize);
+                    water.step(weights, batch.stored, (due[0].step - done) as usize);
                     stamp::land(water, due);
                     done = due[0].step;
                 }
-                water.step(weights, (batch.steps - done) as usize);
+                water.step(weights, batch.stored, (batch.steps - done) as usize);
+                if !batch.is_last {
+                    water.now = start;
+                }
             }
         });
         Ok(())
     }
 
-    fn resolve(&mut self, queue: &Queue, _: &mut CommandEncoder, held: Area, written: Area) {
-        self.water.hold(held, held);
-        self.field.write(queue, &self.water, written);
+    fn resolve(&mut self, queue: &Queue, _: &mut CommandEncoder, held: Area, written: &[Area]) {
+        for area in written {
+            if held.is_empty() {
+                self.water.wipe(*area);
+            }
+            self.field.write(queue, &self.water, *area);
+        }
     }
 
     fn field(&self) -> &TextureView {

@@ -12,7 +12,7 @@ pub fn land(water: &mut Water, stamps: &[Stamp]) {
     let grid = water.grid;
     let area_of = |stamp: &Stamp| Area::around(stamp.center, stamp.radius).intersection(grid.area());
     let areas: Vec<Area> = stamps.iter().map(area_of).collect();
-    let all = areas.iter().copied().fold(Area::default(), Area::union);
+    let all = Area::around_all(areas.iter().copied());
     if all.is_empty() {
         return;
     }

@@ -26,9 +26,7 @@ pub struct Water {
     pub stride: usize,
     lines: Vec<Aligned>,
     /// Which of a row's lines is the newer.
-    now: usize,
-    /// All other cells are 0.
-    held: Area,
+    pub now: usize,
     /// One line for each row.
     levels: Vec<u8>,
     /// For each `LANES` levels, whether they or those in the next `ROWS - 1` rows are other than 0.
@@ -40,7 +38,7 @@ impl Water {
         // An odd number of cache lines, or neighbouring rows could all fall in one set of the cache.
         let stride = ((grid.cells.x as usize + 2 * LANES).div_ceil(16) | 1) * 16;
         let lines = bytemuck::zeroed_vec((grid.cells.y as usize + 2 * MOST_STEPS) * 2 * stride / LANES);
-        Self { grid: *grid, stride, lines, now: 0, held: Area::default(), levels: vec![], damped: vec![] }
+        Self { grid: *grid, stride, lines, now: 0, levels: vec![], damped: vec![] }
     }
 
     pub fn set_terrain(&mut self, terrain: &Terrain) {
@@ -56,14 +54,10 @@ impl Water {
         }
     }
 
-    /// Forgets the waves unless they are `kept`, and makes room for them to fill `held`.
-    pub fn hold(&mut self, kept: Area, held: Area) {
-        if kept.is_empty() && !self.held.is_empty() {
-            let rows = row_range(self.held.min.y..self.held.max.y);
-            self.lines[rows.start * 2 * self.stride / LANES..rows.end * 2 * self.stride / LANES]
-                .fill(Aligned([0.0; LANES]));
-        }
-        self.held = held;
+    /// Calms the rows that `area` lies in.
+    pub fn wipe(&mut self, area: Area) {
+        let (rows, row_length) = (row_range(area.min.y..area.max.y), 2 * self.stride / LANES);
+        self.lines[rows.start * row_length..rows.end * row_length].fill(Aligned([0.0; LANES]));
     }
 
     /// The heights of row `y`, with a neighbour at either end.
@@ -84,20 +78,20 @@ impl Water {
         });
     }
 
-    /// Runs up to `MOST_STEPS` steps.
+    /// Runs up to `MOST_STEPS` steps in `area`, which has calm water all round it.
     ///
     /// Each thread steps a band of rows, and gives up a row at either edge with each step, since it cannot see beyond
     /// it. The wedges that are left between the bands come second. No cell is copied, or stepped twice.
-    pub fn step(&mut self, weights: &Weights, steps: usize) {
+    pub fn step(&mut self, weights: &Weights, area: Area, steps: usize) {
         if steps == 0 {
             return;
         }
-        let (wraps, held) = (self.grid.wraps(), row_range(self.held.min.y..self.held.max.y));
+        let (wraps, held) = (self.grid.wraps(), row_range(area.min.y..area.max.y));
         let all = held.start - steps..held.end + steps;
         if wraps {
             self.copy_around(steps);
         }
-        let columns = self.held.min.x as usize / LANES + 1..(self.held.max.x as usize).div_ceil(LANES) + 1;
+        let columns = area.min.x as usize / LANES + 1..(area.max.x as usize).div_ceil(LANES) + 1;
         let threads = (held.len() * columns.len() * LANES * steps / CELLS_A_THREAD).clamp(1, parallel::threads());
         let band = all.len().div_ceil(threads).max(2 * steps + 2);
 

@@ -10,6 +10,7 @@ use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
 use self::pipelines::Pipelines;
+use super::islands::MAX_ISLANDS;
 use super::schedule::{Schedule, Stamp, Tiling};
 use super::{Kernel, Weights};
 use crate::grid::{Area, Grid};
@@ -66,8 +67,8 @@ pub struct GpuSolver {
     pipelines: Option<Pipelines>,
     plan: Option<Plan>,
     batch_bytes: Vec<u8>,
-    resolve_uniform: Uniform<ResolveUniform>,
-    resolve_groups: [BindGroup; 2],
+    /// For each island, and for what has gone: its uniform, and a group for each set.
+    resolves: Vec<(Uniform<ResolveUniform>, [BindGroup; 2])>,
     probes: Option<Probes>,
 }
 
@@ -105,8 +106,13 @@ impl GpuSolver {
         let step_layout = layout(&[batch, stamps, slot::INTEGERS, slot::FLOATS, slot::FLOATS, next, next]);
 
         let resolve_layout = layout(&[slot::UNIFORM, slot::FLOATS, slot::storage_texture(TextureFormat::Rgba16Float)]);
-        let resolve_uniform = Uniform::new(device);
-        let bind = |set: usize| resolve_layout.bind(&[resolve_uniform.binding(), View(&states[set][0]), View(&field)]);
+        let resolve = |_| {
+            let uniform = Uniform::new(device);
+            let bind = |set: usize| resolve_layout.bind(&[uniform.binding(), View(&states[set][0]), View(&field)]);
+            let groups = [bind(0)?, bind(1)?];
+            Ok((uniform, groups))
+        };
+        let resolves = (0..=MAX_ISLANDS).map(resolve).collect::<Result<_>>()?;
 
         Ok(Self {
             device: device.clone(),
@@ -118,9 +124,8 @@ impl GpuSolver {
             pipelines: None,
             plan: None,
             batch_bytes: vec![],
-            resolve_groups: [bind(0)?, bind(1)?],
             resolve_layout,
-            resolve_uniform,
+            resolves,
             probes: None,
             states,
             field,
@@ -166,6 +171,7 @@ impl Kernel for GpuSolver {
         Tiling {
             size: IVec2::splat(64),
             most_steps: if self.grid.cells.element_product() <= SMALL_GRID { 16 } else { 8 },
+            spare_cells: 300_000,
         }
     }
 
@@ -221,26 +227,28 @@ impl Kernel for GpuSolver {
             pass.set_pipeline(pipelines.steps(batch));
             pass.set_bind_group(0, &plan.groups[self.current], &[(index * BATCH_STRIDE) as u32]);
             pass.dispatch_workgroups(batch.tiles().x as u32, batch.tiles().y as u32, 1);
-            self.current = 1 - self.current;
+            self.current ^= usize::from(batch.is_last);
         }
         self.plan = Some(plan);
         Ok(())
     }
 
-    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: Area) {
-        let uniform = ResolveUniform {
-            held: held.to_ivec4(),
-            written: written.to_ivec4(),
-            cells: self.grid.cells.as_ivec2(),
-            scale: self.grid.cells_a_unit(),
-            wrap: self.grid.wraps().into(),
-        };
-        self.resolve_uniform.write(queue, &uniform);
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: &[Area]) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipelines().resolve);
-        pass.set_bind_group(0, &self.resolve_groups[self.current], &[]);
-        let size = written.size().as_uvec2();
-        pass.dispatch_workgroups(size.x.div_ceil(16), size.y.div_ceil(8), 1);
+        for (written, (uniform, groups)) in written.iter().zip(&mut self.resolves) {
+            let job = ResolveUniform {
+                held: held.to_ivec4(),
+                written: written.to_ivec4(),
+                cells: self.grid.cells.as_ivec2(),
+                scale: self.grid.cells_a_unit(),
+                wrap: self.grid.wraps().into(),
+            };
+            uniform.write(queue, &job);
+            pass.set_bind_group(0, &groups[self.current], &[]);
+            let size = written.size().as_uvec2();
+            pass.dispatch_workgroups(size.x.div_ceil(16), size.y.div_ceil(8), 1);
+        }
     }
 
     fn field(&self) -> &TextureView {
