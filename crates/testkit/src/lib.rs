@@ -13,3 +13,7 @@ pub use minamo_renderer::gpu::Canvas;
 pub use pictures::*;
 pub use rig::*;
 pub use shot::*;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/first-frame.md")]
+struct FirstFrame;

@@ -25,17 +25,25 @@ fn one_by_one(height_at: impl Fn(Vec2) -> f32) -> impl Fn(&[Vec2]) {
 }
 
 pub fn report() {
-    let [gerstner, spectral] =
-        [WaterParams::DEFAULT, WaterParams::OCEAN].map(|params| Waves::new(&params, Mat4::IDENTITY, Duration::from_secs(3), None));
+    let [gerstner, spectral] = [WaterParams::DEFAULT, WaterParams::OCEAN]
+        .map(|params| Waves::new(&params, Mat4::IDENTITY, Duration::from_secs(3), None));
     for count in [1, 100, 10_000, 100_000] {
         let mut random = Random::new(1, 0);
-        let points: Vec<Vec2> = (0..count).map(|_| Vec2::new(random.range(-200.0, 200.0), random.range(-200.0, 200.0))).collect();
-        let theirs = time(&points, one_by_one(|at| bevy_water::get_wave_height(3.0, 0.0, 1.0, Vec2::X, Vec3::new(at.x, 0.0, at.y))));
+        let points: Vec<Vec2> =
+            (0..count).map(|_| Vec2::new(random.range(-200.0, 200.0), random.range(-200.0, 200.0))).collect();
+        let theirs = time(
+            &points,
+            one_by_one(|at| bevy_water::get_wave_height(3.0, 0.0, 1.0, Vec2::X, Vec3::new(at.x, 0.0, at.y))),
+        );
         print!("{count} points, ns each: bevy_water {theirs:.0}");
         for (name, waves) in [("Gerstner", &gerstner), ("spectral", &spectral)] {
             let alone = time(&points, one_by_one(|at| waves.height_at(at)));
             let together = time(&points, |points| _ = black_box(waves.heights_at(points)));
-            print!("; {name} {alone:.0} ({:.1}x), in one call {together:.0} ({:.1}x)", theirs / alone, theirs / together);
+            print!(
+                "; {name} {alone:.0} ({:.1}x), in one call {together:.0} ({:.1}x)",
+                theirs / alone,
+                theirs / together
+            );
         }
         println!();
     }

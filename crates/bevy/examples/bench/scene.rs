@@ -30,7 +30,7 @@ fn stamp<const INDEX: u32>(watch: Res<Stopwatch>, mut context: RenderContext) {
 }
 
 fn buffer(device: &wgpu::Device, usage: wgpu::BufferUsages) -> wgpu::Buffer {
- device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false })
+    device.create_buffer(&wgpu::BufferDescriptor { label: None, size: 16, usage, mapped_at_creation: false })
 }
 
 impl Stopwatch {
@@ -38,7 +38,11 @@ impl Stopwatch {
     fn install(app: &mut App, device: &wgpu::Device) -> Self {
         use wgpu::BufferUsages as Usage;
         let watch = Self {
-            queries: device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count: 2 }),
+            queries: device.create_query_set(&wgpu::QuerySetDescriptor {
+                label: None,
+                ty: wgpu::QueryType::Timestamp,
+                count: 2,
+            }),
             resolved: buffer(device, Usage::QUERY_RESOLVE | Usage::COPY_SRC),
             readback: buffer(device, Usage::COPY_DST | Usage::MAP_READ),
         };
@@ -69,12 +73,26 @@ fn ballast(device: &wgpu::Device, queue: &wgpu::Queue) -> impl Fn() + use<> {
             if x > 2.0 { sink = x; }
         }";
     const BETWEEN_FRAMES: Duration = Duration::from_millis(60);
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source: wgpu::ShaderSource::Wgsl(SOURCE.into()) });
+    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label: None,
+        source: wgpu::ShaderSource::Wgsl(SOURCE.into()),
+    });
     let (label, layout, entry_point, compilation_options, cache) = Default::default();
-    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor { label, layout, module, entry_point, compilation_options, cache });
+    let pipeline = device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+        label,
+        layout,
+        module,
+        entry_point,
+        compilation_options,
+        cache,
+    });
     let sink = buffer(device, wgpu::BufferUsages::STORAGE);
     let entries = &[wgpu::BindGroupEntry { binding: 0, resource: sink.as_entire_binding() }];
-    let group = device.create_bind_group(&wgpu::BindGroupDescriptor { label, layout: &pipeline.get_bind_group_layout(0), entries });
+    let group = device.create_bind_group(&wgpu::BindGroupDescriptor {
+        label,
+        layout: &pipeline.get_bind_group_layout(0),
+        entries,
+    });
     let (own_device, queue) = (device.clone(), queue.clone());
     let spin = move |rows: u32| {
         let mut encoder = own_device.create_command_encoder(&default());
@@ -97,10 +115,20 @@ fn ballast(device: &wgpu::Device, queue: &wgpu::Queue) -> impl Fn() + use<> {
 
 /// The median of a frame in milliseconds. `plugins` are added to the app, and `add_sea` is given the camera.
 /// The last frame is saved as `picture`.
-pub fn time(msaa: Msaa, picture: &str, plugins: impl FnOnce(&mut App), add_sea: impl FnOnce(&mut World, Entity)) -> f64 {
+pub fn time(
+    msaa: Msaa,
+    picture: &str,
+    plugins: impl FnOnce(&mut App),
+    add_sea: impl FnOnce(&mut World, Entity),
+) -> f64 {
     let mut app = App::new();
     let defaults = DefaultPlugins.set(RenderPlugin { synchronous_pipeline_compilation: true, ..default() });
-    app.add_plugins(defaults.disable::<bevy::winit::WinitPlugin>().disable::<bevy::log::LogPlugin>().disable::<PipelinedRenderingPlugin>());
+    app.add_plugins(
+        defaults
+            .disable::<bevy::winit::WinitPlugin>()
+            .disable::<bevy::log::LogPlugin>()
+            .disable::<PipelinedRenderingPlugin>(),
+    );
     app.insert_resource(TimeUpdateStrategy::ManualDuration(Duration::from_secs(1) / 60));
     plugins(&mut app);
     app.finish();

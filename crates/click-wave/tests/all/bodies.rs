@@ -93,3 +93,33 @@ fn a_wrong_body_is_refused() {
     let refusal = rig.water(1.0, ClickWaveParams::CLASSIC).move_body(0, body, secs(0.0)).unwrap_err();
     assert!(refusal.to_string().contains("dispersive"), "{refusal}");
 }
+
+#[test]
+#[ignore = "a long run: scripts/soak"]
+fn after_an_hour_of_boating_the_wake_is_as_it_was_and_then_dies_away() {
+    let rig = Rig::new();
+    let mut water = rig.water(1.0, LAKE);
+    // A turn a minute, through its own wake, on a drift that takes it kilometres away.
+    let mut a_minute = |minute: u32| {
+        for time in (0..600).map(|frame| f64::from(minute * 600 + frame) / 10.0) {
+            let turn = std::f64::consts::TAU / 60.0;
+            let round = Vec2::from_angle((time * turn % std::f64::consts::TAU) as f32);
+            let position = round * 25.0 + Vec2::X * time as f32;
+            let velocity = round.perp() * 25.0 * turn as f32 + Vec2::X;
+            let velocity_3d = Vec3::new(velocity.x, 0.0, velocity.y);
+            let boat =
+                Body { length: 3.0, heading: velocity, velocity: velocity_3d, ..Body::round(position, 1.6, 0.4) };
+            water.move_body(0, boat, secs(time)).unwrap();
+            water.set_center(position, secs(time)).unwrap();
+            rig.submit(|encoder| water.prepare(&rig.queue, encoder, secs(time))).unwrap();
+        }
+        rig.heights_at(&mut water, f64::from(minute + 1) * 60.0)
+    };
+    let wakes: Vec<Field> = (0..60).map(&mut a_minute).collect();
+    let [early, late] = [1, 59].map(|minute| wakes[minute].energy(|_| true));
+    println!("energy {early} early, {late} late, and a gap of {}", wakes[1].gap(&wakes[59]));
+    check!((late / early - 1.0).abs(), < 0.05);
+
+    water.remove_body(0, secs(3600.0)).unwrap();
+    check!(rig.heights_at(&mut water, 3600.0 + 3.0 * f64::from(LAKE.fade)).energy(|_| true), < 1e-3 * late);
+}

@@ -5,6 +5,7 @@ mod floating;
 mod light;
 mod mirrors;
 mod pool;
+mod quality;
 mod sea;
 mod surface;
 mod underwater;

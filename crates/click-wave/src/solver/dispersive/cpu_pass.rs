@@ -1,7 +1,7 @@
 //! One pass of the dispersive series over the grid, in vectors and on every core.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch, f32x16};
 use glam::UVec2;
 use minamo_renderer::parallel;
 
@@ -9,10 +9,10 @@ use minamo_renderer::parallel;
 pub const FLUSH: f32 = 1e-15;
 
 /// Cells in a vector.
-pub const LANES: usize = 8;
+pub const LANES: usize = 16;
 
 /// Cells that a thread takes at a time.
-const BAND: usize = 2048 * LANES;
+const BAND: usize = 1024 * LANES;
 
 /// What a cell becomes.
 #[derive(Clone, Copy)]
@@ -50,7 +50,7 @@ impl Pass<'_> {
         let (up, here, down, wet) = (near(1, 0), near(1, 1), near(1, 2), vectors(self.wet, first, count));
         macro_rules! load {
             ($plane:expr, $x:expr) => {
-                f32x8::load_array(simd, $plane[$x])
+                f32x16::load_array(simd, $plane[$x])
             };
         }
         // Four times the stencil. A closure would not be compiled for the vectors that `dispatch!` has chosen.

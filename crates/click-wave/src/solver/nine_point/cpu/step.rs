@@ -3,13 +3,13 @@
 use std::ops::Range;
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x8};
+use fearless_simd::{Level, dispatch};
 
 use crate::solver::nine_point::Weights;
 use crate::terrain::openness;
 
-/// Cells in a vector.
-pub const LANES: usize = 8;
+/// Cells in the widest vector.
+pub const LANES: usize = 16;
 
 /// Rows that are stepped together, to share what they contribute to each other.
 pub const ROWS: usize = 8;
@@ -67,17 +67,19 @@ fn step_rows<S: Simd, const N: usize>(simd: S, weights: Weights, rows: &mut Rows
         (lines.0[y], lines.1[y]) = (&newer[start - 1..][..length + 2], &mut older[start - 1..][..length + 2]);
     }
     for (x, &damped) in (0..).step_by(LANES).zip(&rows.damped[first * stride / LANES..][rows.columns.clone()]) {
-        // Most blocks are open water, and get code with no damping in it.
-        if damped {
-            step_block::<S, N>(
-                simd,
-                &weights,
-                &mut lines,
-                x,
-                Some((&rows.levels[first * stride + start + x..], stride)),
-            );
-        } else {
-            step_block::<S, N>(simd, &weights, &mut lines, x, None);
+        for x in (x..x + LANES).step_by(S::f32s::LEN) {
+            // Most blocks are open water, and get code with no damping in it.
+            if damped {
+                step_block::<S, N>(
+                    simd,
+                    &weights,
+                    &mut lines,
+                    x,
+                    Some((&rows.levels[first * stride + start + x..], stride)),
+                );
+            } else {
+                step_block::<S, N>(simd, &weights, &mut lines, x, None);
+            }
         }
     }
     if let Some(width) = rows.wrap_width {
@@ -97,19 +99,21 @@ fn step_block<S: Simd, const N: usize>(
     x: usize,
     levels: Option<(&[u8], usize)>,
 ) {
+    let lanes = S::f32s::LEN;
     let Weights { edge, center, back, limit, .. } = *weights;
-    let mut above = Row::load(simd, weights, &h[0][x..x + LANES + 2]).contribution;
-    let mut here = Row::load(simd, weights, &h[1][x..x + LANES + 2]);
+    let mut above = Row::load(simd, weights, &h[0][x..x + lanes + 2]).contribution;
+    let mut here = Row::load(simd, weights, &h[1][x..x + lanes + 2]);
     for y in 0..N {
         let mut open = [1.0; LANES];
         if let Some((levels, stride)) = levels {
-            for (open, level) in open.iter_mut().zip(&levels[y * stride..][..LANES]) {
+            for (open, level) in open.iter_mut().zip(&levels[y * stride..][..lanes]) {
                 *open = openness(*level);
             }
         }
-        let (open, below) = (f32x8::load_array(simd, open), Row::load(simd, weights, &h[y + 2][x..x + LANES + 2]));
-        let cells = &mut p[y + 1][x..x + LANES + 2][1..=LANES];
-        let older = f32x8::from_slice(simd, cells) * open;
+        let (open, below) =
+            (S::f32s::from_slice(simd, &open[..lanes]), Row::load(simd, weights, &h[y + 2][x..x + lanes + 2]));
+        let cells = &mut p[y + 1][x..x + lanes + 2][1..=lanes];
+        let older = S::f32s::from_slice(simd, cells) * open;
         // What waits for the row below comes last.
         let next = here.beside.mul_add(edge, here.h.mul_add(center, older.mul_add(-back, above))) + below.contribution;
         ((next - FLUSH).min(limit).max(-limit) * open).store_slice(cells);
@@ -119,19 +123,20 @@ fn step_block<S: Simd, const N: usize>(
 
 #[derive(Clone, Copy)]
 struct Row<S: Simd> {
-    h: f32x8<S>,
+    h: S::f32s,
     /// The sum of each cell's left and right neighbours.
-    beside: f32x8<S>,
+    beside: S::f32s,
     /// What the row adds to the rows above and below it, and half of `FLUSH`, which costs nothing here.
-    contribution: f32x8<S>,
+    contribution: S::f32s,
 }
 
 impl<S: Simd> Row<S> {
     /// `cells` has a neighbour at either end.
     #[inline(always)]
     fn load(simd: S, weights: &Weights, cells: &[f32]) -> Self {
-        let h = f32x8::from_slice(simd, &cells[1..=LANES]);
-        let beside = f32x8::from_slice(simd, &cells[..LANES]) + f32x8::from_slice(simd, &cells[2..]);
+        let lanes = S::f32s::LEN;
+        let h = S::f32s::from_slice(simd, &cells[1..=lanes]);
+        let beside = S::f32s::from_slice(simd, &cells[..lanes]) + S::f32s::from_slice(simd, &cells[2..]);
         Self { h, beside, contribution: beside.mul_add(weights.corner, h.mul_add(weights.edge, FLUSH / 2.0)) }
     }
 }

@@ -16,7 +16,7 @@ pub const MOST_STEPS: usize = 16;
 const CELLS_A_THREAD: usize = 100_000;
 
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
-#[repr(C, align(32))]
+#[repr(C, align(64))]
 struct Aligned([f32; LANES]);
 
 /// Each row of the grid is two lines: its heights now and one step ago. A step overwrites the older line.
