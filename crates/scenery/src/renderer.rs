@@ -237,8 +237,9 @@ impl Scenery {
         let Some(water) = water else { return Ok(()) };
         (water.camera, (water.sun, water.lighting.sky_from_world)) = (camera, self.light.sun(self.sky.sun));
         water.lighting.exposure = world.exposure;
-        water.lighting.fog = (self.light.fog > 0.0)
-            .then(|| Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(world.fog)));
+        water.lighting.fog = (self.light.fog > 0.0).then(|| {
+            Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(self.light.fog))
+        });
         water.lighting.shadow = has_shadows.then(|| SunShadow::new(&self.shadow_map, [world.shadow_from_world]));
         water.lighting.reflection = None;
         if self.plan.is_mirrored && water.params.mirror_scene {

@@ -21,7 +21,7 @@ pub struct Lighting {
     pub sky_brightness: f32,
     /// Turns a direction in the world into one in the sky's cubemap. It may mirror, but must not scale.
     pub sky_from_world: Mat3,
-    /// In place of the water's own haze.
+    /// The fog of the scene, which the water fades into.
     pub fog: Option<Fog>,
     /// Takes glitter, scattered sunlight and caustics out of the shadows.
     pub shadow: Option<SunShadow>,

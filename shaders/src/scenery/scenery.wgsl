@@ -26,7 +26,7 @@ struct World {
     shadow_texel: f32,
     sun_color: vec3f,
     ripple_height: f32,
-    // Where some of the density is the user's own, all fog has this colour. Else it is haze in that of the horizon.
+    // The user's own part of the density has this colour. The rest is haze, in that of the horizon.
     fog_color: vec3f,
     grey_fog: f32,
     // The cosine and sine of the sky's turn.
@@ -129,7 +129,7 @@ fn sky_fragment(in: SkyVaryings) -> @location(0) vec4f {
 fn fog_color(direction: vec3f) -> vec3f {
     let level = log2(f32(textureDimensions(sky).x)) - 4.0;
     let horizon = sky_at(normalize(vec3f(direction.x, 0.0, direction.z + 1e-6)) + vec3f(0.0, 0.04, 0.0), level);
-    return select(min(horizon, vec3f(1.0)), world.fog_color, world.grey_fog > 0.0);
+    return mix(min(horizon, vec3f(1.0)), world.fog_color, world.grey_fog / max(world.fog, 1e-9));
 }
 
 fn sunlit(at: vec3f, normal: vec3f) -> f32 {

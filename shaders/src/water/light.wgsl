@@ -120,23 +120,29 @@ fn cover_with(shade: Shade, light: vec3f, cover: f32) -> Shade {
     return Shade(mix(shade.own, light, cover), shade.taken * (1.0 - cover), shade.through * (1.0 - cover));
 }
 
-// With no fog from the host, endless water fades into the sky just under the horizon, as it does in real haze.
+// Endless water fades into the sky just under the horizon, as it does in real haze.
 const HAZE_START = 20.0;
 const HAZE_DISTANCE = 1500.0;
 const THICKEST_HAZE = 0.8;
 // In radians under the horizon.
 const HAZE_HEIGHT = 0.07;
 
-fn apply_fog(shade: Shade, world: vec3f, view: vec3f) -> Shade {
-    if FOG {
-        return Shade(mix(water.fog_color * (1.0 - shade.through), shade.own, clear_air(world)), shade.taken, shade.through);
-    }
+fn apply_haze(shade: Shade, world: vec3f, view: vec3f) -> Shade {
     let hazy = eye_distance(world) - HAZE_START;
     if ENDLESS && hazy > 0.0 {
         let level = vec3f(-view.x, 0.03, -view.z);
         let scene = mirrored(world, level, 0.0, 0.0);
         let horizon = sky_light(level, 0.05 * 0.05) * (1.0 - scene.a) + scene.rgb;
         return cover_with(shade, horizon, THICKEST_HAZE * (1.0 - exp(-hazy / HAZE_DISTANCE)) * exp(-abs(view.y) / HAZE_HEIGHT));
+    }
+    return shade;
+}
+
+// Fog lies over the haze, so that it can thin to nothing with no jump.
+fn apply_fog(clear: Shade, world: vec3f, view: vec3f) -> Shade {
+    let shade = apply_haze(clear, world, view);
+    if FOG {
+        return Shade(mix(water.fog_color * (1.0 - shade.through), shade.own, clear_air(world)), shade.taken, shade.through);
     }
     return shade;
 }

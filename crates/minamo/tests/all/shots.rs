@@ -98,3 +98,15 @@ fn a_webp_leaves_out_what_has_not_changed() {
     });
     check!(ten, < one * 3 / 2);
 }
+
+#[test]
+fn fog_comes_in_from_nothing_with_no_jump() {
+    let folder = Folder::new();
+    for target in ["water:ocean --camera 0,14,60", "water:lake"] {
+        let [clear, barely] = ["0", "0.000001"].map(|density| {
+            folder.run(&format!("render {target} --size 160x90 --fog {density} -o out.png"));
+            folder.open("out.png")
+        });
+        check!(mean_gap(&clear, &barely), < 0.1);
+    }
+}
