@@ -26,6 +26,7 @@ pub struct Waves {
 }
 
 #[derive(Debug, Clone)]
+#[expect(clippy::large_enum_variant, reason = "it is made anew in each frame, where a box would allocate")]
 enum Source {
     Classic(classic::Classic),
     Gerstner(gerstner::Gerstner),
