@@ -157,7 +157,7 @@ pub fn time(
         watch.ticks(&device)
     };
     let mut ticks: Vec<u64> = (0..WARM_UP + COUNTED).map(|_| frame(&mut app)).collect::<Vec<_>>().split_off(WARM_UP);
-    app.world_mut().spawn(Screenshot::image(screen)).observe(save_to_disk(picture.to_owned()));
+    app.world_mut().spawn(Screenshot::image(screen)).observe(save_to_disk(std::path::PathBuf::from(picture)));
     (0..8).for_each(|_| _ = frame(&mut app));
     ticks.sort();
     ticks[COUNTED / 2] as f64 * f64::from(queue.get_timestamp_period()) / 1e6
