@@ -8,6 +8,8 @@ export interface Fit {
   size: string;
   position: string;
   repeat?: string;
+  /** Whether its pixels stay square when it is enlarged. */
+  isHard?: boolean;
 }
 
 export function isSource(element: unknown): element is Source {
@@ -80,17 +82,22 @@ function length(text: string, whole: number): number {
   return terms.reduce((sum, [, number, percent]) => sum + Number(number) * (percent ? whole / 100 : 1), 0);
 }
 
-/** Draws `source` where CSS would draw a picture of size `own` in a box of size `box`, which the canvas covers. */
-export function draw(canvas: HTMLCanvasElement, source: Source, own: number[], box: number[], fit: Fit): void {
-  const context = canvas.getContext("2d")!;
-  context.reset();
-  if (sizeOf(source).includes(0)) return;
+/** The size at which CSS shows a picture of size `own` in a box of size `box`. */
+export function shownSize(own: number[], box: number[], fit: Fit): number[] {
   const ratios = box.map((side, axis) => side / own[axis]);
   const contain = Math.min(...ratios);
   const [across = "auto", down = "auto"] = split(fit.size === "fill" ? "100% 100%" : fit.size, " ");
   const named = { cover: Math.max(...ratios), contain, none: 1, "scale-down": Math.min(contain, 1) }[across];
   const scales = [across, down].map((side, axis) => named ?? (side === "auto" ? undefined : length(side, box[axis]) / own[axis]));
-  const size = own.map((side, axis) => side * (scales[axis] ?? scales[1 - axis] ?? 1));
+  return own.map((side, axis) => side * (scales[axis] ?? scales[1 - axis] ?? 1));
+}
+
+/** Draws `source` where CSS would draw a picture of size `own` in a box of size `box`, which the canvas covers. */
+export function draw(canvas: HTMLCanvasElement, source: Source, own: number[], box: number[], fit: Fit): void {
+  const context = canvas.getContext("2d")!;
+  context.reset();
+  if (sizeOf(source).includes(0)) return;
+  const size = shownSize(own, box, fit);
 
   const repeats = split({ "repeat-x": "repeat no", "repeat-y": "no repeat" }[fit.repeat ?? ""] ?? fit.repeat ?? "no", " ");
   const [xs, ys] = split(fit.position, " ").map((at, axis) => {
@@ -98,7 +105,7 @@ export function draw(canvas: HTMLCanvasElement, source: Source, own: number[], b
     if ((repeats[axis] ?? repeats[0]).startsWith("no")) return [start];
     return Array.from({ length: Math.ceil(box[axis] / step) + 1 }, (_, index) => start + (index - Math.ceil(start / step)) * step);
   });
-  context.imageSmoothingQuality = "high";
+  [context.imageSmoothingEnabled, context.imageSmoothingQuality] = [!fit.isHard, "high"];
   context.scale(canvas.width / box[0], canvas.height / box[1]);
   for (const y of ys) for (const x of xs) context.drawImage(source, x, y, size[0], size[1]);
 }

@@ -2,7 +2,7 @@ import { type Connection, connect, located } from "./backend.js";
 import { type Box, boxOf, uvAt } from "./box.js";
 import { Layer } from "./layer.js";
 import { type Effect, type Params, declarations } from "./params.js";
-import { bytesOf, checkReadable, draw, pixels, ready, sizeOf } from "./picture.js";
+import { bytesOf, checkReadable, draw, pixels, ready, shownSize, sizeOf } from "./picture.js";
 import { LIFT, PRESS, listen } from "./pointers.js";
 import { Subject } from "./subject.js";
 import type { Backend, Options, Settings, Source } from "./types.js";
@@ -34,6 +34,7 @@ export class Ripples<E extends Effect> {
   #build: Connection["build"];
   #tuning?: Tuning;
   #settings: Settings<E> = {};
+  #hasHardPixels = false;
   #subject: Subject;
   #scratch = document.createElement("canvas");
   #stopped = new AbortController();
@@ -114,7 +115,9 @@ export class Ripples<E extends Effect> {
     const given = Object.entries(params).filter(([, value]) => value !== undefined);
     const tuning = new this.#build.Tuning(own, preset, given.map(([name]) => name), given.map(([, value]) => String(value)));
     this.#tuning?.free();
-    [this.#tuning, this.#settings] = [tuning, merged];
+    const hasHardPixels = own === "click-wave" && tuning.get("hard_pixels") === "true";
+    this.#stale ||= hasHardPixels !== this.#hasHardPixels;
+    [this.#tuning, this.#settings, this.#hasHardPixels] = [tuning, merged, hasHardPixels];
     if (settings.camera) this.#live?.session.look(...settings.camera);
     this.#wake();
   }
@@ -250,17 +253,22 @@ export class Ripples<E extends Effect> {
 
   /** Hands the session the picture as the element shows it. False if there is none yet. */
   #copyPicture({ gpu }: Connection, session: Session, layer: Layer, box: Box, isFresh: boolean): boolean {
-    const [scratch, sides] = [this.#scratch, [box.width, box.height]];
-    const ratio = Math.min(devicePixelRatio, gpu.longest_side() / Math.max(...sides));
-    const [width, height] = sides.map((side) => Math.max(Math.round(side * ratio), 1));
-    if (width !== scratch.width || height !== scratch.height) Object.assign(scratch, { width, height });
     // Until it is shown again, the element's own styles can be read.
     if (isFresh) layer.hide();
     const { source, fit: usual } = this.#subject.read(!layer.isShown);
+    const [scratch, sides, own] = [this.#scratch, [box.width, box.height], source ? sizeOf(source) : [0, 0]];
+    const size = this.options.fit ?? usual.size;
+    // Water that moves whole pixels is drawn at the picture's own size, and the browser enlarges it.
+    const pixelsAcross = (this.#hasHardPixels && own[0] / shownSize(own, sides, { ...usual, size })[0]) || Infinity;
+    const ratio = Math.min(devicePixelRatio, pixelsAcross, gpu.longest_side() / Math.max(...sides));
+    const isPixelated = ["pixelated", "crisp-edges"].includes(getComputedStyle(this.element).imageRendering);
+    const fit = { ...usual, size, isHard: isPixelated || ratio === pixelsAcross };
+    layer.canvas.style.imageRendering = fit.isHard ? "pixelated" : "";
+    const [width, height] = sides.map((side) => Math.max(Math.round(side * ratio), 1));
+    if (width !== scratch.width || height !== scratch.height) Object.assign(scratch, { width, height });
     if (!this.#settings.camera) {
-      if (!source || sizeOf(source).includes(0)) return false;
+      if (!source || own.includes(0)) return false;
       if (isFresh) checkReadable(source);
-      const [own, fit] = [sizeOf(source), { ...usual, size: this.options.fit ?? usual.size }];
       const fitted = JSON.stringify([width, height, own, fit]);
       if (this.inputs.stencils.some(Boolean) && this.#stenciled !== fitted) {
         const [obstacles, mask] = this.inputs.stencils.map((stencil) => (stencil ? (draw(scratch, stencil, own, sides, fit), bytesOf(scratch)) : NONE));

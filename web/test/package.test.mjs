@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { gap, isIdle, mount, shot, until, visit } from "./site.mjs";
+import { gap, isIdle, mount, picture, shot, until, visit } from "./site.mjs";
 
 for (const backend of ["webgpu", "webgl"]) {
   test(`${backend}: each effect moves the picture, and leaves it as it was`, async (t) => {
@@ -152,6 +152,27 @@ test("a mask and obstacles hold the waves", async (t) => {
     assert.ok(gap(await shot(page, dry), still.get(dry)) < 0.5, option);
     await page.evaluate(() => fx.destroy());
   }
+});
+
+test("enlarged pixel art stays hard, and with hard_pixels so does its water", async (t) => {
+  picture("art.png", 30, 20, (x, y) => [((x + y) % 2) * 255, x * 8, y * 12, 255]);
+  const page = await visit(t);
+  await page.evaluate(() => {
+    const image = Object.assign(document.querySelector("img"), { src: "art.png" });
+    image.style.imageRendering = "pixelated";
+    return image.decode();
+  });
+  const [sky, water] = [0, 80].map((y) => ({ x: 0, y, width: 240, height: 72 }));
+  const still = new Map([[sky, await shot(page, sky)], [water, await shot(page, water)]]);
+  const isBlocky = (bytes) => bytes.every((byte, i) => Math.floor(i / 4) % 8 === 0 || byte === bytes[i - 4]);
+  await mount(page, { preset: "shore", horizon: 0.5 });
+  await until("the shore shows", async () => gap(await shot(page, water), still.get(water)) > 3);
+  assert.ok(gap(await shot(page, sky), still.get(sky)) < 0.5);
+  assert.ok(!isBlocky(await shot(page, water)));
+  await page.evaluate(() => fx.set({ hard_pixels: true }));
+  await until("the water is in blocks", async () => isBlocky(await shot(page, water)));
+  assert.ok(gap(await shot(page, sky), still.get(sky)) < 0.5);
+  assert.ok(gap(await shot(page, water), still.get(water)) > 3);
 });
 
 // A software adapter picks the CPU solver, and a browser's compiler is stricter than wgpu's own.
