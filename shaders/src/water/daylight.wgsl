@@ -27,12 +27,12 @@ const TAKEN_IN = vec2f(0.25, 0.9);
 
 fn find_daylight() -> Daylight {
     var day: Daylight;
-    day.sun = given.sun;
-    day.sun_color = given.sun_color;
-    if given.sun_from_sky != 0u {
-        day.sun = bitcast<vec3f>(textureLoad(found_sun, vec2i(0, 0), 0).xyz) * given.sky_from_world;
-        day.sun_color = bitcast<vec3f>(textureLoad(found_sun, vec2i(1, 0), 0).xyz) * given.sky_gain;
-    }
+    // A branch on the uniform would make Mesa 22's software driver compile this again at each draw, and leak it.
+    let takes_found = given.sun_from_sky != 0u;
+    let found = bitcast<vec3f>(textureLoad(found_sun, vec2i(0, 0), 0).xyz) * given.sky_from_world;
+    let found_color = bitcast<vec3f>(textureLoad(found_sun, vec2i(1, 0), 0).xyz) * given.sky_gain;
+    day.sun = select(given.sun, found, takes_found);
+    day.sun_color = select(given.sun_color, found_color, takes_found);
     day.sun_color *= ease(SUNSET.x, SUNSET.y, day.sun.y);
     // With its back to the sun, and on a level of four texels a side.
     let away = direction_of(vec2f(1e-3, 0.0) - day.sun.xz);

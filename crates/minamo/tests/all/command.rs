@@ -344,10 +344,10 @@ fn the_light_is_set_by_options_and_kept_in_a_scene() {
 #[test]
 fn ripples_that_never_fade_are_replayed_whole_or_refused() {
     let folder = Folder::new();
-    let lossless = "render click-wave:classic --set loss=0 --set resolution=32 --set rate=10 --size 64x64";
+    let lossless = "render click-wave:classic --set loss=0 --set resolution=32 --size 64x64";
     folder.run(&format!("{lossless} --touch 0.5,0.5@0 --time 900 -o late.png"));
-    folder.run(&format!("{lossless} --no-touches --time 900 -o calm.png"));
-    assert!(folder.open("late.png") != folder.open("calm.png"));
+    folder.run(&format!("{lossless} --touch 0.5,0.5@0 --fps 0.1 --duration 910 -o step%d.png"));
+    assert!(folder.open("late.png") == folder.open("step90.png"));
     folder.refuses(&format!("{lossless} --time 4000 -o later.png"), 1, "more than an hour");
     folder.refuses(&format!("{lossless} --duration 1 --loop -o loop.gif"), 1, "too long for a seamless loop");
 }

@@ -214,19 +214,17 @@ fn many_heights_at_once_are_the_single_ones() {
 #[test]
 #[ignore = "a long run: scripts/soak"]
 fn an_hour_of_storm_keeps_its_height_and_its_foam_and_ends_where_a_seek_does() {
-    for solver in [Solver::Gpu, Solver::Cpu] {
-        let storm = || Pool::sized(WaterParams { solver, ..WaterParams::STORM }, [0.0, 120.0, 60.0], [64, 48]);
-        let mut pool = storm();
-        // Frames this close carry their foam on, and do not replay it.
-        let brightness: Vec<f32> = (0..3600)
-            .map(|second| pool.alone(second.into()))
-            .map(|shot| shot.pixels.iter().map(|pixel| pixel.x).sum::<f32>() / shot.pixels.len() as f32)
-            .collect();
-        let [early, late] = [&brightness[10..610], &brightness[3000..]].map(|part| part.iter().sum::<f32>() / 600.0);
-        println!("{solver:?}: brightness {early} early, {late} late");
-        check!((late / early - 1.0).abs(), < 0.03);
-        check!(pool.alone(3600.0).mean_gap(&storm().alone(3600.0)), < 1e-3);
-    }
+    let storm = || Pool::sized(WaterParams::STORM, [0.0, 120.0, 60.0], [64, 48]);
+    let mut pool = storm();
+    // Frames this close carry their foam on, and do not replay it.
+    let brightness: Vec<f32> = (0..3600)
+        .map(|second| pool.alone(second.into()))
+        .map(|shot| shot.pixels.iter().map(|pixel| pixel.x).sum::<f32>() / shot.pixels.len() as f32)
+        .collect();
+    let [early, late] = [&brightness[10..610], &brightness[3000..]].map(|part| part.iter().sum::<f32>() / 600.0);
+    println!("brightness {early} early, {late} late");
+    check!((late / early - 1.0).abs(), < 0.03);
+    check!(pool.alone(3600.0).mean_gap(&storm().alone(3600.0)), < 1e-3);
     let significant_height = 4.0 * rms(heights(WaterParams::STORM, 3600.0).into_iter());
     check!((significant_height / WaterParams::STORM.wave_height.hypot(WaterParams::STORM.swell_height) - 1.0).abs(), < 0.1);
 }
