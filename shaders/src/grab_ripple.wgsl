@@ -4,6 +4,7 @@ override ENCODE: bool = false;
 override CLASSIC: bool = false;
 override DEPTH: bool = false;
 override FRINGE: bool = false;
+override TURBULENT: bool = false;
 
 const TILES = vec2u(24u, 16u);
 const RECORD_ROW = 256u;
@@ -82,7 +83,7 @@ fn smooth_wave(disc: vec2f, age: f32, pixel: f32) -> vec2f {
         wave = sin(radians * behind * (1.0 + crowding * behind)) * ease(0.0, 0.06, behind) * ease(bend.width, 0.0, behind) * 2.0;
     }
     var sum = direction_of(disc) * wave * ease(0.0, 0.2, r);
-    if bend.turbulence > 0.0 {
+    if TURBULENT {
         let p = disc * radians * 0.5;
         let warp = sin(p.yx * vec2f(0.61, 0.83) + bend.churn * vec2f(2.0, 1.0)) + sin(p.x * 1.37 - p.y * 0.47 - bend.churn) * 0.6;
         sum = mix(sum, sin(vec2f(1.0, 1.31) * p.y + warp * 1.7 + bend.churn * vec2f(4.0, 5.0)) * 0.8, bend.turbulence);

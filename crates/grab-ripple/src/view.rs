@@ -149,6 +149,7 @@ impl GrabRippleView {
             ("CLASSIC", params.model == Model::Classic),
             ("DEPTH", backdrop.has_depth()),
             ("FRINGE", params.fringe > 0.0),
+            ("TURBULENT", params.turbulence > 0.0),
         ];
         let recipe = Recipe {
             switches: &switches,

@@ -111,14 +111,54 @@ fn no_text_panics_a_preset_or_leaves_it_out_of_range() {
     outcome.unwrap();
 }
 
+#[cfg(target_os = "linux")]
+fn status(key: &str) -> i64 {
+    let text = std::fs::read_to_string("/proc/self/status").unwrap();
+    text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok()).unwrap()
+}
+
+/// Mesa 22's software driver compiles some shaders that branch on a uniform anew at each draw, and leaks them.
+#[test]
+#[cfg(target_os = "linux")]
+#[ignore = "a long run, which needs the process to itself: scripts/soak"]
+fn five_hundred_frames_leak_no_memory() {
+    let rig = Rig::new();
+    let (canvas, picture) = (rig.depth_canvas([32; 2]), rig.pattern([32; 2]));
+    let camera = Camera::perspective([0.0, 2.0, 3.0], Vec3::ZERO, 50.0, 1.0);
+    let mut growths = vec![];
+    for kind in 0..4 {
+        let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), Some(camera), 1.0).unwrap();
+        let mut after = |frames: std::ops::Range<u32>| {
+            for time in frames.map(|frame| f64::from(frame) / 600.0) {
+                if let Guest::Water(water) = &mut guest {
+                    let turning = Vec3::new(time as f32, 1.0, 0.0);
+                    (water.sun.direction, water.lighting.lamps) =
+                        (turning, vec![minamo_water::Lamp::point(turning, Vec3::ONE)]);
+                    water.hulls = vec![
+                        minamo_water::Hull::cuboid(Vec3::NEG_ONE, Vec3::ZERO)
+                            .unwrap()
+                            .at(Mat4::from_translation(turning)),
+                    ];
+                }
+                rig.frame(&canvas, |encoder| {
+                    drop(canvas.clear(encoder, wgpu::Color::BLACK));
+                    guest
+                        .prepare(&rig, encoder, canvas.backdrop(), time)
+                        .map(|()| guest.draw(&mut canvas.resume(encoder)))
+                });
+            }
+            status("VmRSS:")
+        };
+        let before = after(0..20);
+        growths.push(after(20..520) - before);
+    }
+    assert!(growths.iter().all(|kilobytes| *kilobytes < 16_000), "{growths:?}");
+}
+
 #[test]
 #[cfg(target_os = "linux")]
 #[ignore = "a long run, which needs the process to itself: scripts/soak"]
 fn a_thousand_effects_leak_no_memory_and_no_thread() {
-    let status = |key: &str| -> i64 {
-        let text = std::fs::read_to_string("/proc/self/status").unwrap();
-        text.lines().find_map(|line| line.strip_prefix(key)?.split_whitespace().next()?.parse().ok()).unwrap()
-    };
     let rig = Rig::new();
     let (canvas, picture) = (rig.canvas([256; 2]), rig.pattern([256; 2]));
     for kind in 0..4 {
