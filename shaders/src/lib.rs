@@ -51,13 +51,13 @@ shaders! {
     /// What water mirrors of the screen.
     WATER_SCREEN_MIRROR = "water/screen_mirror" "shared/grabbed_depth" "shared/picture" "shared/color" "shared/math";
     /// What caustics need of a normal map.
-    WATER_LENS_MAP = "water/lens_map" "water/lens" "shared/math";
+    WATER_LENS_MAP = "water/lens_map" "water/lens" "shared/covering" "shared/math";
     /// The light of the sun and the sky on water.
     WATER_DAYLIGHT = "water/daylight" "water/day" "shared/color" "shared/math";
     /// The sun of a cubemap.
     WATER_SUN_FINDER = "water/sun_finder" "shared/color" "shared/math";
     /// A patch on its way to the CPU.
-    WATER_PATCH_READER = "water/patch_reader" "shared/math";
+    WATER_PATCH_READER = "water/patch_reader" "shared/covering" "shared/math";
     /// A grab of colour by drawing.
     GRAB_COLOR = "renderer/grab_color" "shared/math";
     /// A grab of depth.
@@ -69,7 +69,7 @@ shaders! {
     /// The baseline of its case `sea`.
     PLAIN_SEA = "bench/plain_sea" "shared/math";
     /// A picture or a finished pane, drawn into a frame.
-    PRESENT = "renderer/present" "shared/picture" "shared/color" "shared/math";
+    PRESENT = "renderer/present" "shared/covering" "shared/picture" "shared/color" "shared/math";
 }
 
 /// Turns each `override NAME: TYPE = DEFAULT;` into a constant, with its value from `values` if it is there.

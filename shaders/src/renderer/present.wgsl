@@ -8,17 +8,6 @@ override STRAIGHT_ALPHA: bool = false;
 @group(0) @binding(1) var image: texture_2d<f32>;
 @group(0) @binding(2) var bilinear: sampler;
 
-struct Varyings {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let uv = covering_triangle(index);
-    return Varyings(vec4f(uv_to_ndc(uv), 0.0, 1.0), uv);
-}
-
 // Leaves ordinary colours alone, and rolls brighter ones off towards white.
 fn tone_map(color: vec3f) -> vec3f {
     const KNEE = 0.65;

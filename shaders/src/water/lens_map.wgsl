@@ -7,17 +7,6 @@ const SIDE = 256.0;
 @group(0) @binding(0) var normal_map: texture_2d<f32>;
 @group(0) @binding(1) var repeated: sampler;
 
-struct Varyings {
-    @builtin(position) position: vec4f,
-    @location(0) uv: vec2f,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let uv = covering_triangle(index);
-    return Varyings(vec4f(uv_to_ndc(uv), 0.0, 1.0), uv);
-}
-
 fn slope_at(uv: vec2f, blur: f32) -> vec2f {
     let normal = textureSampleLevel(normal_map, repeated, uv, log2(blur * f32(textureDimensions(normal_map).x))).xyz - 0.5;
     // Green points up the picture, against v.
