@@ -52,6 +52,21 @@ impl Phases {
         (self.looping(rate / TAU) * TAU) as f32
     }
 
+    /// Whether a motion of `rate` radians a second stays within a quarter of its speed, once it is fitted to the loop.
+    pub fn keeps_pace(&self, rate: f64) -> bool {
+        (f64::from(self.rate(rate)) - rate).abs() <= 0.25 * rate.abs()
+    }
+
+    /// Whether the loop is long enough for a mix of motions about that rate. Some are then fitted faster and some slower.
+    pub fn has_room_for(&self, rate: f64) -> bool {
+        self.keeps_pace(rate) || self.period.is_some_and(|period| rate.abs() * period >= TAU)
+    }
+
+    /// A point that goes round the unit circle. Where a loop hurries it, the circle shrinks, so it moves no faster.
+    pub fn circling(&self, rate: f64) -> glam::Vec2 {
+        glam::Vec2::from_angle(self.radians(rate)) * (rate as f32 / self.rate(rate)).min(1.0)
+    }
+
     fn looping(&self, rate: f64) -> f64 {
         match self.period {
             Some(period) if rate != 0.0 => (rate.abs() * period).round().max(1.0).copysign(rate) / period,

@@ -55,3 +55,11 @@ minamo_core::params! {
         HEAT_HAZE "heat-haze" { power: 5.0, period: 30.0, speed: 160.0, turbulence: 1.0, shading: 0.0, fringe: 0.0, ..DEFAULT }
     }
 }
+
+impl GrabRippleParams {
+    /// `speed` in radians a second.
+    #[doc(hidden)]
+    pub fn turning(&self) -> f64 {
+        f64::from(self.speed) / 20.0
+    }
+}

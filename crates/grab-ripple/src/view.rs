@@ -127,7 +127,7 @@ impl GrabRippleView {
         let inputs = [self.uniform.binding(), records, lists, grab, Sampler(&pipelines.samplers.flat), depths];
         let group = self.bindings.get(&pipelines.layout, &inputs)?;
 
-        let (phases, rate) = (Phases::new(time, loop_period), f64::from(params.speed) / 20.0);
+        let (phases, rate) = (Phases::new(time, loop_period), params.turning());
         let bend = Bend {
             picture: picture.uniform(),
             depth_terms: self.camera.depth_terms(),

@@ -40,7 +40,19 @@ pub enum Place {
     Nowhere,
 }
 
+/// How fast the things on the plaza go round, in radians a second.
+const PLAZA_TURNING: f64 = 0.4;
+
 impl Place {
+    /// Whether what goes round in it keeps its speed in this loop.
+    pub fn keeps_pace(self, phases: minamo_core::Phases) -> bool {
+        match self {
+            Self::Plaza => phases.keeps_pace(PLAZA_TURNING),
+            Self::Pond => crate::pond::keeps_pace(phases),
+            _ => true,
+        }
+    }
+
     pub(crate) fn build(self) -> (Model, Plan) {
         let mut model = Model::default();
         let plan = match self {
@@ -99,7 +111,7 @@ fn plaza(model: &mut Model) -> Plan {
         let mut ball = Model::default();
         ball.ellipsoid(Vec3::ZERO, Vec3::splat(0.42), Material::Glossy, color);
         plan.props.push(Prop::new(ball, 0.0, move |moment| {
-            let angle = moment.phases.radians(0.4) + index as f32 * TAU / 5.0;
+            let angle = moment.phases.radians(PLAZA_TURNING) + index as f32 * TAU / 5.0;
             Mat4::from_translation(lift(Vec2::from_angle(angle) * 2.9, 1.3 + 0.7 * (2.0 * angle + index as f32).sin()))
         }));
     }
@@ -177,7 +189,7 @@ fn pool(model: &mut Model) -> Plan {
         model.block(Vec3::new(-2.4, y, -2.6), Vec3::new(-1.85, y + 0.03, -2.46), Material::Glossy, steel);
     }
     plan.props.push(Prop::new(props::beach_ball(0.33), 0.0, |moment| {
-        moment.afloat(Vec2::new(0.9, -0.6) + Vec2::from_angle(moment.phases.radians(0.2)) * 0.3)
+        moment.afloat(Vec2::new(0.9, -0.6) + moment.phases.circling(0.2) * 0.3)
     }));
     plan
 }

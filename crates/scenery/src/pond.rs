@@ -52,9 +52,20 @@ pub fn dry_land() -> impl Fn(Vec2) -> bool {
     }
 }
 
+/// How fast the ducks go round, in radians a second, and how fast the koi swim, in metres a second.
+const DUCK_TURNING: f64 = 0.56;
+const KOI_SPEED: f32 = 0.3;
+
+/// Each koi's colour, the radius of its circle, and which way round it swims.
+const KOI: [(u32, f32, f32); 3] = [(0xff4d12, 1.15, -1.0), (0xff9a1a, 0.75, 1.0), (0xe02410, 1.45, -1.0)];
+
+pub(crate) fn keeps_pace(phases: Phases) -> bool {
+    phases.keeps_pace(DUCK_TURNING) && KOI.iter().all(|(_, radius, _)| phases.keeps_pace((KOI_SPEED / radius).into()))
+}
+
 /// Where a duck is, and which way it heads. They paddle a little faster than ripples spread, and so leave a wake.
 pub fn duck(index: usize, phases: Phases) -> (Vec2, Vec2) {
-    let around = Vec2::from_angle(phases.radians(0.56) + 0.3 - index as f32 * 0.5);
+    let around = Vec2::from_angle(phases.radians(DUCK_TURNING) + 0.3 - index as f32 * 0.5);
     let radii = Vec2::new(1.3, 1.0) + index as f32 * 0.06;
     (Vec2::new(0.25, 0.1) + around * radii, (around.perp() * radii).normalize())
 }
@@ -108,11 +119,9 @@ pub(crate) fn build(model: &mut Model) -> Plan {
             placed(lift(at, 0.0), -heading.to_angle(), 0.16 - 0.055 * index as f32)
         }));
     }
-    for (index, (color, radius, way)) in
-        [(0xff4d12, 1.15, -1.0_f32), (0xff9a1a, 0.75, 1.0), (0xe02410, 1.45, -1.0)].into_iter().enumerate()
-    {
+    for (index, (color, radius, way)) in KOI.into_iter().enumerate() {
         props.push(Prop::new(props::koi(rgb(color), index as f32 * 3.0, 0.13 * way), 0.0, move |moment| {
-            let angle = moment.phases.radians((0.3 * way / radius).into()) + index as f32 * 2.3 + 2.6;
+            let angle = moment.phases.radians((KOI_SPEED * way / radius).into()) + index as f32 * 2.3 + 2.6;
             let wiggle = 0.1 * (moment.phases.radians(4.5) + index as f32).sin();
             placed(
                 lift(Vec2::from_angle(angle) * radius, -0.2 - 0.04 * index as f32),

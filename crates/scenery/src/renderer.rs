@@ -208,7 +208,10 @@ impl Scenery {
         size: [u32; 2],
         water: Option<&mut Water>,
     ) -> Result<()> {
-        water.iter().for_each(|water| self.waves.update(&water.params, water.transform, time, self.loop_period));
+        if let Some(water) = &water {
+            let means = water.mean_params.unwrap_or(water.params);
+            self.waves.update_paced(&water.params, &means, water.transform, time, self.loop_period);
+        }
         let moment = Moment { phases: Phases::new(time, self.loop_period), waves: water.as_ref().map(|_| &self.waves) };
         let poses = self.plan.props.iter().map(|prop| {
             let mut pose = (prop.pose)(&moment);

@@ -15,6 +15,9 @@ use crate::panes::{
 };
 use crate::{BuiltIn, Inputs, Pane};
 
+/// In radians a second.
+pub(crate) const CUBE_SPIN: f64 = 0.35;
+
 /// Something that a pane can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -135,6 +138,19 @@ impl PaneSpec {
         self.scenery == Some("none")
     }
 
+    pub(crate) fn place_of_water(&self) -> Place {
+        match self.scenery_name() {
+            "basin" => Place::Basin,
+            "pool" => Place::Pool,
+            "lake" => Place::Lake,
+            "ocean" => Place::Ocean,
+            "beach" => Place::Beach,
+            "river" => Place::River,
+            "none" => Place::Nowhere,
+            _ => Place::Lagoon,
+        }
+    }
+
     /// Creates the pane.
     pub fn create(
         &self,
@@ -165,7 +181,7 @@ impl PaneSpec {
             }
             (Effect::ClickWave, _) => {
                 let (geometry, spin) =
-                    if self.scenery == Some("cube") { (Geometry::cube(), 0.35) } else { (Geometry::quad(), 0.0) };
+                    if self.scenery == Some("cube") { (Geometry::cube(), CUBE_SPIN) } else { (Geometry::quad(), 0.0) };
                 // The stamp has an up and a left, which shows how each face lies.
                 let picture = inputs.image.clone().map_or_else(|| defaults.sprite(), Ok)?;
                 let wave = WavePane::new(device, &Canvas::scene_target(device), (&picture).into(), inputs)?;
@@ -176,17 +192,7 @@ impl PaneSpec {
             (Effect::TouchRipple, Some(image)) => Box::new(TouchPane::flat(device, &flat, image.into())?),
             (Effect::TouchRipple, None) => Box::new(TouchPane::as_sprite(device, &flat, (&defaults.sprite()?).into())?),
             (Effect::Water, _) => {
-                let place = match self.scenery_name() {
-                    "basin" => Place::Basin,
-                    "pool" => Place::Pool,
-                    "lake" => Place::Lake,
-                    "ocean" => Place::Ocean,
-                    "beach" => Place::Beach,
-                    "river" => Place::River,
-                    "none" => Place::Nowhere,
-                    _ => Place::Lagoon,
-                };
-                let water = WaterPane::new(device, queue, scenery(place)?, &normal_map()?)?;
+                let water = WaterPane::new(device, queue, scenery(self.place_of_water())?, &normal_map()?)?;
                 match inputs.image.as_ref().filter(|_| self.is_alone()) {
                     Some(plate) => Box::new(PlatePane::new(device, water, plate.into())?),
                     None => Box::new(water),

@@ -9,6 +9,9 @@ use crate::{Effect, PaneSpec};
 /// The name of the camera's keys.
 pub const CAMERA: &str = "camera";
 
+/// A `time_scale` of 0 means "automatic", and water with no `flow_speed` has another pattern. Keys stop here instead.
+const STANDSTILL: f32 = 1e-4;
+
 /// Values at times, eased between them.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Keys {
@@ -181,17 +184,26 @@ impl PaneSpec {
 
     /// Whether the effect multiplies this parameter by the time to get a phase.
     pub fn is_pace(&self, name: &str) -> bool {
-        matches!(
-            (self.effect(), name),
-            (Effect::Water, "wave_speed" | "normal_speed" | "flow_speed") | (Effect::GrabRipple, "speed")
-        )
+        matches!((self.effect(), name), (Effect::Water, "wave_speed" | "normal_speed") | (Effect::GrabRipple, "speed"))
+    }
+
+    /// The effect's parameters, each at its mean from 0 to `seconds`.
+    pub fn means_until(&self, seconds: f64) -> Result<Settings> {
+        let mut means = self.settings.clone();
+        for keys in self.parameter_keys() {
+            means.set_value(keys.name, value_of(self.spec(keys.name)?, keys.mean_until(seconds)))?;
+        }
+        Ok(means)
     }
 
     /// What to draw at a time. A pace gets its mean so far, which times the time is the way that it has come.
     pub fn at(&self, seconds: f64) -> Result<Self> {
         let (mut pane, mut light) = (self.clone(), Settings::from_params(&self.light));
         for keys in &self.keys {
-            let numbers = if self.is_pace(keys.name) { keys.mean_until(seconds) } else { keys.at(seconds) };
+            let mut numbers = if self.is_pace(keys.name) { keys.mean_until(seconds) } else { keys.at(seconds) };
+            if matches!(keys.name, "time_scale" | "flow_speed") {
+                numbers.x = numbers.x.max(STANDSTILL);
+            }
             if keys.name == CAMERA {
                 let Vec3 { x, y, z } = numbers.truncate();
                 pane.camera = Some(Orbit::new(x, y, z));

@@ -5,6 +5,7 @@
 mod catalogue;
 mod inputs;
 mod keys;
+mod motion;
 mod pane;
 pub mod panes;
 mod steering;

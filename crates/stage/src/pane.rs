@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use minamo_click_wave::Stencil;
-use minamo_core::{Inspect, Result, Settings, Target};
+use minamo_core::{Inspect, Result, Settings, StepClock, Target};
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::Scenery;
 use minamo_water::Water;
@@ -48,8 +48,8 @@ pub struct Frame<'a> {
     pub time: Duration,
     /// The pointer events since the last call, in order.
     pub pointers: &'a [Pointer],
-    /// Whether they move a 3D scene's camera.
-    pub follows_pointer: bool,
+    /// Those before this time move a 3D scene's camera. In a loop only the first round does, or the moves would add up.
+    pub steers_until: Duration,
     /// The length of the loop, in a looping clip.
     pub loop_period: Option<Duration>,
     /// A debug view to draw in place of the effect.
@@ -57,9 +57,9 @@ pub struct Frame<'a> {
 }
 
 impl Frame<'_> {
-    /// Whether an event may move the camera. In a loop only the first round does, or the moves would add up.
+    /// Whether an event may move the camera.
     pub fn steers(&self, pointer: &Pointer) -> bool {
-        self.follows_pointer && self.loop_period.is_none_or(|period| pointer.time < period)
+        pointer.time < self.steers_until
     }
 
     /// Clears the canvas, and draws `scenery` with its props afloat on `water`.
@@ -95,6 +95,21 @@ pub trait Pane {
     /// Takes new parameters.
     fn set_params(&mut self, _settings: &Settings) -> Result<()> {
         Ok(())
+    }
+
+    /// Takes the mean of each keyed parameter over time.
+    fn set_mean_params(&mut self, _means: &Settings) -> Result<()> {
+        Ok(())
+    }
+
+    /// The clock of a pane that remembers its parameters only as they were on those steps.
+    fn trace_clock(&mut self, _loop_period: Option<Duration>) -> Option<StepClock> {
+        None
+    }
+
+    /// As [`skip`](Self::skip), on a step of that clock.
+    fn leave_trace(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.skip(frame)
     }
 
     /// Its scenery, if it is 3D.

@@ -1,5 +1,6 @@
 use minamo_renderer::PictureUniform;
 use minamo_renderer::gpu::StructLayout;
+use naga::ScalarKind;
 
 #[track_caller]
 pub fn assert_fails<T, E: std::fmt::Display>(outcome: Result<T, E>, words: &str) {
@@ -14,6 +15,24 @@ macro_rules! check {
         let (left, right) = ($left, $right);
         assert!(left $operator right, "{} is {left}, not {} {right}. {}", stringify!($left), stringify!($operator), format_args!("{}", String::new() $(+ &format!($($context)+))?));
     }};
+}
+
+/// `None` for a struct, which has a twin of its own.
+fn kind_in_rust(type_name: &str) -> Option<ScalarKind> {
+    type_name.split(|letter: char| !letter.is_alphanumeric()).find_map(|word| match word {
+        "f32" => Some(ScalarKind::Float),
+        "u8" | "u32" => Some(ScalarKind::Uint),
+        "i32" => Some(ScalarKind::Sint),
+        _ => None,
+    })
+}
+
+fn holds_only(module: &naga::Module, handle: naga::Handle<naga::Type>, kind: ScalarKind) -> bool {
+    match &module.types[handle].inner {
+        naga::TypeInner::Array { base, .. } => holds_only(module, *base, kind),
+        naga::TypeInner::Struct { members, .. } => members.iter().all(|member| holds_only(module, member.ty, kind)),
+        other => other.scalar_kind() == Some(kind),
+    }
 }
 
 /// Every struct that `sources` bind must lie in memory as its twin among `layouts` does, and every twin must be used.
@@ -35,12 +54,27 @@ pub fn check_layouts(sources: &[&str], layouts: &[StructLayout]) {
                 );
                 continue;
             };
-            let fields: Vec<_> =
-                members.iter().map(|member| (member.name.as_deref().unwrap(), member.offset as usize)).collect();
-            assert_eq!(fields, layout.fields, "{}", layout.name);
+            assert_eq!(members.len(), layout.fields.len(), "{}", layout.name);
+            for (member, &(name, offset, rust_type)) in members.iter().zip(layout.fields) {
+                assert_eq!((member.name.as_deref(), member.offset as usize), (Some(name), offset), "{}", layout.name);
+                let kind = kind_in_rust(rust_type());
+                assert!(
+                    kind.is_none_or(|kind| holds_only(&module, member.ty, kind)),
+                    "`{name}` of {} is {} in Rust, and another kind of number in WGSL",
+                    layout.name,
+                    rust_type()
+                );
+            }
             check!(*span as usize, <= layout.size, "{}", layout.name);
             unmatched.retain(|name| (*name, *span as usize) != (layout.name, layout.size));
         }
     }
     assert!(unmatched.is_empty(), "no shader has {unmatched:?} at its full size");
+}
+
+#[test]
+#[should_panic = "another kind of number"]
+fn a_float_does_not_pass_for_an_integer() {
+    let layout = StructLayout { name: "Pair", size: 8, fields: &[("counts", 0, std::any::type_name::<glam::Vec2>)] };
+    check_layouts(&["struct Pair { counts: vec2u } @group(0) @binding(0) var<uniform> pair: Pair;"], &[layout]);
 }

@@ -5,7 +5,19 @@ use crate::uvs;
 
 /// `UPDATE=1` rewrites snapshots and generated docs instead of checking them.
 pub fn updating() -> bool {
-    std::env::var_os("UPDATE").is_some()
+    asks_for_update(std::env::var_os("UPDATE"))
+}
+
+fn asks_for_update(value: Option<std::ffi::OsString>) -> bool {
+    value.is_some_and(|value| value == "1")
+}
+
+#[test]
+fn only_1_asks_for_an_update() {
+    assert_eq!(
+        [Some("1"), Some("0"), Some(""), None].map(|value| asks_for_update(value.map(Into::into))),
+        [true, false, false, false]
+    );
 }
 
 /// A frame, in linear colour.

@@ -35,6 +35,9 @@ pub struct Water {
     pub bed: Option<Patch>,
     /// Makes the motion repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
+    /// For a spectral sea whose `depth` changes, or whose lengths change over a `bed`: each parameter's mean since time
+    /// 0. Phases then follow these, and crests neither jump nor race.
+    pub mean_params: Option<WaterParams>,
     surface: Surface,
     view: WaterView,
 }
@@ -64,6 +67,7 @@ impl Water {
             flow: None,
             bed: None,
             loop_period: None,
+            mean_params: None,
             inspect: Inspect::Off,
             view: WaterView::new(shared.device(), target, camera)?,
             surface: Surface::new(shared, sky, normal_map)?,
@@ -161,14 +165,31 @@ impl Water {
 
     /// Brings the water to `time` for any number of views. Call it once for each submit, in place of `prepare`.
     pub fn update(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.bring_to(queue, encoder, time, true)
+    }
+
+    /// As [`update`](Self::update), and in its place, for a moment that is not shown: it only lays a sea's foam.
+    pub fn advance(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.bring_to(queue, encoder, time, false)
+    }
+
+    /// For a sea, the clock on whose steps foam is laid, and how long it lasts. Where parameters change, frames are the
+    /// same at any frame rate if the water is brought to each of those steps with the parameters of that step.
+    pub fn foam_clock(&self) -> Option<(minamo_core::StepClock, Duration)> {
+        (self.params.model == crate::Model::Spectral)
+            .then(|| (crate::sea::foam_clock(self.loop_period), crate::sea::FOAM_MEMORY))
+    }
+
+    fn bring_to(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.validate()?;
+        let means = self.mean_params.unwrap_or(self.params);
         let Self { params, transform, sun, loop_period, .. } = *self;
         let (disturbance, flow) = (self.disturbance.clone(), self.flow.clone());
         let (bed, hulls) = (self.bed.clone(), self.hulls.clone());
         self.surface.update(
             queue,
             encoder,
-            Moment { params, transform, sun, disturbance, flow, bed, hulls, time, loop_period },
+            Moment { params, means, is_shown, transform, sun, disturbance, flow, bed, hulls, time, loop_period },
         )
     }
 
@@ -209,6 +230,7 @@ impl Water {
         if self.surface.moment.as_ref().is_none_or(|passed| passed.params != self.params) {
             self.params.validate()?;
         }
+        self.mean_params.iter().try_for_each(Params::validate)?;
         let device = self.surface.shared.device();
         check_transform("the water's transform", &self.transform)?;
         self.hulls.iter().try_for_each(|hull| check_transform("a hull's transform", &hull.transform))?;

@@ -9,6 +9,7 @@ mod host;
 mod hull;
 mod lens_map;
 mod lighting;
+mod math;
 mod mirror;
 mod noise;
 mod params;

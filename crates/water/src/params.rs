@@ -174,6 +174,20 @@ impl WaterParams {
         Self { wind_speed: speed, swell_height: 0.0, depth: 1000.0, ..sea }
     }
 
+    /// Whether the waves keep their speed in this loop, over a bed or in open water.
+    #[doc(hidden)]
+    pub fn keeps_pace(&self, phases: minamo_core::Phases, has_bed: bool) -> bool {
+        let speed = f64::from(self.wave_speed);
+        match self.model {
+            _ if self.height() == 0.0 => true,
+            Model::Classic => phases.keeps_pace(speed),
+            Model::Natural => {
+                phases.has_room_for(f64::from(crate::GRAVITY * std::f32::consts::TAU / self.wave_length).sqrt() * speed)
+            }
+            Model::Spectral => !has_bed || phases.keeps_pace(crate::waves::spectral::shore_speed(self) * speed),
+        }
+    }
+
     #[doc(hidden)]
     pub fn is_endless(&self) -> bool {
         self.endless && self.model != Model::Classic

@@ -26,6 +26,8 @@ const READING_UPDATES: u32 = 120;
 /// The water's public fields, as the last `update` found them.
 pub struct Moment {
     pub params: WaterParams,
+    pub means: WaterParams,
+    pub is_shown: bool,
     pub transform: Mat4,
     pub sun: Sun,
     pub disturbance: Option<Patch>,
@@ -158,7 +160,7 @@ impl Surface {
         let (device, params) = (self.shared.device(), &moment.params);
         let at_level =
             Mat4 { w_axis: moment.transform.w_axis.with_y(self.level(&moment.transform)), ..moment.transform };
-        self.waves.update(params, at_level, moment.time, moment.loop_period);
+        self.waves.update_paced(params, &moment.means, at_level, moment.time, moment.loop_period);
         let cells = if params.is_endless() { horizon_mesh::block_cells(params) } else { self.waves.cells(params) };
         let shape = if params.is_endless() { Shape::Endless(cells) } else { Shape::Square(cells) };
         if self.own_mesh.is_none() && self.built_mesh.as_ref().is_none_or(|(built, _)| *built != shape) {
@@ -184,7 +186,7 @@ impl Surface {
         if let Some(waves) = self.waves.spectral_mut() {
             moment.bed.iter().for_each(|bed| waves.set_bed(bed, self.readers[2].latest.clone()));
             let sea = self.sea.insert(Sea::fit(old, device, &self.shared.kernels, params.solver)?);
-            sea.update(queue, encoder, waves, moment.time, moment.loop_period);
+            sea.update(queue, encoder, waves, moment.time, moment.loop_period, moment.is_shown);
         }
         self.moment = Some(moment);
         Ok(())

@@ -140,7 +140,7 @@ impl Session {
         let canvas = self.offscreen.as_ref().map_or(&screen, |(canvas, _)| canvas);
         self.pane.set_params(&tuning.0)?;
         let drawn = self.pane.draw(&mut Frame {
-            follows_pointer: true,
+            steers_until: Duration::MAX,
             queue: &self.queue,
             encoder: &mut encoder,
             canvas,

@@ -137,11 +137,13 @@ fn it_sorts_with_opaque_and_transparent_things_and_lets_a_camera_dive() {
 #[test]
 fn it_holds_up_under_every_kind_of_camera() {
     let mut game = Game::new();
-    game.spawn(Water::default());
     game.spawn(sun(vec3(3.0, 3.0, 2.0)));
     game.block(vec3(40.0, 0.1, 40.0), Vec3::NEG_Y, Color::WHITE);
     let camera = game.camera((looking(EYE), bevy::core_pipeline::tonemapping::Tonemapping::None));
+    let dry = game.shot();
+    game.spawn(Water::default());
     let plain = game.shot();
+    check!(plain.gap(&dry, WHOLE), > 60.0);
     game.insert(camera, Msaa::Off);
     check!(game.shot().gap(&plain, WHOLE), < 4.0);
     game.insert(camera, Hdr);

@@ -2,12 +2,12 @@
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
-use minamo_stage::{Effect, HeightMap};
+use minamo_stage::Effect;
 
 use super::names::{Format, Names, Staged};
 use super::{Clip, still};
 use crate::media::Staging;
-use crate::player::Player;
+use crate::player::{Heights, Player};
 use crate::scene::Scene;
 
 /// Writes heights and normals, where each is asked for.
@@ -40,19 +40,7 @@ impl MapWriter {
         if height_names.or(normal_names).is_none() {
             return Ok(());
         }
-        let (heights, size, cell) = match player.heights(frame_size)?.context("this pane has no heights")? {
-            HeightMap::Sampled(heights, extent) => {
-                (heights, frame_size, extent / glam::UVec2::from(frame_size).as_vec2())
-            }
-            HeightMap::Grid(mut grid) => {
-                player.gpu().wait()?;
-                (
-                    grid.take()?.context("the GPU did not return the heights")?,
-                    grid.size(),
-                    Vec2::splat(grid.cell_size()),
-                )
-            }
-        };
+        let Heights { values: heights, size, cell } = player.heights(frame_size)?;
         let save = |names: &Staged, bytes: Vec<u8>| {
             std::fs::write(names.of(frame), bytes).context("cannot write a height or normal map")
         };

@@ -169,7 +169,7 @@ impl Export {
 
         let still = scene.time.unwrap_or(USUAL_TIME);
         let start = self.time.unwrap_or(if duration.is_some() { Duration::ZERO } else { still });
-        let (mut track, mut lead_in) = (scene.track.clone().unwrap_or_else(Track::built_in), Duration::ZERO);
+        let (mut track, mut lead_in) = (player.track(scene), Duration::ZERO);
         player.loop_period = self.looping.then(|| rate.time_of(count));
         if let Some(period) = player.loop_period {
             let pace = scene.panes.iter().find_map(|pane| pane.keys.iter().find(|keys| pane.is_pace(keys.name)));

@@ -1,11 +1,14 @@
 //! Runs a scene's panes on one clock and puts them together in a frame.
 
+mod cross_fade;
 mod defaults;
+mod heights;
 mod labels;
 mod slot;
 mod timer;
 mod ui_renderer;
 
+use std::collections::HashMap;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
@@ -15,10 +18,12 @@ use minamo_core::{Inspect, Target, Viewport};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Picture, gpu};
 use minamo_scenery::Orbit;
-use minamo_stage::{BuiltIn, Effect, HeightMap, Inputs, Pane, PaneSpec};
+use minamo_stage::{BuiltIn, Effect, Inputs, Pane, PaneSpec};
 use wgpu::TextureFormat;
 
+use self::cross_fade::CrossFade;
 pub(crate) use self::defaults::Defaults;
+pub use self::heights::Heights;
 use self::labels::Labels;
 pub use self::slot::Cost;
 pub(crate) use self::slot::LONGEST_REPLAY;
@@ -69,6 +74,8 @@ pub struct Player {
     inputs: Inputs,
     footage: Footage,
     slots: Vec<Slot>,
+    /// By pane, for those whose loops need one.
+    cross_fades: HashMap<usize, CrossFade>,
     labels: Option<Labels>,
     frame: Option<Canvas>,
 }
@@ -91,6 +98,7 @@ impl Player {
             inputs: Inputs::default(),
             footage: Footage::default(),
             slots: vec![],
+            cross_fades: HashMap::new(),
             labels: None,
             frame: None,
         }
@@ -110,17 +118,14 @@ impl Player {
                 made.push(None);
                 continue;
             }
-            let mut slot = self.slot(spec.create(&self.gpu.device, &self.gpu.queue, inputs, &self.defaults)?)?;
-            for (own, movie) in slot.stencils.iter_mut().zip(&footage.stencils) {
-                *own = movie.as_ref().filter(|_| spec.effect() == Effect::ClickWave).map(Movie::reopen).transpose()?;
-            }
-            made.push(Some(slot));
+            made.push(Some(self.slot_for(spec, inputs, footage)?));
         }
 
         if let Some(loaded) = loaded {
             ((self.inputs, self.footage), self.files) = (loaded, scene.files.clone());
             self.vectors_for = scene.files.has_vector().then_some(frame);
         }
+        self.cross_fades.clear();
         let mut old = std::mem::take(&mut self.slots).into_iter();
         for (spec, made) in scene.panes.iter().zip(made) {
             let kept = old.next();
@@ -137,6 +142,14 @@ impl Player {
         let slot = self.slot(create(&self.gpu, &self.inputs, &self.defaults)?)?;
         self.slots.push(slot);
         Ok(())
+    }
+
+    fn slot_for(&self, spec: &PaneSpec, inputs: &Inputs, footage: &Footage) -> Result<Slot> {
+        let mut slot = self.slot(spec.create(&self.gpu.device, &self.gpu.queue, inputs, &self.defaults)?)?;
+        for (own, movie) in slot.stencils.iter_mut().zip(&footage.stencils) {
+            *own = movie.as_ref().filter(|_| spec.effect() == Effect::ClickWave).map(Movie::reopen).transpose()?;
+        }
+        Ok(Slot { spec: Some(spec.clone()), ..slot })
     }
 
     fn slot(&self, pane: Box<dyn Pane>) -> Result<Slot> {
@@ -156,6 +169,11 @@ impl Player {
 
     pub(crate) fn movie(&self) -> Option<&Movie> {
         self.footage.picture.as_ref()
+    }
+
+    /// The scene's own pointer events, or else the built-in taps where they are needed.
+    pub fn track(&self, scene: &Scene) -> Track {
+        scene.track.clone().unwrap_or_else(|| scene.usual_track(self.footage.stencils[0].is_some()))
     }
 
     /// The rate and the length of the input that moves, if any does.
@@ -191,6 +209,7 @@ impl Player {
     /// Makes the next frame work everything out again from the scene, as a render would.
     pub fn rewind(&mut self) {
         self.slots.iter_mut().for_each(Slot::rewind);
+        self.cross_fades.clear();
     }
 
     /// As [`rewind`](Self::rewind), for the panes that have already passed `time`.
@@ -215,13 +234,18 @@ impl Player {
 
         let cells = self.cells(scene, size);
         for cell in &cells {
+            self.fit_cross_fade(cell.pane)?;
             let Self { ref gpu, inspect, loop_period, lead_in, replay, ref cancelled, .. } = *self;
             let slot = &mut self.slots[cell.pane];
             if self.times_panes && slot.timer.is_none() {
                 slot.timer = GpuTimer::new(gpu)?;
             }
-            let playback = Playback { gpu, track, inspect, loop_period, lead_in, replay, cancelled };
-            slot.draw(&playback, [cell.rect.width, cell.rect.height], time)?;
+            let playback = Playback { gpu, track, inspect, loop_period, fits_loop: true, lead_in, replay, cancelled };
+            let pane_size = [cell.rect.width, cell.rect.height];
+            match self.cross_fades.get_mut(&cell.pane).zip(loop_period) {
+                Some((cross_fade, period)) => cross_fade.draw(slot, &playback, period, pane_size, time)?,
+                None => slot.draw(&playback, pane_size, time)?,
+            }
             if cells.len() > 1 {
                 self.fit_label(cell, size)?;
             }
@@ -229,6 +253,21 @@ impl Player {
         let gpu = self.gpu.clone();
         gpu.submit(|encoder| self.compose(encoder, &view, &cells))?;
         Ok(view)
+    }
+
+    fn fit_cross_fade(&mut self, pane: usize) -> Result<()> {
+        let is_hurried = |spec: &&PaneSpec| {
+            self.loop_period.is_some_and(|period| !spec.keeps_pace(period, self.inputs.image.is_some()))
+        };
+        match self.slots[pane].spec.as_ref().filter(is_hurried) {
+            None => _ = self.cross_fades.remove(&pane),
+            Some(_) if self.cross_fades.contains_key(&pane) => {}
+            Some(spec) => {
+                let twin = self.slot_for(spec, &self.inputs, &self.footage)?;
+                self.cross_fades.insert(pane, CrossFade::new(&self.gpu.device, twin)?);
+            }
+        }
+        Ok(())
     }
 
     fn fit_label(&mut self, cell: &Cell, frame: [u32; 2]) -> Result<()> {
@@ -276,8 +315,12 @@ impl Player {
         Ok(())
     }
 
-    /// Asks for the heights of the first pane as last drawn.
-    pub fn heights(&self, size: [u32; 2]) -> Result<Option<HeightMap>> {
-        self.gpu.submit(|encoder| self.slots[0].pane.heights(encoder, size))
+    /// The heights of the first pane as last drawn. Those that are not on a grid are sampled at `size`.
+    pub fn heights(&self, size: [u32; 2]) -> Result<Heights> {
+        let mut heights = Heights::of(&self.gpu, &*self.slots[0].pane, size)?;
+        if let Some(cross_fade) = self.cross_fades.get(&0).filter(|cross_fade| cross_fade.share > 0.0) {
+            heights.mix(&Heights::of(&self.gpu, &*cross_fade.twin.pane, size)?, cross_fade.share as f32);
+        }
+        Ok(heights)
     }
 }

@@ -35,11 +35,14 @@ pub struct Cost {
 }
 
 /// How the player runs its panes. The fields are those of [`Player`](super::Player).
+#[derive(Clone, Copy)]
 pub struct Playback<'a> {
     pub gpu: &'a Gpu,
     pub track: &'a Track,
     pub inspect: Inspect,
     pub loop_period: Option<Duration>,
+    /// Whether the pane's motions are fitted to that period. Otherwise they run on, and a cross-fade closes the loop.
+    pub fits_loop: bool,
     pub lead_in: Duration,
     pub replay: Duration,
     pub cancelled: &'a AtomicBool,
@@ -90,31 +93,52 @@ impl Slot {
 
     fn run_until(&mut self, playback: &Playback<'_>, canvas: &Canvas, time: Duration) -> Result<()> {
         let Playback { gpu, track, inspect, loop_period, replay, cancelled, .. } = *playback;
-        let earliest = time.saturating_sub(replay.max(self.pane.memory()));
+        let steers_until = match self.spec.as_ref().is_none_or(PaneSpec::camera_follows_pointer) {
+            true => loop_period.unwrap_or(Duration::MAX),
+            false => Duration::ZERO,
+        };
+        let loop_period = loop_period.filter(|_| playback.fits_loop);
+        let trace_clock = self.pane.trace_clock(loop_period);
+        // A trace ends. A simulation's past only fades, so more of it is replayed.
+        let earliest =
+            time.saturating_sub(self.pane.memory().max(if trace_clock.is_some() { Duration::ZERO } else { replay }));
         ensure!(
             time - earliest.max(self.time.unwrap_or_default()) <= LONGEST_REPLAY,
             "these ripples last so long that more than an hour of them would have to be replayed; raise `loss`, or choose an earlier time"
         );
         let changes = self.spec.iter().any(|spec| !spec.keys.is_empty()) || self.stencils.iter().any(Option::is_some);
-        let has_ticks = changes && !self.pane.memory().is_zero();
+        let has_ticks = changes && trace_clock.is_none() && !self.pane.memory().is_zero();
+        let trace_clock = trace_clock.filter(|_| self.spec.iter().any(|spec| spec.parameter_keys().next().is_some()));
         loop {
             interrupt::check()?;
             ensure!(!cancelled.load(Ordering::Relaxed), "cancelled");
             let before = self.time.unwrap_or_default();
-            let next = match has_ticks {
-                true if time.is_zero() => time,
-                true => tick_after(before.max(earliest).min(time - Duration::from_nanos(1))),
-                false => (before + STRIDE).max(earliest).min(time),
+            let next = if let Some(clock) = trace_clock {
+                let step = self.time.map_or(0, |before| clock.steps_by(before) + 1).max(clock.steps_by(earliest));
+                if step > clock.steps_by(time) {
+                    time
+                } else {
+                    Duration::from_secs_f64(clock.seconds_at(step)).min(time)
+                }
+            } else if !has_ticks {
+                (before + STRIDE).max(earliest).min(time)
+            } else if time.is_zero() {
+                time
+            } else {
+                tick_after(before.max(earliest).min(time - Duration::from_nanos(1)))
             };
             let moment = next.min(time);
             self.change_to(playback, next)?;
             let pointers = &track.between(self.time.replace(moment), moment);
-            let follows_pointer = self.spec.as_ref().is_none_or(PaneSpec::camera_follows_pointer);
             gpu.submit(|encoder| {
                 let queue = &gpu.queue;
                 let mut frame =
-                    Frame { queue, encoder, canvas, time: moment, pointers, follows_pointer, loop_period, inspect };
-                if moment < time { self.pane.skip(&mut frame) } else { self.draw_timed(&mut frame) }
+                    Frame { queue, encoder, canvas, time: moment, pointers, steers_until, loop_period, inspect };
+                match trace_clock {
+                    _ if moment == time => self.draw_timed(&mut frame),
+                    Some(_) => self.pane.leave_trace(&mut frame),
+                    None => self.pane.skip(&mut frame),
+                }
             })?;
             if moment == time {
                 return Ok(());
@@ -124,10 +148,13 @@ impl Slot {
 
     /// Gives the pane the keyed values and the stencils of a moment.
     fn change_to(&mut self, playback: &Playback<'_>, time: Duration) -> Result<()> {
-        let in_loop =
-            playback.loop_period.map_or(time.as_secs_f64(), |period| time.as_secs_f64() % period.as_secs_f64());
+        let period = playback.loop_period.map(|period| period.as_secs_f64());
+        // A frame and a step that fall together are a nanosecond apart, and must get the same values.
+        let rounded = (time.as_secs_f64() * 1e6).round() / 1e6;
+        let in_loop = period.map_or(rounded, |period| rounded % period);
         if let Some(spec) = self.spec.as_ref().filter(|spec| !spec.keys.is_empty()) {
             spec.at(in_loop)?.tune(&mut *self.pane)?;
+            self.pane.set_mean_params(&spec.means_until(period.unwrap_or(in_loop))?)?;
         }
         let seconds = time.checked_sub(playback.lead_in).map_or(in_loop, |time| time.as_secs_f64());
         let [obstacles, mask] = self.stencils.each_mut().map(|movie| {

@@ -143,6 +143,12 @@ impl Scene {
         matches!(&self.panes[..], [pane] if pane.is_flat() || pane.is_alone()) && self.files[Role::Image].is_some()
     }
 
+    /// The built-in taps, if a pane would show nothing without them. `walls_move` says that the obstacles are a video.
+    pub fn usual_track(&self, walls_move: bool) -> Track {
+        let is_needed = self.panes.is_empty() || self.panes.iter().any(|pane| pane.needs_touches(walls_move));
+        if is_needed { Track::built_in() } else { Track::default() }
+    }
+
     /// Every file that it reads.
     pub fn files_read(&self) -> Vec<PathBuf> {
         self.files.paths().into_iter().chain(self.sources.iter().map(|(path, _)| path.clone())).collect()

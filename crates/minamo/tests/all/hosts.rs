@@ -119,7 +119,7 @@ fn every_format_sample_count_and_depth_gives_the_same_look() {
 
 #[test]
 fn water_over_a_backdrop_looks_the_same_in_every_host() {
-    let shoot_over = |rig: &Rig, target: Target| {
+    let draw = |rig: &Rig, target: Target, has_water: bool| {
         let (canvas, picture) = (Canvas::new(&rig.device, &target, SIZE).unwrap(), rig.pattern(SIZE));
         let camera = if target.is_reversed_z(&perspective()) { perspective().reverse_z() } else { perspective() };
         let Guest::Water(mut water) = Guest::new(rig, 3, &target, (&picture).into(), Some(camera), 1.0).unwrap() else {
@@ -134,15 +134,17 @@ fn water_over_a_backdrop_looks_the_same_in_every_host() {
         rig.frame(&canvas, |encoder| {
             bed.prepare(&rig.queue, encoder, secs(0.0))?;
             bed.draw(&mut canvas.clear(encoder, wgpu::Color::BLACK));
-            water
-                .prepare_over(&rig.queue, encoder, secs(1.0), canvas.backdrop())
-                .map(|()| water.draw(&mut canvas.resume(encoder)))
+            water.prepare_over(&rig.queue, encoder, secs(1.0), canvas.backdrop())?;
+            has_water.then(|| water.draw(&mut canvas.resume(encoder)));
+            Ok(())
         })
         .crop([0, 24], [96, 40])
     };
+    let shoot_over = |rig: &Rig, target: Target| draw(rig, target, true);
     let rig = Rig::new();
     // Multisampled depth is not taken at the pixel's centre, which in so small a frame shifts the caustics.
     let usual = shoot_over(&rig, plain_target().depth(Depth32Float));
+    check!(usual.mean_gap(&draw(&rig, plain_target().depth(Depth32Float), false)), > 25.0);
     for target in [
         Target::new(Rgba8Unorm).depth(Depth24PlusStencil8),
         Target::new(Rgb10a2Unorm).reversed_depth(Depth32Float),
@@ -199,17 +201,22 @@ fn hdr_values_are_kept() {
 fn instances_keep_to_their_own_viewports_and_parameters() {
     let rig = Rig::new();
     let (canvas, picture) = (Canvas::new(&rig.device, &plain_target(), [210, 80]).unwrap(), rig.pattern(SIZE));
-    let places = [(Viewport::new(5, 7, 96, 64), 0.1), (Viewport::new(107, 11, 96, 64), 3.0)];
     for kind in 0..4 {
+        // Water filters by derivatives, which a GPU takes over squares of four pixels that start on even ones.
+        let even = u32::from(kind == 3);
+        let places =
+            [(Viewport::new(5 + even, 7 + even, 96, 64), 0.1), (Viewport::new(107 + even, 11 + even, 96, 64), 3.0)];
+        // Water's own camera stands so far off that it would fill little of the viewport.
+        let camera = (kind == 3).then(perspective);
         let mut guests = places.map(|(viewport, amount)| {
-            (Guest::new(&rig, kind, &canvas.target, (&picture).into(), None, amount).unwrap(), viewport)
+            (Guest::new(&rig, kind, &canvas.target, (&picture).into(), camera, amount).unwrap(), viewport)
         });
         let shot = host(&rig, &canvas, &picture, &mut guests);
         for (viewport, amount) in places {
-            check!(shot.crop([viewport.x, viewport.y], SIZE).mean_gap(&shoot(&rig, kind, plain_target(), None, amount)), < 0.15, "effect {kind}");
+            check!(shot.crop([viewport.x, viewport.y], SIZE).mean_gap(&shoot(&rig, kind, plain_target(), camera, amount)), < 0.15, "effect {kind}");
         }
         let [first, second] = places.map(|(viewport, _)| shot.crop([viewport.x, viewport.y], SIZE));
-        check!(first.mean_gap(&second), > 0.3, "effect {kind}");
+        check!(first.mean_gap(&second), > 0.8, "effect {kind}");
         let is_outside = |uv: glam::Vec2| {
             let pixel = (uv * glam::vec2(210.0, 80.0)).as_uvec2();
             places.iter().all(|(at, _)| !(at.x..at.x + 96).contains(&pixel.x) || !(at.y..at.y + 64).contains(&pixel.y))

@@ -11,6 +11,7 @@ mod released;
 mod saved;
 mod scenes;
 mod shots;
+mod time;
 mod video;
 mod views;
 mod window;

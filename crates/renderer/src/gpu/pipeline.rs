@@ -103,6 +103,14 @@ impl Layout {
         let blend = match recipe.blend {
             Blend::Replace => None,
             Blend::Over => Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING),
+            Blend::Mix => {
+                let mix = wgpu::BlendComponent {
+                    src_factor: wgpu::BlendFactor::Constant,
+                    dst_factor: wgpu::BlendFactor::OneMinusConstant,
+                    ..Default::default()
+                };
+                Some(wgpu::BlendState { color: mix, alpha: mix })
+            }
             Blend::Multiply => {
                 Some(wgpu::BlendState { color: times(wgpu::BlendFactor::Src), alpha: times(wgpu::BlendFactor::One) })
             }
@@ -162,6 +170,8 @@ pub enum Blend {
     Replace,
     /// It is premultiplied, and lies over it.
     Over,
+    /// It is mixed with it, by the pass's blend constant.
+    Mix,
     /// It scales its colour.
     Multiply,
 }

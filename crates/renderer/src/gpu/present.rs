@@ -37,10 +37,33 @@ impl Present {
         picture: &Picture,
         finish: Finish,
     ) -> Result<()> {
+        self.blend(queue, pass, picture, finish, if finish.straight_alpha { Blend::Replace } else { Blend::Over })
+    }
+
+    /// Mixes `share` of `picture` into the frame, alpha included.
+    pub fn mix(
+        &mut self,
+        queue: &wgpu::Queue,
+        pass: &mut wgpu::RenderPass<'_>,
+        picture: &Picture,
+        share: f64,
+    ) -> Result<()> {
+        pass.set_blend_constant(wgpu::Color { r: share, g: share, b: share, a: share });
+        self.blend(queue, pass, picture, Finish::default(), Blend::Mix)
+    }
+
+    fn blend(
+        &mut self,
+        queue: &wgpu::Queue,
+        pass: &mut wgpu::RenderPass<'_>,
+        picture: &Picture,
+        finish: Finish,
+        blend: Blend,
+    ) -> Result<()> {
         self.uniform.write(queue, &picture.uniform());
         let recipe = Recipe {
             switches: &[("TONE_MAP", finish.tone_map), ("STRAIGHT_ALPHA", finish.straight_alpha)],
-            blend: if finish.straight_alpha { Blend::Replace } else { Blend::Over },
+            blend,
             picture: Some(picture),
             keeps_colors: !finish.tone_map,
             ..Default::default()

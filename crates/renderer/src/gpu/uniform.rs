@@ -36,8 +36,8 @@ pub struct StructLayout {
     pub name: &'static str,
     /// Its size in bytes.
     pub size: usize,
-    /// The name and offset of each field.
-    pub fields: &'static [(&'static str, usize)],
+    /// The name, the offset and the Rust type of each field.
+    pub fields: &'static [(&'static str, usize, fn() -> &'static str)],
 }
 
 /// Declares the Rust twin of the WGSL struct named after `as`, with its [`StructLayout`] as `LAYOUT`.
@@ -56,7 +56,7 @@ macro_rules! gpu_struct {
             pub const LAYOUT: $crate::gpu::StructLayout = $crate::gpu::StructLayout {
                 name: $wgsl,
                 size: size_of::<Self>(),
-                fields: &[$((stringify!($field), std::mem::offset_of!(Self, $field)),)+],
+                fields: &[$((stringify!($field), std::mem::offset_of!(Self, $field), std::any::type_name::<$type>),)+],
             };
         }
     };

@@ -12,11 +12,15 @@ use crate::{Action, Frame, Pane, Steering};
 /// How long the burst from a press lasts.
 const LIFETIME: Duration = Duration::from_millis(1600);
 
+/// A shock wave is only its bursts.
+pub fn has_lasting_ripple(settings: &Settings) -> bool {
+    settings.preset_name() != "shockwave"
+}
+
 /// One lasting ripple, and a burst for each press.
 struct Ripples {
     effect: GrabRipple,
     bursts: Vec<Ripple>,
-    /// Whether there is a lasting ripple. A shock wave is only its bursts.
     lasting: bool,
 }
 
@@ -26,7 +30,8 @@ impl Ripples {
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
-        (self.effect.params, self.lasting) = (settings.to_params()?, settings.preset_name() != "shockwave");
+        self.effect.params = settings.to_params()?;
+        self.lasting = has_lasting_ripple(settings);
         Ok(())
     }
 

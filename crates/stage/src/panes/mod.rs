@@ -7,6 +7,7 @@ mod touch;
 mod water;
 mod wave;
 
+pub(crate) use bend::has_lasting_ripple;
 pub use bend::{BendPane, SceneBendPane};
 pub use plate::PlatePane;
 pub use pond::{PondPane, PondParams};

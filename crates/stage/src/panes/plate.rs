@@ -1,4 +1,6 @@
-use minamo_core::{Result, Settings, Target};
+use std::time::Duration;
+
+use minamo_core::{Result, Settings, StepClock, Target};
 use minamo_renderer::Picture;
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_scenery::Scenery;
@@ -58,6 +60,22 @@ impl Pane for PlatePane {
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
         self.water.set_params(settings)
+    }
+
+    fn set_mean_params(&mut self, means: &Settings) -> Result<()> {
+        self.water.set_mean_params(means)
+    }
+
+    fn trace_clock(&mut self, loop_period: Option<Duration>) -> Option<StepClock> {
+        self.water.trace_clock(loop_period)
+    }
+
+    fn leave_trace(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.water.leave_trace(frame)
+    }
+
+    fn memory(&self) -> Duration {
+        self.water.memory()
     }
 
     fn rewind(&mut self) {

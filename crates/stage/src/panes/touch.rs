@@ -41,7 +41,7 @@ impl TouchPane {
 
     fn pose(&mut self, frame: &Frame<'_>, time: Duration) {
         if self.is_sprite {
-            let sway = Phases::new(time, frame.loop_period).radians(0.8).sin();
+            let sway = Phases::new(time, frame.loop_period).circling(0.8).y;
             let (position, anchor) = (Vec3::new(-0.25, 0.2, 0.0), Vec2::new(0.3, 0.25));
             self.ripple.sprite =
                 Some(Sprite { position, rotation: 0.06 + 0.025 * sway, scale: Vec2::splat(0.88), anchor });

@@ -1,5 +1,7 @@
+use std::time::Duration;
+
 use glam::{Mat4, UVec2, Vec2, Vec3};
-use minamo_core::{Camera, Result, Settings, Target};
+use minamo_core::{Camera, Result, Settings, StepClock, Target};
 use minamo_renderer::parallel;
 use minamo_scenery::{Place, Scenery};
 use minamo_water::{Model, Patch, PlanarReflection, Water};
@@ -77,7 +79,27 @@ impl Pane for WaterPane {
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
         self.water.params = settings.to_params()?;
+        self.water.mean_params = None;
         Ok(())
+    }
+
+    fn set_mean_params(&mut self, means: &Settings) -> Result<()> {
+        self.water.mean_params = Some(means.to_params()?);
+        Ok(())
+    }
+
+    fn trace_clock(&mut self, loop_period: Option<Duration>) -> Option<StepClock> {
+        self.water.loop_period = loop_period;
+        self.water.foam_clock().map(|(clock, _)| clock)
+    }
+
+    fn leave_trace(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.skip(frame)?;
+        self.water.advance(frame.queue, frame.encoder, frame.time)
+    }
+
+    fn memory(&self) -> Duration {
+        self.water.foam_clock().map_or(Duration::ZERO, |(_, memory)| memory)
     }
 
     fn rewind(&mut self) {

@@ -53,7 +53,7 @@ impl Backend for CpuSea {
             self.foam.iter_mut().zip(pinches).for_each(|(foam, pinch)| *foam = born(pinch.x).max(*foam * kept));
         }
 
-        for cascade in 0..4 {
+        for cascade in (0..4).filter(|_| foaming.is_shown) {
             let mut offsets = sea.offsets(cascade, Term::pinch);
             for (texel, foam) in offsets.iter_mut().zip(&self.foam).filter(|_| cascade == FOAM_CASCADE) {
                 texel.w = (born(texel.w).max(foam * foaming.left) - gone).max(0.0) / (1.0 - gone);

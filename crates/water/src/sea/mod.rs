@@ -10,7 +10,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use gpu::StepUniform;
-use minamo_core::{Error, Result};
+use minamo_core::{Error, Result, StepClock};
 use minamo_renderer::gpu::{Kernels, describe, texture};
 use wgpu::{CommandEncoder, Device, Queue, TextureUsages, TextureView};
 
@@ -27,6 +27,15 @@ const TICK_RATE: f64 = 15.0;
 const FOAM_TICKS: f32 = 30.0;
 const REMEMBERED_TICKS: i64 = 122;
 
+/// How long foam lasts, and a tick more.
+pub const FOAM_MEMORY: Duration = Duration::from_millis((REMEMBERED_TICKS as u64 + 1) * 1000 / TICK_RATE as u64);
+
+/// The clock on whose steps foam is laid. A loop holds a whole number of them.
+pub fn foam_clock(loop_period: Option<Duration>) -> StepClock {
+    let period = loop_period.map(|period| period.as_secs_f64()).filter(|period| *period > 0.0);
+    StepClock { rate: period.map_or(TICK_RATE, |period| (TICK_RATE * period).round().max(1.0) / period) }
+}
+
 /// What a moment does to the foam.
 struct Foaming {
     /// The turn of each tick since the last moment.
@@ -38,6 +47,8 @@ struct Foaming {
     threshold: f32,
     /// What is left of the last tick's foam by now.
     left: f32,
+    /// Otherwise only the foam is needed.
+    is_shown: bool,
 }
 
 /// What exists twice, for the GPU and the CPU.
@@ -54,8 +65,8 @@ pub struct Sea {
     spectrum: Option<Arc<Spectrum>>,
     /// The last tick that the foam has had, and the rate of its clock.
     tick: Option<(i64, f64)>,
-    /// What `maps` shows: the time, and the sea's turn, chop and wind.
-    shown: Option<(Duration, u32, [f32; 2])>,
+    /// What `maps` shows: the time, the sea's turn, its chop and wind, and whether it was worked out at all.
+    shown: Option<(Duration, u32, [f32; 2], bool)>,
 }
 
 impl Sea {
@@ -97,26 +108,25 @@ impl Sea {
         sea: &Spectral,
         time: Duration,
         loop_period: Option<Duration>,
+        is_shown: bool,
     ) {
         let is_new =
             !self.spectrum.replace(sea.spectrum.clone()).is_some_and(|before| Arc::ptr_eq(&before, &sea.spectrum));
-        let before = self.shown.replace((time, sea.turn(), [sea.chop, sea.wind_speed]));
+        let before = self.shown.replace((time, sea.turn(), [sea.chop, sea.wind_speed], is_shown));
         if is_new {
             self.backend.set_spectrum(queue, &sea.spectrum);
         } else if before == self.shown {
             return;
         }
 
-        // A loop holds whole ticks.
-        let period = loop_period.map(|period| period.as_secs_f64()).filter(|period| *period > 0.0);
-        let rate = period.map_or(TICK_RATE, |period| (TICK_RATE * period).round().max(1.0) / period);
-        let elapsed = (time.as_secs_f64() * rate).min(1e15);
-        let tick = (elapsed + 1e-6) as i64;
+        let clock @ StepClock { rate } = foam_clock(loop_period);
+        let elapsed = time.as_secs_f64() * rate;
+        let tick = clock.steps_by(time) as i64;
         let missed = |(last, last_rate): (i64, f64)| {
             (last_rate == rate && (tick - REMEMBERED_TICKS..=tick).contains(&last)).then_some(last + 1..tick + 1)
         };
         // With the clock standing still, new parameters must show at once.
-        let is_edit = before.is_some_and(|(shown, ..)| shown == time);
+        let is_edit = before.is_some_and(|(shown, .., was_shown)| shown == time && was_shown);
         let ticks: Option<Range<i64>> = self.tick.replace((tick, rate)).and_then(missed).filter(|_| !is_edit);
         let foaming = Foaming {
             continues: ticks.is_some(),
@@ -127,6 +137,7 @@ impl Sea {
             gain: sea.spectrum.lost_slopes[FOAM_CASCADE].w.sqrt().max(1e-9).recip(),
             threshold: threshold(sea.wind_speed),
             left: (-(elapsed - tick as f64) as f32 / FOAM_TICKS).exp(),
+            is_shown,
         };
         self.backend.run(queue, encoder, sea, &foaming);
     }

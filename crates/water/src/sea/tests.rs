@@ -29,9 +29,9 @@ impl Tank {
     }
 
     fn at(&mut self, seconds: f64) -> &mut Self {
-        let waves = Spectral::new(&self.params, secs(seconds), self.loop_period, self.waves.as_ref());
+        let waves = Spectral::new(&self.params, &self.params, secs(seconds), self.loop_period, self.waves.as_ref());
         let mut encoder = self.rig.device.create_command_encoder(&Default::default());
-        self.sea.update(&self.rig.queue, &mut encoder, self.waves.insert(waves), secs(seconds), self.loop_period);
+        self.sea.update(&self.rig.queue, &mut encoder, self.waves.insert(waves), secs(seconds), self.loop_period, true);
         self.rig.queue.submit([encoder.finish()]);
         self
     }

@@ -1,4 +1,7 @@
 //! A dozen Gerstner waves about the wind's direction.
+//!
+//! Their lengths are the rungs of a fixed ladder, and `wave_length` only says how high each is. If it stretched them, a
+//! change would move each phase by the change of its rate times all the time that has passed.
 
 use std::f32::consts::{PI, TAU};
 
@@ -6,11 +9,20 @@ use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::{Phases, Random};
 
 use super::{Parcel, WaveBlock, WaveSource};
+use crate::math::ease;
 use crate::{GRAVITY, WaterParams};
 
 /// The first waves move the mesh, and the rest only turn its normals.
 const MOVING_WAVES: usize = 6;
 const ALL_WAVES: usize = 12;
+
+/// At this `wave_length` the first wave is on rung 0, and `LONGEST` times as long. Each rung is shorter by the ratio.
+const LADDER_LENGTH: f32 = 3.5;
+const LONGEST: f32 = 1.55;
+const RUNG_RATIO: f32 = 0.78;
+
+/// As `wave_length` falls by a rung, the longest wave fades out, and in this last share a short one fades in.
+const ARRIVING: f32 = 0.2;
 
 minamo_renderer::gpu_struct! {
     /// Four waves as the shader takes them, one in each lane.
@@ -46,12 +58,20 @@ struct Motion {
 
 impl Gerstner {
     pub fn new(params: &WaterParams, phases: Phases) -> Self {
+        // The place of `wave_length` on the ladder. The twelve rungs from about there on are drawn.
+        let place = (params.wave_length / LADDER_LENGTH).ln() / RUNG_RATIO.ln();
+        let first = (place + ARRIVING).floor();
+        let arrived = 1.0 - ease(0.0, ARRIVING, first - place);
+        let lingering = ease(ARRIVING - 1.0, 0.0, first - place);
+
         let mut rates = [0.0; ALL_WAVES];
         let mut components: [Vec4; ALL_WAVES] = std::array::from_fn(|index| {
-            let mut random = Random::new(7, index as u64);
-            let length = params.wave_length * 1.55 * 0.78_f32.powi(index as i32) * random.range(0.95, 1.05);
+            let rung = first + index as f32;
+            let mut random = Random::new(7, rung as i64 as u64);
+            let length = LADDER_LENGTH * LONGEST * RUNG_RATIO.powi(rung as i32) * random.range(0.95, 1.05);
             // Multiples of the golden ratio spread evenly, and short waves stray further from the wind.
-            let stray = ((index as f32 * 0.618_034 + 0.38).fract() * 2.0 - 1.0) * (0.7 + 0.05 * index as f32);
+            let side = (rung * 0.618_034 + 0.38).rem_euclid(1.0) * 2.0 - 1.0;
+            let stray = side * (0.7 + 0.05 * rung.clamp(0.0, ALL_WAVES as f32));
             let direction = Vec2::from_angle((params.wind_angle + params.wind_spread * stray).to_radians());
             // Equally steep below the peak of the spectrum, and falling away above it.
             let amplitude = length * (-0.35 * (length / params.wave_length).powi(2)).exp();
@@ -61,17 +81,24 @@ impl Gerstner {
             rates[index] = phases.rate(rate);
             (direction * number).extend(amplitude).extend(phase)
         });
+        components[0].z *= lingering;
+        components[ALL_WAVES - 1].z *= arrived;
+        let mut moving = [0.0; ALL_WAVES];
+        moving[..MOVING_WAVES].fill(1.0);
+        moving[MOVING_WAVES - 1] = arrived;
 
         // A sea's significant height is four standard deviations of its surface.
-        let deviation = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.z / 2.0).sum::<f32>().sqrt();
+        let deviation =
+            components.iter().zip(moving).map(|(wave, moves)| (wave.z * moves).powi(2) / 2.0).sum::<f32>().sqrt();
         components.iter_mut().for_each(|wave| wave.z *= params.wave_height / (4.0 * deviation));
         // Past a total steepness of 1, crests would curl through themselves.
-        let steepness: f32 = components[..MOVING_WAVES].iter().map(|wave| wave.z * wave.xy().length()).sum();
+        let steepness: f32 =
+            components.iter().zip(moving).map(|(wave, moves)| wave.z * moves * wave.xy().length()).sum();
         let choppiness = params.choppiness * (0.92 / steepness).min(2.4);
         let groups = std::array::from_fn(|group| {
             let [x, z, amplitude, phase] = [0, 1, 2, 3]
                 .map(|part| Vec4::from_array(std::array::from_fn(|lane| components[group * 4 + lane][part])));
-            let moves = Vec4::from_array(std::array::from_fn(|lane| f32::from(group * 4 + lane < MOVING_WAVES)));
+            let moves = Vec4::from_slice(&moving[group * 4..]);
             let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
             let (sway, rise) = (lift * choppiness / number, [amplitude * x, amplitude * z]);
             let (variance, stretch) =

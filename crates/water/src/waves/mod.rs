@@ -78,17 +78,30 @@ pub fn finest_cell(params: &WaterParams) -> f32 {
 impl Waves {
     /// The waves at `time` of water that `transform` places. With a `loop_period`, they repeat after that long.
     pub fn new(params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) -> Self {
-        Self::after(None, params, transform, time, loop_period)
+        Self::after(None, params, params, transform, time, loop_period)
     }
 
     /// As [`new`](Self::new), but a spectral sea keeps its spectrum unless that has changed. Use it in each frame.
     pub fn update(&mut self, params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) {
-        *self = Self::after(Some(self), params, transform, time, loop_period);
+        self.update_paced(params, params, transform, time, loop_period);
+    }
+
+    /// As [`update`](Self::update), with [`Water::mean_params`](crate::Water::mean_params).
+    pub fn update_paced(
+        &mut self,
+        params: &WaterParams,
+        means: &WaterParams,
+        transform: Mat4,
+        time: Duration,
+        loop_period: Option<Duration>,
+    ) {
+        *self = Self::after(Some(self), params, means, transform, time, loop_period);
     }
 
     fn after(
         before: Option<&Self>,
         params: &WaterParams,
+        means: &WaterParams,
         transform: Mat4,
         time: Duration,
         loop_period: Option<Duration>,
@@ -97,9 +110,13 @@ impl Waves {
         let source = match params.model {
             Model::Classic => Source::Classic(classic::Classic::new(params, transform, phases)),
             Model::Natural => Source::Gerstner(gerstner::Gerstner::new(params, phases)),
-            Model::Spectral => {
-                Source::Spectral(spectral::Spectral::new(params, time, loop_period, before.and_then(Self::spectral)))
-            }
+            Model::Spectral => Source::Spectral(spectral::Spectral::new(
+                params,
+                means,
+                time,
+                loop_period,
+                before.and_then(Self::spectral),
+            )),
         };
         Self { source, level: transform.w_axis.y }
     }

@@ -215,6 +215,8 @@ fn the_far_plane_is_no_bed() {
     pool.water.camera.projection = glam::camera::rh::proj::directx::perspective(0.9, 4.0 / 3.0, 0.1, 15.0);
     let shot = pool.over_scene();
     let usual: Vec4 = shot.at([0.5, 0.9]);
+    // Deep blue water, and not the white sky behind it.
+    assert!(usual.x < 0.1 && usual.z > 5.0 * usual.x, "{usual}");
     assert!(shot.crop([0, 10], [160, 110]).pixels.iter().all(|pixel| pixel.distance(usual) < 0.01));
 }
 

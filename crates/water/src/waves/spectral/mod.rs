@@ -12,12 +12,12 @@ use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::Phases;
 use rustfft::num_complex::Complex32;
 
-use self::shore::ease;
 use self::spectrum::Recipe;
 pub use self::spectrum::{SIDE, Spectrum, TILES, Wave, most_waves, raised_by};
 pub use self::transform::{LEVELS, Map, Term, transform};
 use self::transform::{Stack, TEXELS_A_METRE};
 use super::{Parcel, WaveBlock, WaveSource};
+use crate::math::ease;
 use crate::patch_reader::Snapshot;
 use crate::{GRAVITY, Patch, WaterParams};
 
@@ -67,15 +67,26 @@ pub struct Spectral {
     maps: Arc<[[OnceLock<Map>; 4]; 2]>,
 }
 
+/// The radians a second at which breakers come in, at a `wave_speed` of 1.
+pub fn shore_speed(params: &WaterParams) -> f64 {
+    Recipe::new(params, params, None).main_wave().0.into()
+}
+
 impl Spectral {
-    /// It takes over the spectrum of `before`, if that is the same.
-    pub fn new(params: &WaterParams, time: Duration, loop_period: Option<Duration>, before: Option<&Self>) -> Self {
+    /// `means` sets the phases. It takes over the spectrum of `before`, if that is the same.
+    pub fn new(
+        params: &WaterParams,
+        means: &WaterParams,
+        time: Duration,
+        loop_period: Option<Duration>,
+        before: Option<&Self>,
+    ) -> Self {
         let loop_period = loop_period.filter(|period| !period.is_zero() && params.wave_speed > 0.0);
-        let (recipe, phases) = (Recipe::new(params, loop_period), Phases::new(time, loop_period));
+        let (recipe, phases) = (Recipe::new(params, means, loop_period), Phases::new(time, loop_period));
         let kept = before.map(|before| &before.spectrum).filter(|spectrum| spectrum.recipe == recipe);
         let spectrum = kept.map_or_else(|| Arc::new(Spectrum::new(recipe)), Arc::clone);
         let (peak, main_direction) = recipe.main_wave();
-        let shore_speed = f64::from(peak * params.wave_speed);
+        let shore_speed = shore_speed(means) * f64::from(params.wave_speed);
         // The slopes of a real sea have this variance (Cox and Munk).
         let real_slopes = 0.003 + 0.00512 * params.wind_speed;
         let uniform = SpectralUniform {

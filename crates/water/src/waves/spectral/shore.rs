@@ -5,14 +5,10 @@ use std::f32::consts::TAU;
 use glam::Vec2;
 
 use super::SpectralUniform;
+use crate::math::ease;
 use crate::patch_reader::Snapshot;
 
 const USUAL_SLOPE: f32 = 0.04;
-
-pub fn ease(start: f32, end: f32, x: f32) -> f32 {
-    let t = ((x - start) / (end - start)).clamp(0.0, 1.0);
-    t * t * (3.0 - 2.0 * t)
-}
 
 /// The depth at a point, and its gradient.
 pub fn bed_at(bed: &Snapshot, at: Vec2) -> (f32, Vec2) {

@@ -33,6 +33,8 @@ pub struct Recipe {
     wind: Part,
     swell: Part,
     depth: f32,
+    /// The depth that sets how fast each wave turns.
+    pacing_depth: f32,
     seed: u32,
     /// The seconds at real speed in which every wave makes a whole number of turns.
     pub period: f64,
@@ -81,9 +83,9 @@ pub fn raised_by(speed: f32, fetch: f32) -> (f32, f32) {
 }
 
 impl Recipe {
-    pub fn new(params: &WaterParams, loop_period: Option<Duration>) -> Self {
+    pub fn new(params: &WaterParams, means: &WaterParams, loop_period: Option<Duration>) -> Self {
         // Waves stand on no less water than their own height.
-        let depth = params.depth.max(params.height()).max(0.1);
+        let [depth, pacing_depth] = [params, means].map(|params| params.depth.max(params.height()).max(0.1));
         let part = |height, length: f32, angle: f32| Part {
             height,
             peak: frequency(TAU / length, depth),
@@ -104,6 +106,7 @@ impl Recipe {
             },
             swell: part(params.swell_height, params.swell_length, params.swell_angle),
             depth,
+            pacing_depth,
             seed: params.seed,
             period: loop_period.map_or(PERIOD, |period| period.as_secs_f64() * f64::from(params.wave_speed)),
         }
@@ -194,6 +197,17 @@ fn for_each_wave<T>(cascade: usize, radial: impl Fn(f32) -> T, mut visit: impl F
     }
 }
 
+/// The turns in a period of a wave that should make `wanted`. In a short loop the longest waves have no time for one.
+/// If each made one anyway the sea would race, so a share of them, chosen by their `number`, stand still.
+fn whole_turns(wanted: f32, number: f32) -> u32 {
+    // A power of 1 would keep the mean speed of the crests, and one of 2 the speed at which the surface heaves.
+    const KEEPING: f32 = 1.5;
+    match wanted < 1.0 {
+        true => u32::from(Random::new(number.to_bits().into(), 0).unit() < wanted.powf(KEEPING)),
+        false => wanted.round().min(1e6) as u32,
+    }
+}
+
 impl Spectrum {
     pub fn new(recipe: Recipe) -> Self {
         let parts = [recipe.wind, recipe.swell];
@@ -202,7 +216,7 @@ impl Spectrum {
         parallel::for_each_chunk(&mut shares, SIDE * SIDE, |cascade, shares| {
             let area = (TAU / TILES[cascade]).powi(2);
             let radial = |number: f32| {
-                let turns = (frequency(number, recipe.depth) / recipe.slowest()).round().clamp(1.0, 1e6) as u32;
+                let turns = whole_turns(frequency(number, recipe.pacing_depth) / recipe.slowest(), number);
                 (parts.map(|part| if part.height > 0.0 { part.along(number, recipe.depth) } else { (0.0, 0.0) }), turns)
             };
             let mut random = Random::new(recipe.seed.into(), cascade as u64);

@@ -76,7 +76,7 @@ pub fn transform(
         let x = columns[index];
         for z in in_band() {
             let ((forth, turns), (back, _)) = (phasor(x, z), phasor(SIDE - x, SIDE - z));
-            if turns != 0 {
+            if forth != Complex32::ZERO || back != Complex32::ZERO {
                 let k = Vec2::new(signed(x) as f32, signed(z) as f32) * (TAU / TILES[cascade]);
                 let rising = (back.conj() - forth) * Complex32::new(0.0, turns as f32);
                 let [a, b, c, d] = fields(&Term { k, number: k.length(), height: forth + back.conj(), rising });

@@ -1,0 +1,32 @@
+use anyhow::{Context, Result};
+use glam::{UVec2, Vec2};
+use minamo_stage::{HeightMap, Pane};
+
+use crate::gpu::Gpu;
+
+/// A pane's heights, on the CPU.
+pub struct Heights {
+    /// Row by row.
+    pub values: Vec<f32>,
+    /// Cells across and down.
+    pub size: [u32; 2],
+    /// The sides of a cell, in the heights' own unit.
+    pub cell: Vec2,
+}
+
+impl Heights {
+    pub(super) fn of(gpu: &Gpu, pane: &dyn Pane, size: [u32; 2]) -> Result<Self> {
+        Ok(match gpu.submit(|encoder| pane.heights(encoder, size))?.context("this pane has no heights")? {
+            HeightMap::Sampled(values, extent) => Self { values, size, cell: extent / UVec2::from(size).as_vec2() },
+            HeightMap::Grid(mut grid) => {
+                gpu.wait()?;
+                let values = grid.take()?.context("the GPU did not return the heights")?;
+                Self { values, size: grid.size(), cell: Vec2::splat(grid.cell_size()) }
+            }
+        })
+    }
+
+    pub(super) fn mix(&mut self, other: &Self, share: f32) {
+        self.values.iter_mut().zip(&other.values).for_each(|(own, other)| *own += (other - *own) * share);
+    }
+}
