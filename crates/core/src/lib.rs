@@ -12,6 +12,7 @@ mod error;
 mod inspect;
 mod params;
 mod random;
+mod solver;
 mod target;
 
 pub use camera::{Camera, Ray, check_transform};
@@ -19,8 +20,9 @@ pub use clock::{Phases, StepClock};
 pub use color::{Color, linear_to_srgb, srgb_to_linear};
 pub use error::{Error, Result, check_finite, find_name};
 pub use inspect::Inspect;
-pub use params::{Field, Kind, Params, Schema, Settings, Spec, Value};
+pub use params::{Field, Kind, Params, Schema, Settings, Spec, Value, split_condition};
 pub use random::Random;
+pub use solver::Solver;
 pub use target::{Depth, Encoding, Target, Viewport};
 
 #[cfg(feature = "serde")]

@@ -1,11 +1,13 @@
 //! Parameters are declared once, with [`params!`](crate::params). Everything else is derived from that declaration.
 
+mod condition;
 mod declare;
 #[cfg(feature = "serde")]
 mod preset_file;
 mod settings;
 mod spec;
 
+pub use condition::split_condition;
 pub use settings::{Schema, Settings};
 pub use spec::{Field, Kind, Spec, Value};
 

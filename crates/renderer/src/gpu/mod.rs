@@ -6,7 +6,9 @@ mod pipeline;
 mod pipelines;
 mod present;
 mod readback;
+mod readback_ring;
 mod resources;
+mod solver_choice;
 mod uniform;
 
 pub use bindings::*;
@@ -15,5 +17,7 @@ pub use pipeline::*;
 pub use pipelines::*;
 pub use present::*;
 pub use readback::*;
+pub use readback_ring::*;
 pub use resources::*;
+pub use solver_choice::*;
 pub use uniform::*;
