@@ -30,6 +30,8 @@ shaders! {
     CLICK_WAVE_STEP = "click_wave/step" "click_wave/state" "shared/math";
     /// click-wave's height, slope and curvature.
     CLICK_WAVE_FIELD = "click_wave/field" "click_wave/field_texel" "click_wave/state" "shared/math";
+    /// click-wave's change of speed.
+    CLICK_WAVE_RETIME = "click_wave/retime";
     /// click-wave's dispersive model.
     CLICK_WAVE_DISPERSIVE = "click_wave/dispersive" "click_wave/field_texel" "shared/math";
     /// click-wave's samples at points.

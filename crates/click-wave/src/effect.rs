@@ -30,7 +30,8 @@ impl ClickWave {
     pub fn new(device: &Device, target: &Target, picture: impl Into<Picture>) -> Result<Self> {
         let picture = picture.into();
         picture.validate(device)?;
-        let (texture, sampler) = (slot::TEXTURE, slot::SAMPLER);
+        let texture = slot::TEXTURE;
+        let sampler = slot::SAMPLER;
         let pipelines =
             Pipelines::new(device, &[slot::UNIFORM, texture, sampler, texture, sampler, texture, slot::CUBE]);
         let water = Simulation::new(device, picture.aspect(), ClickWaveParams::DEFAULT)?;
@@ -43,10 +44,11 @@ impl ClickWave {
         Self::sharing(self.shown.pipelines.clone(), water, self.view.target(), self.shown.picture.clone())
     }
 
-    fn sharing(pipelines: Pipelines, water: Simulation, target: &Target, picture: Picture) -> Result<Self> {
+    fn sharing(pipelines: Pipelines, mut water: Simulation, target: &Target, picture: Picture) -> Result<Self> {
+        water.has_scale = false;
         let camera = target.orient(Camera::flat(1.0, picture.aspect()));
-        let (mut view, shown) =
-            (ClickWaveView::new(&pipelines.device, target, camera)?, Shown::new(pipelines, picture));
+        let mut view = ClickWaveView::new(&pipelines.device, target, camera)?;
+        let shown = Shown::new(pipelines, picture);
         view.bind(&shown, &water)?;
         Ok(Self { camera, inspect: Inspect::Off, transform: Mat4::IDENTITY, water, shown, view })
     }
@@ -102,12 +104,14 @@ impl ClickWave {
 
     /// Brings the water to `time`. Call it once for each submit, before the pass that draws.
     pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
-        (self.view.camera, self.view.inspect) = (self.camera, self.inspect);
+        self.view.camera = self.camera;
+        self.view.inspect = self.inspect;
         if self.view.is_prepared() {
             self.update(queue, encoder, time)?;
         } else {
             // Both have shaders to compile.
-            let (switches, device) = (Switches::new(&self.water), &self.shown.pipelines.device);
+            let switches = Switches::new(&self.water);
+            let device = &self.shown.pipelines.device;
             let simulate = || self.water.prepare(queue, encoder, time);
             parallel::both(device, simulate, || self.view.pipeline(&self.shown, switches)).0?;
             self.show(queue, time)?;

@@ -41,7 +41,9 @@ gpu_struct! {
 impl Look {
     /// All but the camera and the picture, which each view fills in.
     pub fn new(water: &Simulation, phases: Phases) -> Self {
-        let (params, grid, model) = (&water.params, water.grid(), water.model());
+        let params = &water.params;
+        let grid = water.grid();
+        let model = water.model();
         // Seen from straight above, water mirrors next to nothing, so the light is always worked out from a slant.
         let (sin, cos) = params.tilt.max(55.0).to_radians().sin_cos();
         let (right, up) = params.light_angle.to_radians().sin_cos();

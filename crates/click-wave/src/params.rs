@@ -1,4 +1,4 @@
-use minamo_core::Color;
+use minamo_core::{Color, Solver};
 
 minamo_core::choice! {
     /// The equations of the water and its drops.
@@ -25,27 +25,15 @@ minamo_core::choice! {
     }
 }
 
-minamo_core::choice! {
-    /// Where the water is simulated. Both solvers give the same waves.
-    pub enum Solver {
-        /// On the GPU, unless the device has no compute shaders or is itself software.
-        Auto = "auto",
-        /// In compute shaders.
-        Gpu = "gpu",
-        /// On the CPU, vectorised and threaded.
-        Cpu = "cpu",
-    }
-}
-
 minamo_core::params! {
     /// How the water moves and looks. A length is a share of the picture's longer side.
     pub struct ClickWaveParams for "click-wave" {
         ["Waves"]
         /// The equations of the water and its drops.
         model: Model = Model::Smooth;
-        /// Cells along the longer side. More are sharper and, but for the classic model, change nothing else.
+        /// Cells along the longer side. More are sharper and, but for the classic model, change nothing else. The dispersive model takes at most 512.
         resolution: u32 = 512, [16, 8192], "cells";
-        /// How fast rings spread (not classic).
+        /// How fast rings spread (smooth model, or dispersive with `time_scale` at 0).
         speed: f32 = 0.2, [0.01, 1.0], "sides/s";
         /// The time in which waves fall to a tenth of their height (not classic).
         fade: f32 = 5.0, [0.1, 60.0], "s";
@@ -83,7 +71,7 @@ minamo_core::params! {
         ["Shore (with a horizon)"]
         /// How far the water hides the picture under it, and mirrors the picture above.
         mirror: f32 = 0.0, [0.0, 1.0];
-        /// What shows where that water mirrors little. Its alpha hides the picture under it.
+        /// What shows where that water mirrors little. Its alpha hides the picture under it (with a mirror).
         water_color: Color = Color::hex(0x12303c);
         /// Ripples from the wind.
         wind: f32 = 0.0, [0.0, 4.0];
@@ -92,7 +80,7 @@ minamo_core::params! {
         hard_pixels: bool = false;
         /// How far a slope bends the picture.
         strength: f32 = 0.05, [0.0, 1.0];
-        /// How far red and blue part where the picture bends.
+        /// How far red and blue part where the picture bends (with no hard pixels).
         fringe: f32 = 0.04, [0.0, 1.0];
         /// How strongly crests focus light on the picture, and troughs spread it.
         caustics: f32 = 0.8, [0.0, 4.0];
@@ -100,7 +88,7 @@ minamo_core::params! {
         reflection: f32 = 0.7, [0.0, 4.0];
         /// The brightness of the sun's glint.
         highlight: f32 = 0.7, [0.0, 4.0];
-        /// Where the sun stands, clockwise from the top of the picture.
+        /// Where the sun stands, clockwise from the top of the picture (with a highlight).
         light_angle: f32 = -40.0, [-180.0, 180.0], "degrees";
         ["Waves"]
         /// Where the water is simulated.

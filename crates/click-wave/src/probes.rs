@@ -4,8 +4,6 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use crate::Sample;
-
 /// A probe that has moved further than this, in UV, is another probe: an answer for its old place is none for it.
 const SAME_PROBE: f32 = 0.05;
 
@@ -17,6 +15,17 @@ pub struct Question {
     /// How often the water had been calmed by then.
     pub calms: u64,
 }
+
+/// The water at a point. Lengths and heights are in hundredths of the picture's longer side.
+#[derive(Debug, Clone, Copy, PartialEq, Default)]
+pub struct Sample {
+    /// Above the rest level.
+    pub height: f32,
+    /// How fast the height rises along u and along v.
+    pub slope: Vec2,
+}
+
+pub type Answer = (Question, Vec<Sample>);
 
 #[derive(Default)]
 pub struct Probes {
@@ -40,7 +49,9 @@ impl Probes {
 
     pub fn answer(&mut self, question: Question, samples: Vec<Sample>) {
         if question.calms == self.calms {
-            (self.answered, self.samples, self.time) = (question.uvs, samples, question.time);
+            self.answered = question.uvs;
+            self.samples = samples;
+            self.time = question.time;
             self.drop_strangers();
         }
     }
@@ -49,7 +60,8 @@ impl Probes {
     pub fn calm(&mut self, time: Duration) {
         self.samples.fill(Sample::default());
         self.answered.clone_from(&self.uvs);
-        (self.time, self.calms) = (time, self.calms + 1);
+        self.time = time;
+        self.calms = self.calms + 1;
     }
 
     fn drop_strangers(&mut self) {
@@ -57,7 +69,8 @@ impl Probes {
         self.answered.resize(self.uvs.len(), Vec2::NAN);
         for ((uv, answered), sample) in self.uvs.iter().zip(&mut self.answered).zip(&mut self.samples) {
             if uv.distance(*answered) > SAME_PROBE {
-                (*answered, *sample) = (Vec2::NAN, Sample::default());
+                *answered = Vec2::NAN;
+                *sample = Sample::default();
             }
         }
     }

@@ -1,17 +1,18 @@
 use std::time::Duration;
 
 use glam::Vec2;
-use minamo_core::{Error, Params, Result, check_finite};
+use minamo_core::{Error, Params, Result, StepClock, check_finite};
 use minamo_renderer::gpu::{self, Kernels};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use crate::grid::Grid;
-use crate::model::{self, Impulse, WaveModel};
+use crate::impulse::Impulse;
+use crate::model::{self, WaveModel};
+use crate::placement::{Placement, cell_side};
 use crate::probes::Probes;
-use crate::solver::{self, Backend, Stretch, Workshop};
+use crate::solver::{Backend, Hardware, Stretch, can_compute};
 use crate::sources::{Event, Setting, Sources};
 use crate::terrain::{Sponge, Terrain};
-use crate::world::{self, World};
 use crate::{Body, ClickWaveParams, Heights, Model, Sample, Solver, Stencil};
 
 /// After a longer gap between two frames, the water starts calm this many steps before the frame.
@@ -21,6 +22,12 @@ const MAX_CATCH_UP_STEPS: u64 = 16_384;
 const MAX_CATCH_UP_DROPS: f64 = 20_000.0;
 
 const MAX_PROBES: usize = 65_536;
+
+/// On water that is wider than this many metres, a drop is wider too, but has no more energy than here.
+const POND_SIZE: f32 = 8.0;
+
+/// A frame within this many seconds of a step falls on it. Frame times are cut to whole nanoseconds.
+const ON_A_STEP: f64 = 1e-6;
 
 /// The water without a picture, for hosts that only want its [`field`](Self::field) for their own materials.
 ///
@@ -32,7 +39,9 @@ pub struct Simulation {
     pub aspect: f32,
     /// Makes the rain repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
-    workshop: Workshop,
+    /// Whether the host lays it on water in metres. A picture has no scale.
+    pub(crate) has_scale: bool,
+    hardware: Hardware,
     /// The parameters and aspect that `grid`, `model` and `backend` were made for.
     applied: (ClickWaveParams, f32),
     grid: Grid,
@@ -46,7 +55,7 @@ pub struct Simulation {
     /// The walls before they last moved, and when that was.
     moved_from: Option<(Terrain, f64)>,
     sources: Sources,
-    world: World,
+    placement: Placement,
     no_foam: TextureView,
     time: Duration,
     liveliness: Liveliness,
@@ -75,20 +84,25 @@ impl Simulation {
 
     /// As [`new`](Self::new), but it shares this one's compiled shaders.
     pub fn new_sibling(&self, aspect: f32, params: ClickWaveParams) -> Result<Self> {
-        Self::sharing(&self.workshop.device, self.workshop.kernels.clone(), aspect, params)
+        Self::sharing(&self.hardware.device, self.hardware.kernels.clone(), aspect, params)
     }
 
     fn sharing(device: &Device, kernels: Kernels, aspect: f32, params: ClickWaveParams) -> Result<Self> {
         let grid = checked_grid(device, &params, aspect)?;
-        let workshop = Workshop { device: device.clone(), kernels, solver: solver::choose(device, params.solver)? };
+        let hardware = Hardware {
+            device: device.clone(),
+            kernels,
+            solver: gpu::choose_solver(device, params.solver, can_compute)?,
+        };
         let model = model::choose(&params, &grid);
         Ok(Self {
             params,
             aspect,
             loop_period: None,
+            has_scale: true,
             applied: (params, aspect),
-            backend: model.backend(&workshop)?,
-            workshop,
+            backend: model.backend(&hardware)?,
+            hardware,
             grid,
             model,
             obstacles: None,
@@ -97,7 +111,7 @@ impl Simulation {
             terrain: None,
             moved_from: None,
             sources: Sources::default(),
-            world: World::default(),
+            placement: Placement::default(),
             no_foam: gpu::placeholder(device, wgpu::TextureFormat::R8Unorm),
             time: Duration::ZERO,
             liveliness: Liveliness::default(),
@@ -140,13 +154,18 @@ impl Simulation {
     /// Makes the water follow a world's x and z from `time` on. It moves by whole cells, and its waves stay where they
     /// are in the world. Any but the dispersive model is calmed by a move.
     pub fn set_center(&mut self, center: impl Into<Vec2>, time: Duration) -> Result<()> {
-        self.world.set_center(time.as_secs_f64(), center.into())
+        self.placement.set_center(time.as_secs_f64(), center.into())
     }
 
     /// The world's x and z of the middle of the [`field`](Self::field), as of the last `prepare`.
     pub fn center(&self) -> Vec2 {
-        let cell = self.applied.0.size / self.grid.cells_a_side;
-        world::snapped(self.world.followed, cell) * cell
+        self.placement.center(cell_side(&self.grid, self.applied.0.size))
+    }
+
+    /// Says that the host has moved its world's origin, so that what was at `p` is now at `p - by`. Waves, foam, bodies
+    /// and waiting input stay where they are in the world, and [`center`](Self::center) changes at once.
+    pub fn shift_origin(&mut self, by: impl Into<Vec2>) -> Result<()> {
+        self.placement.shift_origin(by.into())
     }
 
     /// The metres that the field covers along x and z, as of the last `prepare`.
@@ -157,47 +176,62 @@ impl Simulation {
     /// The UV of a world's x and z, for a drop, a finger or a probe, about the centre that was last set.
     pub fn uv_at(&self, at: impl Into<Vec2>) -> Vec2 {
         let grid = Grid::new(&self.params, self.aspect);
-        let cell = self.params.size / grid.cells_a_side;
-        grid.to_picture((at.into() / cell - world::snapped(self.world.wanted, cell)) / grid.cells.as_vec2() + 0.5)
+        let cells = self.placement.cells_to(at.into(), cell_side(&grid, self.params.size));
+        grid.to_picture(cells / grid.cells.as_vec2() + 0.5)
     }
 
     /// Says where a body is at `time`. As it moves it pushes the water, and leaves [`foam`](Self::foam). Any number
     /// names a body. It needs the dispersive model.
     pub fn move_body(&mut self, id: u64, body: Body, time: Duration) -> Result<()> {
-        if self.params.model != Model::Dispersive {
-            return Err(Error::Value(
-                "bodies need `model` to be dispersive, as it is in `ClickWaveParams::WAKE`".into(),
-            ));
-        }
-        self.world.move_body(time.as_secs_f64(), id, body)
+        self.require_dispersive("bodies")?;
+        self.placement.move_body(time.as_secs_f64(), id, body)
+    }
+
+    /// Drops a round thing of `radius` (0.001 to 100 m) in at a world's x and z. It needs the dispersive model.
+    ///
+    /// Its crater is as deep as its radius, up to 3 m and a quarter of `size`. Under two cells in radius, it is widened
+    /// and made as much shallower. From 0.1 m up it leaves [`foam`](Self::foam).
+    pub fn splash(&mut self, at: impl Into<Vec2>, radius: f32, time: Duration) -> Result<()> {
+        self.require_dispersive("splashes")?;
+        self.placement.splash(time.as_secs_f64(), at.into(), radius)
+    }
+
+    fn require_dispersive(&self, what: &str) -> Result<()> {
+        let refusal = || format!("{what} need `model` to be dispersive, as it is in `ClickWaveParams::WAKE`");
+        (self.params.model == Model::Dispersive).then_some(()).ok_or_else(|| Error::Value(refusal()))
     }
 
     /// Forgets a body, with no splash.
     pub fn remove_body(&mut self, id: u64, time: Duration) -> Result<()> {
-        self.world.remove_body(time.as_secs_f64(), id)
+        self.placement.remove_body(time.as_secs_f64(), id)
     }
 
-    /// The foam that bodies have left, from 0 to 1 in red. It lies as the field does, and is replaced when that is.
+    /// The foam that bodies and splashes have left, from 0 to 1 in red. It lies as the field does, and is replaced when that is.
     pub fn foam(&self) -> &TextureView {
         self.backend.foam().unwrap_or(&self.no_foam)
     }
 
     /// Sets the shapes that waves bounce off. The waves that are under way go on.
     pub fn set_obstacles(&mut self, obstacles: Option<Stencil>) {
-        (self.obstacles, self.obstacles_move, self.terrain, self.moved_from) = (obstacles, false, None, None);
+        self.obstacles = obstacles;
+        self.obstacles_move = false;
+        self.terrain = None;
+        self.moved_from = None;
     }
 
     /// As [`set_obstacles`](Self::set_obstacles), for shapes that have moved there by `time`: they push the water.
     pub fn move_obstacles(&mut self, obstacles: Stencil, time: Duration) {
         let before =
             self.moved_from.take().map(|(terrain, _)| terrain).or(self.terrain.take().map(|(terrain, _)| terrain));
-        (self.obstacles, self.obstacles_move) = (Some(obstacles), true);
+        self.obstacles = Some(obstacles);
+        self.obstacles_move = true;
         self.moved_from = before.map(|terrain| (terrain, time.as_secs_f64()));
     }
 
     /// Confines the water to a shape. Waves die at its shore, and the picture outside it stays still.
     pub fn set_mask(&mut self, mask: Option<Stencil>) {
-        (self.mask, self.terrain) = (mask, None);
+        self.mask = mask;
+        self.terrain = None;
     }
 
     /// Sets the UVs, up to 65,536, that [`samples`](Self::samples) tells about.
@@ -233,14 +267,14 @@ impl Simulation {
     pub fn is_calm(&self) -> bool {
         self.backend.is_calm()
             && self.sources.is_idle()
-            && self.world.is_idle()
+            && self.placement.is_idle()
             && self.moved_from.is_none()
             && self.params.rain == 0.0
     }
 
     /// The solver in use, never `Auto`.
     pub fn solver(&self) -> Solver {
-        self.workshop.solver
+        self.hardware.solver
     }
 
     /// Steps a second, as of the last `prepare`.
@@ -250,18 +284,21 @@ impl Simulation {
 
     /// Makes the water calm, forgets all input, and turns the clock back to 0.
     pub fn reset(&mut self) {
-        (self.sources, self.world, self.time, self.moved_from) = Default::default();
+        self.sources = Sources::default();
+        self.placement = Placement::default();
+        self.time = Duration::ZERO;
+        self.moved_from = None;
         self.calm();
     }
 
-    /// Records a copy of the grid's heights, in full precision.
+    /// Records a copy of the grid's heights, in full precision. After `advance`, they are those of the last whole step.
     pub fn read_heights(&self, encoder: &mut CommandEncoder) -> Result<Heights> {
         self.backend.read_heights(encoder)
     }
 
     /// Runs the steps up to `time`, and updates the field and the samples. Call it once for each submit.
     pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
-        self.advance(queue, encoder, time)?;
+        self.run(queue, encoder, time, true)?;
         self.backend.resolve(queue, encoder);
         if self.backend.is_calm() {
             self.probes.calm(time);
@@ -277,13 +314,19 @@ impl Simulation {
     ///
     /// If `time` runs backwards, the water stays as it is and goes on from there.
     pub fn advance(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.run(queue, encoder, time, false)
+    }
+
+    fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.apply_params()?;
         let clock = self.model.clock();
-        let (mut from, to) = (clock.steps_by(self.time), clock.steps_by(time));
+        let mut from = clock.steps_by(self.time);
+        let to = clock.steps_by(time);
+        let phases = [self.time.min(time), time].map(|time| phase(clock, time));
         if time < std::mem::replace(&mut self.time, time) {
             self.liveliness = Liveliness { energy: self.liveliness.at(from, &*self.model), step: to };
             self.sources.restart(time.as_secs_f64());
-            self.world.forget_bodies();
+            self.placement.forget_bodies();
             from = to;
         }
 
@@ -295,16 +338,29 @@ impl Simulation {
             from = to - most_steps;
             self.calm();
         }
-        let (params, grid, model) = (&self.params, &self.grid, &*self.model);
-        let setting = Setting { params, grid, terrain: &terrain, model, clock, loop_seconds };
+        let setting = Setting {
+            params: &self.params,
+            grid: &self.grid,
+            terrain: &terrain,
+            model: &*self.model,
+            clock,
+            loop_seconds,
+            drop_gain: self.drop_gain(),
+        };
         if skips {
             self.sources.skip_to(&setting, clock.seconds_at(from));
+            self.placement.skip_to(clock.seconds_at(from));
         }
         if let Some((before, time)) = self.moved_from.take() {
             self.sources.sweep(&setting, &before, time);
         }
         self.sources.collect(&setting, from, to, &mut self.impulses);
-        self.world.collect(&setting, from, to, &mut self.impulses);
+        self.placement.collect(&setting, from, to, &mut self.impulses);
+        let foreseen = is_shown.then(|| {
+            let mut impulses = self.sources.foresee(&setting, to + 1);
+            self.placement.foresee(&setting, to + 1, &mut impulses);
+            impulses
+        });
         self.terrain = Some((terrain, sponge));
 
         let Some((first_step, first_impulse)) = self.last_waking(from, to) else { return Ok(()) };
@@ -312,9 +368,17 @@ impl Simulation {
             params: &self.params,
             steps: first_step..to + 1,
             impulses: &self.impulses[first_impulse..],
-            scrolls: &self.world.scrolls,
+            scrolls: &self.placement.scrolls,
+            phases,
+            foreseen: foreseen.as_deref(),
         };
         self.backend.run(queue, encoder, stretch).inspect_err(|_| self.calm())
+    }
+
+    /// A drop's energy goes as the square of its height times its radius, and both grow with the grid.
+    fn drop_gain(&self) -> f32 {
+        let is_in_metres = self.has_scale && self.params.model != Model::Classic;
+        if is_in_metres { (POND_SIZE / self.params.size).min(1.0).powi(2) } else { 1.0 }
     }
 
     /// The most steps that one frame catches up.
@@ -360,17 +424,21 @@ impl Simulation {
         if (self.params, self.aspect) == self.applied {
             return Ok(());
         }
-        let grid = checked_grid(&self.workshop.device, &self.params, self.aspect)?;
-        let (model, solver) =
-            (model::choose(&self.params, &grid), solver::choose(&self.workshop.device, self.params.solver)?);
-        if (grid, solver) != (self.grid, self.workshop.solver) {
-            self.backend = model.backend(&Workshop { solver, ..self.workshop.clone() })?;
-            (self.grid, self.workshop.solver, self.terrain, self.moved_from) = (grid, solver, None, None);
+        let grid = checked_grid(&self.hardware.device, &self.params, self.aspect)?;
+        let model = model::choose(&self.params, &grid);
+        let solver = gpu::choose_solver(&self.hardware.device, self.params.solver, can_compute)?;
+        if (grid, solver) != (self.grid, self.hardware.solver) {
+            self.backend = model.backend(&Hardware { solver, ..self.hardware.clone() })?;
+            self.grid = grid;
+            self.hardware.solver = solver;
+            self.terrain = None;
+            self.moved_from = None;
             self.calm();
             self.sources.restart(self.time.as_secs_f64());
-            self.world.forget_bodies();
+            self.placement.forget_bodies();
         }
         let energy = self.liveliness.at(self.model.clock().steps_by(self.time), &*self.model);
+        self.sources.retime(self.time.as_secs_f64(), &*self.model, &*model);
         self.model = model;
         self.liveliness = Liveliness { energy, step: self.model.clock().steps_by(self.time) };
         self.applied = (self.params, self.aspect);
@@ -392,7 +460,8 @@ impl Simulation {
     /// The dispersive model's numbers, for the benchmark's plain kernel.
     #[doc(hidden)]
     pub fn series(&self) -> crate::solver::dispersive::Series {
-        model::Dispersive::new(self.params, self.grid).series()
+        let model = model::Dispersive::new(self.params, self.grid);
+        model.series(model.pace().tick)
     }
 
     pub(crate) fn grid(&self) -> &Grid {
@@ -406,6 +475,12 @@ impl Simulation {
     pub(crate) fn mask(&self) -> Option<&Stencil> {
         self.mask.as_ref()
     }
+}
+
+/// How far `time` lies past a step, from 0 to 1.
+fn phase(clock: StepClock, time: Duration) -> f64 {
+    let seconds = time.as_secs_f64() - clock.seconds_at(clock.steps_by(time));
+    if seconds > ON_A_STEP { (seconds * clock.rate).min(1.0) } else { 0.0 }
 }
 
 fn checked_grid(device: &Device, params: &ClickWaveParams, aspect: f32) -> Result<Grid> {

@@ -1,17 +1,14 @@
 //! Drops, fingers and rain become impulses, each at a step that depends on its own time and never on the frames.
 
-use std::collections::VecDeque;
-
 use glam::Vec2;
-use minamo_core::{Error, Random, Result, StepClock};
+use minamo_core::{Random, Result, StepClock};
 
 use crate::ClickWaveParams;
 use crate::grid::Grid;
-use crate::model::{Impulse, Splashes, Stroke, WAKE_DELAY, WaveModel};
+use crate::impulse::Impulse;
+use crate::model::{Splashes, Stroke, WAKE_DELAY, WaveModel};
 use crate::terrain::Terrain;
-
-/// The most drops and pointer events that may wait for their time.
-const MAX_WAITING: usize = 1 << 20;
+use crate::timeline::Timeline;
 
 #[derive(Debug, Clone, Copy)]
 pub enum Event {
@@ -39,25 +36,20 @@ pub struct Setting<'a> {
     pub model: &'a dyn WaveModel,
     pub clock: StepClock,
     pub loop_seconds: Option<f64>,
+    /// Multiplies the heights of drops and strokes.
+    pub drop_gain: f32,
 }
 
 #[derive(Default)]
 pub struct Sources {
-    /// In order of time.
-    events: VecDeque<(f64, Event)>,
+    events: Timeline<Event>,
     fingers: Vec<Finger>,
     waiting: Vec<Impulse>,
 }
 
 impl Sources {
     pub fn push(&mut self, time: f64, event: Event) -> Result<()> {
-        if self.events.len() >= MAX_WAITING {
-            return Err(Error::Limit(format!(
-                "{MAX_WAITING} drops and strokes are waiting; call `prepare` between them"
-            )));
-        }
-        self.events.insert(self.events.partition_point(|(earlier, _)| *earlier <= time), (time, event));
-        Ok(())
+        self.events.push(time, event)
     }
 
     pub fn is_idle(&self) -> bool {
@@ -75,9 +67,19 @@ impl Sources {
         }
     }
 
+    /// For a model that is replaced at `time`: a held finger has the same share of its wait left.
+    pub fn retime(&mut self, time: f64, old: &dyn WaveModel, new: &dyn WaveModel) {
+        let growth = (new.drip_after(time) - time) / (old.drip_after(time) - time);
+        if growth.is_finite() && growth != 1.0 {
+            for next_drop in self.fingers.iter_mut().filter_map(|finger| finger.next_drop.as_mut()) {
+                *next_drop = time + (*next_drop - time).max(0.0) * growth;
+            }
+        }
+    }
+
     /// Passes over the events before `time` without disturbing the water.
     pub fn skip_to(&mut self, setting: &Setting<'_>, time: f64) {
-        while let Some((at, event)) = self.events.pop_front_if(|(at, _)| *at < time) {
+        while let Some((at, event)) = self.events.pop_if(|at| at < time) {
             self.apply(setting, at, event);
             self.waiting.clear();
         }
@@ -107,7 +109,7 @@ impl Sources {
     /// The impulses for the steps after `from`, up to `to`, in order.
     pub fn collect(&mut self, setting: &Setting<'_>, from: u64, to: u64, impulses: &mut Vec<Impulse>) {
         let due = |time: f64| setting.clock.steps_by_seconds(time) < to;
-        while let Some((time, event)) = self.events.pop_front_if(|(time, _)| due(*time)) {
+        while let Some((time, event)) = self.events.pop_if(due) {
             self.drip(setting, |drop| drop < time - 1e-6);
             self.apply(setting, time, event);
         }
@@ -120,10 +122,15 @@ impl Sources {
             impulses.extend((step <= to).then_some(Impulse { step, ..*impulse }));
             step > to
         });
-        // Sums round differently in another order, so the order must not depend on how time was cut into frames.
-        let drops_add = setting.model.drops_add();
-        let place = |impulse: &Impulse| drops_add.then(|| impulse.center.to_array().map(f32::to_bits));
-        impulses.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| place(a).cmp(&place(b))));
+        setting.sort(impulses);
+    }
+
+    /// The impulses that are already waiting for `step`, the one after those collected.
+    pub fn foresee(&self, setting: &Setting<'_>, step: u64) -> Vec<Impulse> {
+        let is_due = |impulse: &Impulse| setting.clock.steps_by_seconds(impulse.time) < step;
+        let mut impulses: Vec<Impulse> = self.waiting.iter().copied().filter(is_due).collect();
+        setting.sort(&mut impulses);
+        impulses
     }
 
     fn apply(&mut self, setting: &Setting<'_>, time: f64, event: Event) {
@@ -162,7 +169,8 @@ impl Sources {
 
     /// Raindrop `i` falls within its own slot of time, so any stretch of rain can be had without the rain before it.
     fn rain(&mut self, setting: &Setting<'_>, from: u64, to: u64) {
-        let (mut rate, mut repeat) = (f64::from(setting.params.rain), u64::MAX);
+        let mut rate = f64::from(setting.params.rain);
+        let mut repeat = u64::MAX;
         if rate == 0.0 || from == to {
             return;
         }
@@ -178,21 +186,30 @@ impl Sources {
                 let center = Vec2::new(random.unit(), random.unit()) * setting.grid.cells.as_vec2() - 0.5;
                 // Small drops are the commonest.
                 let size = 0.55 + 0.65 * random.unit().powi(2);
-                setting.drop(&mut self.waiting, time, center, size, size * random.range(0.7, 1.1));
+                let strength = size * random.range(0.7, 1.1);
+                // Water that stands does not fade, so rain would pile up on it.
+                if f64::from(random.unit()) <= setting.model.step_share() {
+                    setting.drop(&mut self.waiting, time, center, size, strength);
+                }
             }
         }
     }
 }
 
 impl Setting<'_> {
+    fn splashes<'a>(&'a self, impulses: &'a mut Vec<Impulse>) -> Splashes<'a> {
+        Splashes { grid: self.grid, terrain: self.terrain, gain: self.drop_gain, impulses }
+    }
+
+    /// Sums round differently in another order, so the order must not depend on how time was cut into frames.
+    fn sort(&self, impulses: &mut [Impulse]) {
+        let drops_add = self.model.drops_add();
+        let place = |impulse: &Impulse| drops_add.then(|| impulse.center.to_array().map(f32::to_bits));
+        impulses.sort_by(|a, b| a.time.total_cmp(&b.time).then_with(|| place(a).cmp(&place(b))));
+    }
+
     fn drop(&self, impulses: &mut Vec<Impulse>, time: f64, center: Vec2, size: f32, strength: f32) {
-        self.model.drop(
-            &mut Splashes { grid: self.grid, terrain: self.terrain, impulses },
-            time,
-            center,
-            size,
-            strength,
-        );
+        self.model.drop(&mut self.splashes(impulses), time, center, size, strength);
     }
 
     fn stroke(&self, impulses: &mut Vec<Impulse>, finger: &mut Finger, uv: Vec2, time: f64) {
@@ -203,9 +220,10 @@ impl Setting<'_> {
             is_held: finger.next_drop.is_some(),
             travelled: &mut finger.travelled,
         };
-        if self.model.stroke(&mut Splashes { grid: self.grid, terrain: self.terrain, impulses }, stroke) {
+        if self.model.stroke(&mut self.splashes(impulses), stroke) {
             finger.next_drop = finger.next_drop.map(|_| self.model.drip_after(time));
         }
-        (finger.uv, finger.moved_at) = (uv, time);
+        finger.uv = uv;
+        finger.moved_at = time;
     }
 }

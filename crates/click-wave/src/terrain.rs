@@ -1,4 +1,4 @@
-//! Edges, obstacles and dry land, as one damping level for each cell.
+//! Edges, obstacles and dry land, as one damping for each cell.
 
 use glam::{IVec2, Vec2};
 use minamo_renderer::parallel;
@@ -6,7 +6,7 @@ use minamo_renderer::parallel;
 use crate::grid::{Grid, MIN_DROP_CELLS};
 use crate::{Edges, Stencil};
 
-/// The level of a cell that stays 0.
+/// The damping of a cell that stays 0.
 pub const WALL: u8 = 255;
 
 /// Dry land takes 12% off a wave in each step, so that little crosses it or comes back.
@@ -14,13 +14,14 @@ const DRY: u8 = 88;
 
 /// 1 in open water, 0 in a wall, and between them where waves are absorbed.
 #[inline(always)]
-pub fn openness(level: u8) -> f32 {
-    (65025.0 - f32::from(level) * f32::from(level)) * (1.0 / 65025.0)
+pub fn openness(damping: u8) -> f32 {
+    const WALL_SQUARED: f32 = WALL as f32 * WALL as f32;
+    (WALL_SQUARED - f32::from(damping) * f32::from(damping)) * (1.0 / WALL_SQUARED)
 }
 
 pub struct Terrain {
     /// Rows are padded with wall to a multiple of four cells.
-    pub levels: Vec<u8>,
+    pub dampings: Vec<u8>,
     pub stride: usize,
     /// Each cell's distance to an obstacle; empty where there is none.
     clearance: Vec<u16>,
@@ -31,7 +32,7 @@ pub struct Terrain {
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Sponge {
     width: u32,
-    outer_level: u8,
+    outer_damping: u8,
 }
 
 impl Sponge {
@@ -45,8 +46,8 @@ impl Sponge {
 
     /// `width` cells wide, and taking `outer` of a wave in each step at its outside.
     pub fn shaped(grid: &Grid, width: f32, outer: f32) -> Option<Self> {
-        let outer_level = (outer.min(0.6).sqrt() * 255.0).ceil() as u8;
-        (grid.edges == Edges::Absorb).then_some(Self { width: width as u32, outer_level })
+        let outer_damping = (outer.min(0.6).sqrt() * 255.0).ceil() as u8;
+        (grid.edges == Edges::Absorb).then_some(Self { width: width as u32, outer_damping })
     }
 }
 
@@ -58,15 +59,16 @@ impl Terrain {
             let corner = |dx: i32, dy: i32| grid.to_picture(IVec2::new(x + dx, y + dy).as_vec2() / cells.as_vec2());
             stencil.most(corner(0, 0).min(corner(0, 1)), corner(1, 1).max(corner(1, 0))) >= 128
         };
-        let mut levels = vec![WALL; stride * cells.y as usize];
-        parallel::for_each_chunk(&mut levels, stride, |y, row| {
-            for (x, level) in (0..cells.x).zip(row) {
+        let mut dampings = vec![WALL; stride * cells.y as usize];
+        parallel::for_each_chunk(&mut dampings, stride, |y, row| {
+            for (x, damping) in (0..cells.x).zip(row) {
                 let solid = obstacles.is_some_and(|obstacles| covers(obstacles, x, y as i32));
-                *level = if solid { WALL } else { DRY * u8::from(mask.is_some_and(|mask| !covers(mask, x, y as i32))) };
+                *damping =
+                    if solid { WALL } else { DRY * u8::from(mask.is_some_and(|mask| !covers(mask, x, y as i32))) };
             }
         });
 
-        let mut terrain = Self { levels, stride, clearance: vec![], cells };
+        let mut terrain = Self { dampings, stride, clearance: vec![], cells };
         if obstacles.is_some() {
             terrain.close_diagonal_gaps();
             terrain.measure_clearance();
@@ -82,9 +84,9 @@ impl Terrain {
         for y in 1..self.cells.y as usize {
             for here in (1..self.cells.x as usize).map(|x| y * self.stride + x) {
                 let [a, b, c, d] =
-                    [here - self.stride - 1, here - self.stride, here - 1, here].map(|i| self.levels[i] == WALL);
+                    [here - self.stride - 1, here - self.stride, here - 1, here].map(|i| self.dampings[i] == WALL);
                 if a == d && b == c && a != b {
-                    self.levels[here - 1..=here].fill(WALL);
+                    self.dampings[here - 1..=here].fill(WALL);
                 }
             }
         }
@@ -92,9 +94,11 @@ impl Terrain {
 
     /// The chessboard distance, in two sweeps. It is never more than the true one.
     fn measure_clearance(&mut self) {
-        let (width, stride) = (self.cells.x as usize, self.stride);
-        let solid = |(index, level): (usize, &u8)| if *level == WALL && index % stride < width { 0 } else { u16::MAX };
-        let mut clearance: Vec<u16> = self.levels.iter().enumerate().map(solid).collect();
+        let width = self.cells.x as usize;
+        let stride = self.stride;
+        let solid =
+            |(index, damping): (usize, &u8)| if *damping == WALL && index % stride < width { 0 } else { u16::MAX };
+        let mut clearance: Vec<u16> = self.dampings.iter().enumerate().map(solid).collect();
         for _ in 0..2 {
             for y in 0..self.cells.y as usize {
                 for x in 0..stride {
@@ -113,15 +117,15 @@ impl Terrain {
 
     fn add_rim(&mut self, sponge: Option<Sponge>) {
         let cells = self.cells;
-        parallel::for_each_chunk(&mut self.levels, self.stride, |y, row| {
-            for (x, level) in (0..cells.x).zip(row) {
+        parallel::for_each_chunk(&mut self.dampings, self.stride, |y, row| {
+            for (x, damping) in (0..cells.x).zip(row) {
                 let cell = IVec2::new(x, y as i32);
                 let inset = cell.min(cells - 1 - cell);
                 if inset.min_element() == 0 {
-                    *level = WALL;
+                    *damping = WALL;
                 } else if let Some(sponge) = sponge.filter(|sponge| inset.min_element() < sponge.width as i32) {
                     let depth = (1.0 - inset.as_vec2() / sponge.width as f32).max(Vec2::ZERO).length();
-                    *level = (*level).max((depth * f32::from(sponge.outer_level)).round() as u8);
+                    *damping = (*damping).max((depth * f32::from(sponge.outer_damping)).round() as u8);
                 }
             }
         });
@@ -130,8 +134,8 @@ impl Terrain {
     /// Gives walls a skin that calms the water. A bare one that moves would cut waves off, and leave grid noise.
     pub fn soften_walls(&mut self) {
         const SKIN: [u8; 7] = [WALL, 215, 165, 120, 80, 48, 22];
-        for (level, clearance) in self.levels.iter_mut().zip(&self.clearance) {
-            *level = SKIN.get(usize::from(*clearance)).map_or(*level, |skin| *skin.max(level));
+        for (damping, clearance) in self.dampings.iter_mut().zip(&self.clearance) {
+            *damping = SKIN.get(usize::from(*clearance)).map_or(*damping, |skin| *skin.max(damping));
         }
     }
 
@@ -141,11 +145,16 @@ impl Terrain {
         let blocks = (self.cells + side - 1) / side;
         (0..blocks.element_product()).filter_map(move |block| {
             let corner = IVec2::new(block % blocks.x, block / blocks.x) * side;
-            let (end, mut places, mut changed, mut gained) = ((corner + side).min(self.cells), IVec2::ZERO, 0, 0);
+            let end = (corner + side).min(self.cells);
+            let mut places = IVec2::ZERO;
+            let mut changed = 0;
+            let mut gained = 0;
             for cell in (corner.y..end.y).flat_map(|y| (corner.x..end.x).map(move |x| IVec2::new(x, y))) {
                 let index = cell.y as usize * self.stride + cell.x as usize;
-                let change = i32::from(self.levels[index] == WALL) - i32::from(before.levels[index] == WALL);
-                (places, changed, gained) = (places + cell * change.abs(), changed + change.abs(), gained + change);
+                let change = i32::from(self.dampings[index] == WALL) - i32::from(before.dampings[index] == WALL);
+                places += cell * change.abs();
+                changed += change.abs();
+                gained += change;
             }
             (gained != 0).then(|| (places.as_vec2() / changed as f32, gained as f32 / (side * side) as f32))
         })
@@ -177,7 +186,8 @@ impl Terrain {
             else {
                 break;
             };
-            (center, room) = (roomier, self.clearance_at(roomier));
+            center = roomier;
+            room = self.clearance_at(roomier);
         }
         (room >= 3.0).then_some((center, radius.min(room)))
     }

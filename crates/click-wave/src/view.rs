@@ -69,8 +69,8 @@ impl Shown {
         let device = &self.pipelines.device;
         if let Some(mask) = wanted.filter(|mask| !self.mask.1.as_ref().is_some_and(|made_from| made_from.is(mask))) {
             let size = mask.size().map(|side| side.min(device.limits().max_texture_dimension_2d));
-            let (old, usage) =
-                (self.mask.0.texture(), wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST);
+            let old = self.mask.0.texture();
+            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
             if self.mask.1.is_none() || [old.width(), old.height()] != size {
                 self.mask.0 =
                     gpu::texture(device, &gpu::describe("the wet mask", size, TextureFormat::R8Unorm, usage))?;
@@ -97,7 +97,8 @@ pub struct ClickWaveView {
 impl ClickWaveView {
     pub(crate) fn new(device: &Device, target: &Target, camera: Camera) -> Result<Self> {
         target.validate()?;
-        let (uniform, bindings) = (Uniform::new(device), Bindings::default());
+        let uniform = Uniform::new(device);
+        let bindings = Bindings::default();
         Ok(Self { camera, inspect: Inspect::Off, target: *target, uniform, bindings, prepared: None })
     }
 
@@ -109,7 +110,9 @@ impl ClickWaveView {
     pub fn set_target(&mut self, target: &Target) -> Result<()> {
         target.validate()?;
         if *target != self.target {
-            (self.target, self.camera, self.prepared) = (*target, target.orient(self.camera), None);
+            self.target = *target;
+            self.camera = target.orient(self.camera);
+            self.prepared = None;
         }
         Ok(())
     }
@@ -134,7 +137,8 @@ impl ClickWaveView {
             self.target.check_camera(&self.camera)?;
         }
         let prepared = Prepared { pipeline: self.pipeline(shown, switches)?, group: self.bind(shown, water)? };
-        (look.clip_from_mesh, look.picture) = (self.camera.view_projection() * transform, shown.picture.uniform());
+        look.clip_from_mesh = self.camera.view_projection() * transform;
+        look.picture = shown.picture.uniform();
         look.pixels = UVec2::from(shown.picture.size()).as_vec2();
         self.uniform.write(queue, &look);
         self.prepared = Some((prepared, shown.mesh.as_ref().map(|(_, mesh)| mesh.clone())));

@@ -21,7 +21,9 @@ struct Job {
     foam_keep: f32,
     // Cells in one unit of length.
     scale: f32,
-    unused: vec2u,
+    // How much of `next_state`, which has been run ahead, `resolve` shows.
+    share: f32,
+    unused: u32,
 }
 
 struct Bump {
@@ -41,9 +43,9 @@ struct Bump {
 // Each cell's height, its height one step ago, and its foam.
 @group(0) @binding(2) var<storage> state: array<vec4f>;
 @group(0) @binding(3) var<storage, read_write> next_state: array<vec4f>;
-// What `load_cell` gives, between dispatches. Two halves take turns.
+// What `load_cell` gives, between dispatches. Two halves take turns. `resolve` leaves the water that it shows there.
 @group(0) @binding(4) var<storage, read_write> sums: array<vec4f>;
-@group(0) @binding(5) var levels: texture_2d<u32>;
+@group(0) @binding(5) var dampings: texture_2d<u32>;
 @group(0) @binding(6) var field: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(7) var foam: texture_storage_2d<rgba8unorm, write>;
 
@@ -52,6 +54,16 @@ const DOWN = 15u;
 const TILE = vec2i(i32(ACROSS) * 4, i32(DOWN) * 4);
 
 const THREADS = ACROSS * DOWN;
+
+// The workgroup of the shaders that give a thread to each cell.
+const CELL_GROUP = vec2u(16u, 8u);
+
+// The damping of a cell that stays 0.
+const WALL = 255.0;
+
+// The stencil's weights for each edge neighbour and each corner one. The cell's own is minus `EDGE`.
+const EDGE = 0.25;
+const CORNER = 0.0625;
 
 // Where neighbouring threads swap their top and bottom rows, and what their left and right columns add to the next.
 var<workgroup> rim_rows: array<vec4f, THREADS * 2u>;
@@ -74,13 +86,13 @@ fn sum_index(cell: vec2i, half: u32) -> u32 {
 }
 
 fn openness(cell: vec2i) -> f32 {
-    let level = f32(textureLoad(levels, cell, 0).r);
+    let damping = f32(textureLoad(dampings, cell, 0).r);
     // Some drivers rearrange the sum, and a wall must come to exactly 0.
-    return select((65025.0 - level * level) / 65025.0, 0.0, level == 255.0);
+    return select((WALL * WALL - damping * damping) / (WALL * WALL), 0.0, damping == WALL);
 }
 
-@compute @workgroup_size(16, 8)
-fn stir(@builtin(global_invocation_id) id: vec3u) {
+@compute @workgroup_size(CELL_GROUP.x, CELL_GROUP.y)
+fn scroll_and_land(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     let grid = vec4i(0, 0, job.cells);
     if !inside(cell, grid) {
@@ -124,7 +136,7 @@ fn load_row(at: vec2i) -> mat4x4f {
 
 // What cells add to those on their left and right. `around` is the sum of their upper and lower neighbours.
 fn contribution_of(h: vec4f, around: vec4f) -> vec4f {
-    return 0.25 * h + 0.0625 * around;
+    return EDGE * h + CORNER * around;
 }
 
 fn column_contribution(block: mat4x4f, above: vec4f, below: vec4f, x: u32) -> vec4f {
@@ -134,7 +146,7 @@ fn column_contribution(block: mat4x4f, above: vec4f, below: vec4f, x: u32) -> ve
 
 fn stencil_row(h: vec4f, around: vec4f, left: f32, right: f32) -> vec4f {
     let contribution = contribution_of(h, around);
-    return vec4f(left, contribution.xyz) + vec4f(contribution.yzw, right) + 0.25 * (around - h);
+    return vec4f(left, contribution.xyz) + vec4f(contribution.yzw, right) + EDGE * (around - h);
 }
 
 // Threads on the tile's rim read some other thread's cells. That is wrong, but only in the halo.
@@ -227,15 +239,26 @@ fn run_passes(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id)
     store_row(at + 3 * NEXT_ROW, core, mat4x4f(heights[3], wet[3], last[3], older[3]));
 }
 
-fn height(cell: vec2i) -> f32 {
-    return state[index_of(within(cell))].x;
+fn shown(cell: vec2i) -> vec4f {
+    let now = state[index_of(cell)];
+    if job.share > 0.0 {
+        return now + (next_state[index_of(cell)] - now) * job.share;
+    }
+    return now;
 }
 
-@compute @workgroup_size(16, 8)
+fn height(cell: vec2i) -> f32 {
+    return shown(within(cell)).x;
+}
+
+@compute @workgroup_size(CELL_GROUP.x, CELL_GROUP.y)
 fn resolve(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     if all(cell < job.cells) {
         textureStore(field, cell, field_texel(cell));
-        textureStore(foam, cell, vec4f(state[index_of(cell)].z));
+        textureStore(foam, cell, vec4f(shown(cell).z));
+        if job.share > 0.0 {
+            sums[index_of(cell)] = shown(cell);
+        }
     }
 }

@@ -7,7 +7,7 @@ use super::{Splashes, Stroke, WaveModel};
 use crate::ClickWaveParams;
 use crate::grid::Grid;
 use crate::solver::nine_point::{NinePoint, Weights};
-use crate::solver::{Backend, Workshop};
+use crate::solver::{Backend, Hardware};
 use crate::terrain::Sponge;
 
 const DROP_CELLS: f32 = 20.0;
@@ -71,7 +71,7 @@ impl WaveModel for Classic {
         Vec2::splat(-self.params.strength / self.grid.cells_a_unit())
     }
 
-    fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>> {
-        Ok(Box::new(NinePoint::new(workshop, &self.grid, weights)?))
+    fn backend(&self, hardware: &Hardware) -> Result<Box<dyn Backend>> {
+        Ok(Box::new(NinePoint::new(hardware, &self.grid, weights)?))
     }
 }

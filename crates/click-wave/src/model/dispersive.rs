@@ -12,8 +12,8 @@ use super::smooth::{self, WAVELENGTH};
 use super::{Splashes, Stroke, WaveModel};
 use crate::ClickWaveParams;
 use crate::grid::{Grid, MIN_DROP_CELLS};
-use crate::solver::dispersive::{Series, SeriesBackend};
-use crate::solver::{Backend, Workshop};
+use crate::solver::dispersive::{Equations, Pace, Series, SeriesBackend};
+use crate::solver::{Backend, Hardware};
 use crate::terrain::Sponge;
 
 const GRAVITY: f64 = 9.81;
@@ -30,6 +30,12 @@ const WAKE_SPACING: f32 = 0.1;
 
 /// The most steps a second. Past that, the water runs slower than was asked.
 const MAX_RATE: f64 = 960.0;
+
+/// The radians through which the quickest wave may turn in a step. In a shorter step, rounding and the squeeze of the
+/// series would outweigh the water's own motion, so slower water takes fewer steps. The longest is only met once, as the
+/// rate changes.
+const LEAST_TURN: f64 = 0.02;
+const MOST_TURN: f64 = 2.4;
 
 pub struct Dispersive {
     params: ClickWaveParams,
@@ -59,9 +65,13 @@ impl Dispersive {
         ((GRAVITY * number + tension * number.powi(3)) * (number * f64::from(self.params.depth)).tanh()).sqrt()
     }
 
-    /// That of waves a 64th of the side long.
+    /// Of waves a 64th of the side long.
+    fn quickest_number(&self) -> f64 {
+        400.0 / f64::from(self.params.size)
+    }
+
     fn quickest(&self) -> f64 {
-        self.frequency(400.0 / f64::from(self.params.size))
+        self.frequency(self.quickest_number())
     }
 
     /// Of the waves that hold most of a drop.
@@ -69,9 +79,20 @@ impl Dispersive {
         TAU / f64::from(WAVELENGTH * self.params.drop_size * self.params.size)
     }
 
-    pub fn series(&self) -> Series {
+    pub fn pace(&self) -> Pace {
+        let quickest = self.quickest();
+        Pace { tick: self.time_scale / self.rate, shortest: LEAST_TURN / quickest, longest: MOST_TURN / quickest }
+    }
+
+    /// The natural logarithm of the factor by which waves shrink in a step. Water that stands does not fade.
+    fn step_decay(&self) -> f64 {
+        0.1_f64.ln() / (f64::from(self.params.fade) * self.rate)
+    }
+
+    /// For a step of this many real seconds.
+    pub fn series(&self, step: f64) -> Series {
         const NODES: usize = 256;
-        let (cell, step) = (f64::from(self.params.size / self.grid.cells_a_side), self.time_scale / self.rate);
+        let cell = f64::from(self.params.size / self.grid.cells_a_side);
         let count = ((self.grid.cells_a_side * 3.0 / 64.0 - 1e-3).ceil() as usize).max(4);
         let angles = (0..NODES).map(|node| PI * (node as f64 + 0.5) / NODES as f64);
         let cosines = angles.map(|angle| {
@@ -93,17 +114,20 @@ impl Dispersive {
         let values = (0..=32 * count).map(|node| value(PI * node as f64 / (32 * count) as f64));
         let (least, most) =
             values.fold((1.0_f64, -1.0_f64), |(least, most), value| (least.min(value), most.max(value)));
-        let (low, high) = (least.max(-0.999), most.min(1.0 - 1e-5));
+        let low = least.max(-0.999);
+        let high = most.min(1.0 - 1e-5);
         let scale = ((high - low) / (most - least).max(1e-12)).max(0.0);
         terms.iter_mut().for_each(|term| *term *= scale);
         terms[0] += high - scale * most;
 
+        let drop_curvature = (self.drop_number().min(self.quickest_number()) * cell).powi(2).min(1.0);
         Series {
             terms: terms.into_iter().map(|term| term as f32).collect(),
-            keep: (2.0 * self.decay()).exp() as f32,
+            keep: (2.0 * self.step_decay()).exp() as f32,
             blur: (32.0 / 3.0 * VISCOSITY * f64::from(self.params.viscosity) * step / (cell * cell)).min(0.5) as f32,
             // Foam lasts about as long as the waves do.
-            foam_keep: self.decay().exp() as f32,
+            foam_keep: self.step_decay().exp() as f32,
+            drop_angle: (1.0 - drop_curvature * 3.0 / 8.0).acos(),
         }
     }
 }
@@ -114,7 +138,12 @@ impl WaveModel for Dispersive {
     }
 
     fn decay(&self) -> f64 {
-        0.1_f64.ln() / (f64::from(self.params.fade) * self.rate)
+        self.step_decay() * self.step_share()
+    }
+
+    fn step_share(&self) -> f64 {
+        let Pace { tick, shortest, .. } = self.pace();
+        (shortest / tick).ceil().recip()
     }
 
     fn quiet(&self) -> f64 {
@@ -123,7 +152,7 @@ impl WaveModel for Dispersive {
 
     fn sponge(&self) -> Option<Sponge> {
         let width = (0.1 * self.grid.cells_a_side).min(self.grid.cells.min_element() as f32 / 4.0);
-        Sponge::shaped(&self.grid, width, (0.16 * self.quickest() * self.time_scale / self.rate) as f32)
+        Sponge::shaped(&self.grid, width, (0.16 * (self.quickest() * self.pace().tick).max(LEAST_TURN)) as f32)
     }
 
     fn drop_radius(&self) -> f32 {
@@ -139,14 +168,16 @@ impl WaveModel for Dispersive {
     }
 
     fn drop(&self, out: &mut Splashes<'_>, time: f64, center: Vec2, size: f32, strength: f32) {
-        let (radius, strength) = ((self.drop_radius() * size).max(MIN_DROP_CELLS), -DROP_HEIGHT * strength);
+        let radius = (self.drop_radius() * size).max(MIN_DROP_CELLS);
+        let strength = -DROP_HEIGHT * strength;
         out.add(time, center, radius, strength, |radius| {
             smooth::height(&self.params, &self.grid, radius, size, strength)
         });
     }
 
     fn stroke(&self, out: &mut Splashes<'_>, mut stroke: Stroke<'_>) -> bool {
-        let (radius, strength) = (self.drop_radius(), -1.3 * WAKE_SPACING);
+        let radius = self.drop_radius();
+        let strength = -1.3 * WAKE_SPACING;
         stroke.every(radius * WAKE_SPACING, |time, center| {
             out.add(time, center, radius, strength, |radius| {
                 smooth::height(&self.params, &self.grid, radius, 1.0, strength)
@@ -162,7 +193,11 @@ impl WaveModel for Dispersive {
         smooth::refraction(&self.params, aspect)
     }
 
-    fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>> {
-        Ok(Box::new(SeriesBackend::new(workshop, &self.grid, |params, grid| Self::new(*params, *grid).series())?))
+    fn backend(&self, hardware: &Hardware) -> Result<Box<dyn Backend>> {
+        let equations = Equations {
+            pace: |params, grid| Self::new(*params, *grid).pace(),
+            series: |params, grid, step| Self::new(*params, *grid).series(step),
+        };
+        Ok(Box::new(SeriesBackend::new(hardware, &self.grid, equations)?))
     }
 }

@@ -7,7 +7,7 @@ use super::{Splashes, Stroke, WaveModel};
 use crate::ClickWaveParams;
 use crate::grid::{Grid, MIN_DROP_CELLS};
 use crate::solver::nine_point::{NinePoint, Weights};
-use crate::solver::{Backend, Workshop};
+use crate::solver::{Backend, Hardware};
 use crate::terrain::Sponge;
 
 /// A real drop bobs, and each bob sends out a ring. These are the heights of its half bobs.
@@ -36,7 +36,8 @@ impl Smooth {
 
     /// The isotropic nine-point Laplacian, `(4 E + C - 20 h) / 6`.
     fn weights(&self) -> Weights {
-        let (courant2, keep) = ((f64::from(self.cells_a_second) / self.rate).powi(2), self.decay().exp());
+        let courant2 = (f64::from(self.cells_a_second) / self.rate).powi(2);
+        let keep = self.decay().exp();
         // A faint spring to the rest level outweighs the rounding of the weights, which could make the level run away.
         let spring = 1e-6;
         let [edge, corner, center, back] =
@@ -91,7 +92,8 @@ impl WaveModel for Smooth {
     }
 
     fn stroke(&self, out: &mut Splashes<'_>, mut stroke: Stroke<'_>) -> bool {
-        let (radius, strength) = (self.drop_radius(), -0.7 * WAKE_SPACING);
+        let radius = self.drop_radius();
+        let strength = -0.7 * WAKE_SPACING;
         stroke.every(radius * WAKE_SPACING, |time, center| {
             out.add(time, center, radius, strength, |radius| height(&self.params, &self.grid, radius, 1.0, strength));
         })
@@ -105,8 +107,8 @@ impl WaveModel for Smooth {
         refraction(&self.params, aspect)
     }
 
-    fn backend(&self, workshop: &Workshop) -> Result<Box<dyn Backend>> {
-        Ok(Box::new(NinePoint::new(workshop, &self.grid, |params, grid| Self::new(*params, *grid).weights())?))
+    fn backend(&self, hardware: &Hardware) -> Result<Box<dyn Backend>> {
+        Ok(Box::new(NinePoint::new(hardware, &self.grid, |params, grid| Self::new(*params, *grid).weights())?))
     }
 }
 

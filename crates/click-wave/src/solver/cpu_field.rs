@@ -7,10 +7,10 @@ use minamo_core::Result;
 use minamo_renderer::{gpu, parallel};
 use wgpu::{Device, Queue, TextureView};
 
-use super::{Answer, HeightSource, Heights};
-use crate::Sample;
+use super::backend::create_field;
+use super::heights::{HeightSource, Heights};
 use crate::grid::{Area, Grid};
-use crate::probes::Question;
+use crate::probes::{Answer, Question, Sample};
 
 /// Cells that are resolved at a time, on the stack.
 const RUN: usize = 256;
@@ -29,7 +29,7 @@ pub struct CpuField {
 
 impl CpuField {
     pub fn new(device: &Device, grid: &Grid) -> Result<Self> {
-        Ok(Self { view: super::create_field(device, grid, wgpu::TextureUsages::COPY_DST)?, texels: vec![] })
+        Ok(Self { view: create_field(device, grid, wgpu::TextureUsages::COPY_DST)?, texels: vec![] })
     }
 
     pub fn write(&mut self, queue: &Queue, water: &impl Rows, area: Area) {
@@ -79,15 +79,20 @@ fn sample(water: &impl Rows, point: Vec2) -> Sample {
 }
 
 fn resolve_run(water: &impl Rows, start: IVec2, out: &mut [[f32; 4]]) {
-    let (grid, count) = (water.grid(), out.len());
+    let grid = water.grid();
+    let count = out.len();
     let shifted = |dx: usize, dy: i32| {
-        let (y, rows) = (start.y + dy, grid.cells.y as i32);
+        let y = start.y + dy;
+        let rows = grid.cells.y as i32;
         // The rim of a grid that does not wrap is 0, so reading 0 beyond its sides is the same as clamping.
         &water.heights(if grid.wraps() { y.rem_euclid(rows) } else { y.clamp(0, rows - 1) })[start.x as usize + dx..]
             [..count]
     };
-    let (left, here, right, above, below) =
-        (shifted(0, 0), shifted(1, 0), shifted(2, 0), shifted(1, -1), shifted(1, 1));
+    let left = shifted(0, 0);
+    let here = shifted(1, 0);
+    let right = shifted(2, 0);
+    let above = shifted(1, -1);
+    let below = shifted(1, 1);
     let scale = grid.cells_a_unit();
     for x in 0..count {
         let curvature = (left[x] + above[x] + right[x] + below[x] - 4.0 * here[x]) * scale * scale;

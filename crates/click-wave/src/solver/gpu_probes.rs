@@ -2,26 +2,21 @@
 
 use glam::Vec2;
 use minamo_core::Result;
-use minamo_renderer::gpu::{self, Kernels, Layout, Readback, slot};
+use minamo_renderer::gpu::{self, Kernels, Layout, ReadbackRing, slot};
 use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue, TextureView};
 
-use crate::Sample;
 use crate::grid::Grid;
-use crate::probes::Question;
-use crate::solver::Answer;
+use crate::probes::{Answer, Question, Sample};
 
-/// Enough requests in flight for a fresh answer in every frame.
-const IN_FLIGHT: usize = 3;
-
-pub struct Probes {
+pub struct GpuProbes {
+    device: Device,
     points: wgpu::Buffer,
     group: wgpu::BindGroup,
     pipeline: wgpu::ComputePipeline,
-    /// The oldest request first.
-    readbacks: Vec<(Readback, Option<Question>)>,
+    readbacks: ReadbackRing<Question>,
 }
 
-impl Probes {
+impl GpuProbes {
     /// `old`, if that has room for `count`.
     pub fn fit(
         old: Option<Self>,
@@ -43,7 +38,8 @@ impl Probes {
         Ok(Self {
             group: layout.bind(&resources)?,
             pipeline: kernels.get(&layout, minamo_shaders::CLICK_WAVE_PROBE, "probe", &[]),
-            readbacks: (0..IN_FLIGHT).map(|_| Ok((Readback::new(device, size)?, None))).collect::<Result<_>>()?,
+            readbacks: ReadbackRing::default(),
+            device: device.clone(),
             points,
         })
     }
@@ -55,15 +51,15 @@ impl Probes {
         grid: &Grid,
         question: Question,
     ) -> Result<Option<Answer>> {
+        let sample = |&[height, x, y, _]: &[f32; 4]| Sample { height, slope: Vec2::new(x, y) };
+        let samples = |asked: &Question, texels: &[[f32; 4]]| texels[..asked.uvs.len()].iter().map(sample).collect();
         let mut newest = None;
-        for (readback, asked) in &mut self.readbacks {
-            let count = asked.as_ref().map_or(0, |asked| asked.uvs.len());
-            let sample = |&[height, x, y, _]: &[f32; 4]| Sample { height, slope: Vec2::new(x, y) };
-            if let Some(samples) = readback.take(|answers| answers[..count].iter().map(sample).collect())? {
-                newest = asked.take().map(|asked| (asked, samples));
-            }
+        while let Some(answer) = self.readbacks.take(samples)? {
+            newest = Some(answer);
         }
-        let Some(free) = self.readbacks.iter().position(|(readback, _)| !readback.is_busy()) else { return Ok(newest) };
+        if !self.readbacks.has_room() {
+            return Ok(newest);
+        }
         let points: Vec<_> = question.uvs.iter().map(|uv| [grid.to_water(*uv), Vec2::ZERO]).collect();
         queue.write_buffer(&self.points, 0, bytemuck::cast_slice(&points));
         let mut pass = encoder.begin_compute_pass(&Default::default());
@@ -71,10 +67,7 @@ impl Probes {
         pass.set_bind_group(0, &self.group, &[]);
         pass.dispatch_workgroups(points.len().div_ceil(64) as u32, 1, 1);
         drop(pass);
-        self.readbacks[free..].rotate_left(1);
-        let (readback, asked) = &mut self.readbacks[IN_FLIGHT - 1];
-        readback.request_buffer(encoder, &self.points);
-        *asked = Some(question);
+        self.readbacks.request_buffer(&self.device, encoder, &self.points, question)?;
         Ok(newest)
     }
 }

@@ -61,4 +61,12 @@ impl Field {
         assert_eq!(self.cells.len(), other.cells.len());
         (self.cells.iter().zip(&other.cells).map(|(a, b)| (a - b).powi(2)).sum::<f32>() / self.energy(|_| true)).sqrt()
     }
+
+    pub fn rms(&self) -> f32 {
+        (self.energy(|_| true) / self.cells.len() as f32).sqrt()
+    }
+
+    pub fn range(&self) -> [f32; 2] {
+        [f32::min, f32::max].map(|pick| self.cells.iter().copied().fold(0.0, pick))
+    }
 }

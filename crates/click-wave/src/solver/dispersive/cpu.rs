@@ -6,11 +6,12 @@ use minamo_renderer::{gpu, parallel};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use super::cpu_pass::{FLUSH, LANES, Pass, Rule};
-use super::{Bump, Kernel, Series, Stir, create_foam};
+use super::kernel::{Bump, Kernel, Tick, create_foam};
+use super::series::Series;
 use crate::grid::{Area, Grid};
-use crate::probes::Question;
+use crate::probes::{Answer, Question};
+use crate::solver::Heights;
 use crate::solver::cpu_field::{self, CpuField, Rows};
-use crate::solver::{Answer, Heights};
 use crate::terrain::{Terrain, WALL, openness};
 
 /// Each plane has a rim one cell wide round the grid, and room for one more vector at its end.
@@ -27,36 +28,81 @@ struct Water {
     foam: Option<Vec<f32>>,
 }
 
+/// The planes of `Water` that change, one tick later.
+#[derive(Default)]
+struct Ahead {
+    heights: Vec<f32>,
+    before: Vec<f32>,
+    foam: Option<Vec<f32>>,
+}
+
+/// A plane of heights.
+struct Shown<'a> {
+    water: &'a Water,
+    heights: &'a [f32],
+}
+
 pub struct CpuKernel {
     water: Water,
+    ahead: Ahead,
+    /// The heights between the water's and those ahead.
+    between: Vec<f32>,
     field: CpuField,
     foam: TextureView,
 }
 
-impl Rows for Water {
+impl Rows for Shown<'_> {
     fn grid(&self) -> Grid {
-        self.grid
+        self.water.grid
     }
 
     fn heights(&self, y: i32) -> &[f32] {
-        &self.heights[(y + 1) as usize * self.stride..][..self.stride]
+        &self.heights[(y + 1) as usize * self.water.stride..][..self.water.stride]
     }
 }
 
 /// On wrapping water, fills a plane's rim from its opposite side.
 fn join_edges(grid: &Grid, plane: &mut [f32]) {
-    let (stride, rows) = (grid.cells.x as usize + 2, grid.cells.y as usize);
+    let stride = grid.cells.x as usize + 2;
+    let rows = grid.cells.y as usize;
     if grid.wraps() {
         for row in plane.chunks_exact_mut(stride) {
-            (row[0], row[stride - 1]) = (row[stride - 2], row[1]);
+            row[0] = row[stride - 2];
+            row[stride - 1] = row[1];
         }
         plane.copy_within(rows * stride..(rows + 1) * stride, 0);
         plane.copy_within(stride..2 * stride, (rows + 1) * stride);
     }
 }
 
+/// The twin of `shown` in `dispersive.wgsl`.
+fn mix(now: f32, ahead: f32, share: f32) -> f32 {
+    now + (ahead - now) * share
+}
+
 impl Water {
-    fn step(&mut self, &Series { ref terms, keep, blur, foam_keep }: &Series) {
+    fn shown<'a>(&'a self, between: &'a [f32], share: f32) -> Shown<'a> {
+        Shown { water: self, heights: if share > 0.0 { between } else { &self.heights } }
+    }
+
+    fn swap(&mut self, ahead: &mut Ahead) {
+        std::mem::swap(&mut self.heights, &mut ahead.heights);
+        std::mem::swap(&mut self.before, &mut ahead.before);
+        std::mem::swap(&mut self.foam, &mut ahead.foam);
+    }
+
+    fn tick(&mut self, tick: &Tick) {
+        if tick.scroll != IVec2::ZERO {
+            self.scroll(tick.scroll);
+        }
+        tick.bumps.iter().for_each(|bump| self.land(bump));
+        join_edges(&self.grid, &mut self.heights);
+        if let Some(series) = &tick.step {
+            self.step(series);
+        }
+    }
+
+    fn step(&mut self, &Series { ref terms, keep, blur, foam_keep, .. }: &Series) {
         let Self { grid, stride, heights, before, sums: [last, older], open, wet, .. } = self;
         let run = |source: &[f32], out: &mut [f32], rule: Rule<'_>| {
             Pass { stride: *stride, cells: grid.cells, wet, source, rule }.run(out);
@@ -85,7 +131,8 @@ impl Water {
     }
 
     fn scroll(&mut self, by: IVec2) {
-        let (cells, stride) = (self.grid.cells.as_ivec2(), self.stride);
+        let cells = self.grid.cells.as_ivec2();
+        let stride = self.stride;
         let kept = self.grid.area().intersection(Area { min: -by, max: cells - by });
         for plane in [&mut self.heights, &mut self.before].into_iter().chain(&mut self.foam) {
             let moved = &mut self.sums[0];
@@ -103,12 +150,13 @@ impl Water {
         let area = Area::around(bump.center, bump.reach).intersection(self.grid.area());
         let mut foam = (bump.foam > 0.0).then(|| self.foam.get_or_insert_with(|| vec![0.0; self.wet.len()]));
         for (x, y) in (area.min.y..area.max.y).flat_map(|y| (area.min.x..area.max.x).map(move |x| (x, y))) {
-            let (away, index) =
-                (IVec2::new(x, y).as_vec2() - bump.center, (y + 1) as usize * self.stride + x as usize + 1);
+            let away = IVec2::new(x, y).as_vec2() - bump.center;
+            let index = (y + 1) as usize * self.stride + x as usize + 1;
             let s = Vec2::new(away.dot(bump.along), away.dot(bump.across)).length_squared().min(1.0);
             let fall = (1.0 - s) * (1.0 - s);
             let rise = bump.height * fall * fall * (1.0 - bump.ring * s) * self.open[index];
-            (self.heights[index], self.before[index]) = (self.heights[index] + rise, self.before[index] + rise);
+            self.heights[index] = self.heights[index] + rise;
+            self.before[index] = self.before[index] + rise;
             if let Some(foam) = &mut foam {
                 foam[index] = foam[index].max(bump.foam * fall);
             }
@@ -131,6 +179,8 @@ impl CpuKernel {
                 wet: plane(),
                 foam: None,
             },
+            ahead: Ahead::default(),
+            between: vec![],
             field: CpuField::new(device, grid)?,
             foam: create_foam(device, grid, wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::COPY_DST)?,
         })
@@ -140,51 +190,60 @@ impl CpuKernel {
 impl Kernel for CpuKernel {
     fn set_terrain(&mut self, _: &Queue, terrain: &Terrain) {
         let water = &mut self.water;
-        for (y, levels) in terrain.levels.chunks(terrain.stride).enumerate() {
-            for (index, level) in ((y + 1) * water.stride + 1..).zip(&levels[..water.stride - 2]) {
-                (water.open[index], water.wet[index]) = (openness(*level), f32::from(*level < WALL));
+        for (y, dampings) in terrain.dampings.chunks(terrain.stride).enumerate() {
+            for (index, damping) in ((y + 1) * water.stride + 1..).zip(&dampings[..water.stride - 2]) {
+                water.open[index] = openness(*damping);
+                water.wet[index] = f32::from(*damping < WALL);
             }
         }
         // What stood where a wall now is, is gone.
         water.scroll(IVec2::ZERO);
+        join_edges(&water.grid, &mut water.heights);
     }
 
-    fn run(
-        &mut self,
-        _: &Queue,
-        _: &mut CommandEncoder,
-        series: &Series,
-        stirs: &[Stir],
-        bumps: &[Bump],
-    ) -> Result<()> {
-        let water = &mut self.water;
+    fn run(&mut self, _: &Queue, _: &mut CommandEncoder, ticks: &[Tick], tick_ahead: Option<&Tick>) -> Result<()> {
+        let Self { water, ahead, .. } = self;
         parallel::together(|| {
-            for stir in stirs {
-                if stir.scroll != IVec2::ZERO {
-                    water.scroll(stir.scroll);
-                }
-                bumps[stir.bumps.clone()].iter().for_each(|bump| water.land(bump));
-                join_edges(&water.grid, &mut water.heights);
-                water.step(series);
+            ticks.iter().for_each(|tick| water.tick(tick));
+            if let Some(tick) = tick_ahead {
+                ahead.heights.clone_from(&water.heights);
+                ahead.before.clone_from(&water.before);
+                ahead.foam.clone_from(&water.foam);
+                water.tick(tick);
+                water.swap(ahead);
             }
         });
         Ok(())
     }
 
-    fn resolve(&mut self, queue: &Queue, _: &mut CommandEncoder, is_calm: bool) {
-        let (water, cells) = (&mut self.water, self.foam.texture().size());
+    fn keep_ahead(&mut self) {
+        self.water.swap(&mut self.ahead);
+    }
+
+    fn resolve(&mut self, queue: &Queue, _: &mut CommandEncoder, is_calm: bool, share: f32) {
+        let Self { water, ahead, between, .. } = self;
         if is_calm {
             water.scroll(water.grid.cells.as_ivec2());
         }
-        self.field.write(queue, water, water.grid.area());
+        if share > 0.0 {
+            between.clear();
+            between.extend(water.heights.iter().zip(&ahead.heights).map(|(now, ahead)| mix(*now, *ahead, share)));
+        }
+        self.field.write(queue, &water.shown(between, share), water.grid.area());
+
+        // The first foam may be only ahead. From then on it must be written, if only to wipe it.
+        if ahead.foam.is_some() {
+            water.foam.get_or_insert_with(|| vec![0.0; water.wet.len()]);
+        }
         if let Some(foam) = &water.foam {
-            let rows = foam
-                .chunks(water.stride)
-                .skip(1)
-                .take(cells.height as usize)
-                .flat_map(|row| &row[1..=cells.width as usize]);
-            let bytes: Vec<u8> = rows.map(|foam| (foam * 255.0 + 0.5) as u8).collect();
-            gpu::write_rows(queue, self.foam.texture().as_image_copy(), cells.width, &bytes);
+            let [width, height] = water.grid.cells.to_array().map(|side| side as usize);
+            let foam_ahead = ahead.foam.as_ref().unwrap_or(foam);
+            let mut bytes = Vec::with_capacity(width * height);
+            for start in (1..=height).map(|row| row * water.stride + 1) {
+                let row = foam[start..][..width].iter().zip(&foam_ahead[start..][..width]);
+                bytes.extend(row.map(|(now, ahead)| (mix(*now, *ahead, share) * 255.0 + 0.5) as u8));
+            }
+            gpu::write_rows(queue, self.foam.texture().as_image_copy(), width as u32, &bytes);
         }
     }
 
@@ -192,11 +251,11 @@ impl Kernel for CpuKernel {
         [&self.field.view, &self.foam]
     }
 
-    fn probe(&mut self, _: &Queue, _: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
-        Ok(Some(cpu_field::answer(&self.water, question)))
+    fn probe(&mut self, _: &Queue, _: &mut CommandEncoder, question: Question, share: f32) -> Result<Option<Answer>> {
+        Ok(Some(cpu_field::answer(&self.water.shown(&self.between, share), question)))
     }
 
-    fn read_heights(&self, _: &mut CommandEncoder, held: Area) -> Result<Heights> {
-        Ok(cpu_field::heights(&self.water, held))
+    fn read_heights(&self, _: &mut CommandEncoder, held: Area, share: f32) -> Result<Heights> {
+        Ok(cpu_field::heights(&self.water.shown(&self.between, share), held))
     }
 }

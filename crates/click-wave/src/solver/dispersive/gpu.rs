@@ -1,5 +1,7 @@
 //! The dispersive step in compute shaders.
 
+use std::ops::Range;
+
 use bytemuck::Zeroable;
 use glam::IVec2;
 use minamo_core::{Error, Result};
@@ -9,11 +11,13 @@ use wgpu::{
     BindGroup, BufferUsages, CommandEncoder, ComputePipeline, Device, Queue, TextureFormat, TextureUsages, TextureView,
 };
 
-use super::{Bump, Kernel, Series, Stir, create_foam};
+use super::kernel::{Bump, Kernel, Tick, create_foam};
+use super::series::Series;
 use crate::grid::{Area, Grid};
-use crate::probes::Question;
-use crate::solver::gpu_probes::Probes;
-use crate::solver::{Answer, HeightSource, Heights, Workshop, create_field};
+use crate::probes::{Answer, Question};
+use crate::solver::backend::{Hardware, create_field};
+use crate::solver::gpu_probes::GpuProbes;
+use crate::solver::heights::{HeightSource, Heights};
 use crate::terrain::Terrain;
 
 /// The cells that a workgroup steps, its halo included. `dispersive.wgsl` has the same.
@@ -27,6 +31,11 @@ const PASSES_OF_A_PART: usize = 9;
 
 /// The coarsest alignment that a device may ask of a uniform's offset.
 const JOB_STRIDE: usize = 256;
+
+const STATES: usize = 3;
+
+/// The workgroup of the shaders that give a thread to each cell. `dispersive.wgsl` has the same.
+const CELL_GROUP: IVec2 = IVec2::new(16, 8);
 
 minamo_renderer::gpu_struct! {
     pub struct JobUniform as "Job" {
@@ -43,7 +52,8 @@ minamo_renderer::gpu_struct! {
         blur: f32,
         foam_keep: f32,
         scale: f32,
-        unused: [u32; 2],
+        share: f32,
+        unused: u32,
     }
 }
 
@@ -52,26 +62,42 @@ pub struct GpuKernel {
     kernels: Kernels,
     grid: Grid,
     layout: Layout,
-    stir: ComputePipeline,
+    scroll_and_land: ComputePipeline,
     run_passes: ComputePipeline,
     resolve: ComputePipeline,
-    /// Each dispatch that changes the water reads one and writes the other.
-    states: [wgpu::Buffer; 2],
+    /// Each dispatch that changes the water reads one and writes the next. With three, a tick can be run ahead.
+    states: [wgpu::Buffer; STATES],
     current: usize,
+    ahead: usize,
     sums: wgpu::Buffer,
     jobs: wgpu::Buffer,
-    /// What `jobs` holds. It is the same from frame to frame while nothing stirs the water.
+    /// What `jobs` holds. It is the same from frame to frame while nothing falls on the water.
     written: Vec<u8>,
+    resolve_job: wgpu::Buffer,
+    /// The share that `resolve_job` holds.
+    resolved_share: Option<f32>,
     bumps: wgpu::Buffer,
-    levels: TextureView,
+    dampings: TextureView,
     field: TextureView,
     foam: TextureView,
-    bindings: Bindings<2>,
-    probes: Option<Probes>,
+    /// From each state, one for stepping and two for resolving.
+    bindings: Bindings<{ 3 * STATES }>,
+    probes: Option<GpuProbes>,
+}
+
+/// A frame's work.
+#[derive(Default)]
+struct Plan<'a> {
+    jobs: Vec<JobUniform>,
+    bumps: Vec<Bump>,
+    /// The job of each, and the state that it reads.
+    dispatches: Vec<(usize, usize)>,
+    /// The jobs of the latest step, which later ones with its series use again.
+    parts: Option<(&'a Series, Range<usize>)>,
 }
 
 impl GpuKernel {
-    pub fn new(Workshop { device, kernels, .. }: &Workshop, grid: &Grid) -> Result<Self> {
+    pub fn new(Hardware { device, kernels, .. }: &Hardware, grid: &Grid) -> Result<Self> {
         let storage = |read_only| slot::buffer(wgpu::BufferBindingType::Storage { read_only }, false);
         let [field, foam] = [TextureFormat::Rgba16Float, TextureFormat::Rgba8Unorm].map(slot::storage_texture);
         let slots = [
@@ -85,7 +111,7 @@ impl GpuKernel {
             foam,
         ];
         let layout = Layout::with(device, wgpu::ShaderStages::COMPUTE, 0, &slots);
-        let [stir, run_passes, resolve] = ["stir", "run_passes", "resolve"].map(|entry| {
+        let [scroll_and_land, run_passes, resolve] = ["scroll_and_land", "run_passes", "resolve"].map(|entry| {
             kernels.get(&layout, minamo_shaders::CLICK_WAVE_DISPERSIVE, entry, &[("WRAP", grid.wraps().into())])
         });
         let bytes = grid.cells.element_product() as usize * 16;
@@ -95,7 +121,7 @@ impl GpuKernel {
             ));
         }
         let plane = || gpu::buffer(device, "the wave state", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        let levels = gpu::describe(
+        let dampings = gpu::describe(
             "the walls",
             [grid.cells.x.next_multiple_of(4), grid.cells.y],
             TextureFormat::R8Uint,
@@ -106,16 +132,19 @@ impl GpuKernel {
             kernels: kernels.clone(),
             grid: *grid,
             layout,
-            stir,
+            scroll_and_land,
             run_passes,
             resolve,
-            states: [plane(), plane()],
+            states: [plane(), plane(), plane()],
             current: 0,
-            sums: gpu::buffer(device, "the wave sums", 2 * bytes, BufferUsages::STORAGE),
+            ahead: 1,
+            sums: gpu::buffer(device, "the wave sums", 2 * bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
             jobs: gpu::buffer(device, "wave jobs", 64 * JOB_STRIDE, BufferUsages::UNIFORM),
             written: vec![],
+            resolve_job: gpu::buffer(device, "wave jobs", JOB_STRIDE, BufferUsages::UNIFORM),
+            resolved_share: None,
             bumps: gpu::buffer(device, "wave bumps", 256 * size_of::<Bump>(), BufferUsages::STORAGE),
-            levels: gpu::texture(device, &levels)?,
+            dampings: gpu::texture(device, &dampings)?,
             field: create_field(device, grid, TextureUsages::STORAGE_BINDING)?,
             foam: create_foam(device, grid, TextureFormat::Rgba8Unorm, TextureUsages::STORAGE_BINDING)?,
             bindings: Bindings::default(),
@@ -123,19 +152,80 @@ impl GpuKernel {
         })
     }
 
-    /// For reading each state.
-    fn groups(&mut self) -> Result<[BindGroup; 2]> {
-        let mut bind = |from: usize| {
-            let size = wgpu::BufferSize::new(size_of::<JobUniform>() as u64);
-            let job = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.jobs, offset: 0, size });
-            let [bumps, source, next, sums] = [&self.bumps, &self.states[from], &self.states[1 - from], &self.sums]
-                .map(wgpu::Buffer::as_entire_binding);
-            self.bindings.get(
-                &self.layout,
-                &[job, bumps, source, next, sums, View(&self.levels), View(&self.field), View(&self.foam)],
-            )
-        };
-        Ok([bind(0)?, bind(1)?])
+    fn group(&mut self, jobs: &wgpu::Buffer, from: usize, to: usize) -> Result<BindGroup> {
+        let size = wgpu::BufferSize::new(size_of::<JobUniform>() as u64);
+        let job = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: jobs, offset: 0, size });
+        let [bumps, source, next, sums] =
+            [&self.bumps, &self.states[from], &self.states[to], &self.sums].map(wgpu::Buffer::as_entire_binding);
+        self.bindings.get(
+            &self.layout,
+            &[job, bumps, source, next, sums, View(&self.dampings), View(&self.field), View(&self.foam)],
+        )
+    }
+
+    fn blank_job(&self) -> JobUniform {
+        JobUniform { cells: self.grid.cells.as_ivec2(), scale: self.grid.cells_a_unit(), ..Zeroable::zeroed() }
+    }
+
+    /// The dispatches of one step.
+    fn parts(&self, &Series { ref terms, keep, blur, foam_keep, .. }: &Series) -> impl Iterator<Item = JobUniform> {
+        let count = terms.len();
+        let mut whole = JobUniform { term_count: count as i32, keep, blur, foam_keep, ..self.blank_job() };
+        whole.terms[..count].copy_from_slice(terms);
+        let passes = if count <= MOST_PASSES { count } else { count.div_ceil(count.div_ceil(PASSES_OF_A_PART)) };
+        (0..count).step_by(passes).enumerate().map(move |(index, first)| JobUniform {
+            first_pass: first as i32,
+            passes: passes.min(count - first) as i32,
+            sums_from: index as u32 % 2,
+            ..whole
+        })
+    }
+
+    /// Adds the jobs of `tick`, for water that is in `state`, and returns the state that it ends in.
+    fn plan<'a>(&self, plan: &mut Plan<'a>, tick: &'a Tick, mut state: usize) -> usize {
+        if tick.scrolls_or_lands() {
+            let first_bump = plan.bumps.len() as u32;
+            plan.bumps.extend_from_slice(&tick.bumps);
+            plan.dispatches.push((plan.jobs.len(), state));
+            let end_bump = plan.bumps.len() as u32;
+            plan.jobs.push(JobUniform { scroll: tick.scroll, first_bump, end_bump, ..self.blank_job() });
+            state = (state + 1) % STATES;
+        }
+        if let Some(series) = tick.step.as_deref() {
+            plan.parts.take_if(|(planned, _)| *planned != series);
+            let (_, parts) = plan.parts.get_or_insert_with(|| {
+                let first = plan.jobs.len();
+                plan.jobs.extend(self.parts(series));
+                (series, first..plan.jobs.len())
+            });
+            plan.dispatches.extend(parts.clone().map(|job| (job, state)));
+            state = (state + 1) % STATES;
+        }
+        state
+    }
+
+    fn upload(&mut self, queue: &Queue, plan: &Plan<'_>) -> Result<()> {
+        let mut bytes = vec![];
+        for job in &plan.jobs {
+            bytes.extend_from_slice(bytemuck::bytes_of(job));
+            bytes.resize(bytes.len().next_multiple_of(JOB_STRIDE), 0);
+        }
+        let bumps: &[u8] = bytemuck::cast_slice(&plan.bumps);
+        self.bumps = self.make_room(&self.bumps, bumps.len())?;
+        self.jobs = self.make_room(&self.jobs, bytes.len())?;
+        if bytes != self.written {
+            queue.write_buffer(&self.jobs, 0, &bytes);
+            self.written = bytes;
+        }
+        if !bumps.is_empty() {
+            queue.write_buffer(&self.bumps, 0, bumps);
+        }
+        Ok(())
+    }
+
+    fn dispatch(&self, pass: &mut wgpu::ComputePass<'_>, cells_a_group: IVec2) {
+        let count = ((self.grid.cells.as_ivec2() + cells_a_group - 1) / cells_a_group).as_uvec2();
+        pass.dispatch_workgroups(count.x, count.y, 1);
     }
 
     fn make_room(&self, buffer: &wgpu::Buffer, bytes: usize) -> Result<wgpu::Buffer> {
@@ -152,106 +242,64 @@ impl GpuKernel {
 
 impl Kernel for GpuKernel {
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
-        gpu::write_rows(queue, self.levels.texture().as_image_copy(), terrain.stride as u32, &terrain.levels);
+        gpu::write_rows(queue, self.dampings.texture().as_image_copy(), terrain.stride as u32, &terrain.dampings);
     }
 
-    fn run(
-        &mut self,
-        queue: &Queue,
-        encoder: &mut CommandEncoder,
-        series: &Series,
-        stirs: &[Stir],
-        bumps: &[Bump],
-    ) -> Result<()> {
-        let (cells, count) = (self.grid.cells.as_ivec2(), series.terms.len());
-        let Series { keep, blur, foam_keep, .. } = *series;
-        let mut plain = JobUniform {
-            cells,
-            term_count: count as i32,
-            keep,
-            blur,
-            foam_keep,
-            scale: self.grid.cells_a_unit(),
-            ..Zeroable::zeroed()
-        };
-        plain.terms[..count].copy_from_slice(&series.terms);
-        // Every step has the same passes. The first job also serves `resolve`, and the stirs come after them.
-        let share = if count <= MOST_PASSES { count } else { count.div_ceil(count.div_ceil(PASSES_OF_A_PART)) };
-        let part = |(index, first): (usize, usize)| JobUniform {
-            first_pass: first as i32,
-            passes: share.min(count - first) as i32,
-            sums_from: index as u32 % 2,
-            ..plain
-        };
-        let parts: Vec<JobUniform> = (0..count).step_by(share).enumerate().map(part).collect();
-        let does_anything = |stir: &Stir| stir.scroll != IVec2::ZERO || !stir.bumps.is_empty();
-        let stirring = stirs.iter().filter(|stir| does_anything(stir));
-        let stirring = stirring.map(|stir| JobUniform {
-            scroll: stir.scroll,
-            first_bump: stir.bumps.start as u32,
-            end_bump: stir.bumps.end as u32,
-            ..plain
-        });
-        let mut bytes = vec![];
-        for job in parts.iter().copied().chain(stirring) {
-            bytes.extend_from_slice(bytemuck::bytes_of(&job));
-            bytes.resize(bytes.len().next_multiple_of(JOB_STRIDE), 0);
-        }
-        (self.jobs, self.bumps) =
-            (self.make_room(&self.jobs, bytes.len())?, self.make_room(&self.bumps, size_of_val(bumps))?);
-        if bytes != self.written {
-            queue.write_buffer(&self.jobs, 0, &bytes);
-            self.written = bytes;
-        }
-        if !bumps.is_empty() {
-            queue.write_buffer(&self.bumps, 0, bytemuck::cast_slice(bumps));
-        }
+    fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, ticks: &[Tick], ahead: Option<&Tick>) -> Result<()> {
+        let mut plan = Plan::default();
+        self.current = ticks.iter().fold(self.current, |state, tick| self.plan(&mut plan, tick, state));
+        self.ahead = ahead.map_or((self.current + 1) % STATES, |tick| self.plan(&mut plan, tick, self.current));
+        self.upload(queue, &plan)?;
 
-        let (groups, mut next_stir) = (self.groups()?, parts.len());
+        let jobs = self.jobs.clone();
+        let groups = [self.group(&jobs, 0, 1)?, self.group(&jobs, 1, 2)?, self.group(&jobs, 2, 0)?];
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        let mut dispatch = |pipeline, state: usize, job: usize, size: IVec2| {
-            let count = ((cells + size - 1) / size).as_uvec2();
-            pass.set_pipeline(pipeline);
+        for (job, state) in plan.dispatches {
+            let passes = plan.jobs[job].passes;
+            pass.set_pipeline(if passes == 0 { &self.scroll_and_land } else { &self.run_passes });
             pass.set_bind_group(0, &groups[state], &[(job * JOB_STRIDE) as u32]);
-            pass.dispatch_workgroups(count.x, count.y, 1);
-        };
-        for stir in stirs {
-            if does_anything(stir) {
-                dispatch(&self.stir, self.current, next_stir, IVec2::new(16, 8));
-                (self.current, next_stir) = (1 - self.current, next_stir + 1);
-            }
-            for (index, part) in parts.iter().enumerate() {
-                dispatch(&self.run_passes, self.current, index, TILE - 2 * part.passes);
-            }
-            self.current = 1 - self.current;
+            self.dispatch(&mut pass, if passes == 0 { CELL_GROUP } else { TILE - 2 * passes });
         }
         Ok(())
     }
 
-    fn resolve(&mut self, _: &Queue, encoder: &mut CommandEncoder, is_calm: bool) {
-        // `run` has made the same groups before there is anything to resolve.
-        let Ok(groups) = self.groups() else { return };
+    fn keep_ahead(&mut self) {
+        std::mem::swap(&mut self.current, &mut self.ahead);
+    }
+
+    fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, is_calm: bool, share: f32) {
+        if self.resolved_share.replace(share) != Some(share) {
+            queue.write_buffer(&self.resolve_job, 0, bytemuck::bytes_of(&JobUniform { share, ..self.blank_job() }));
+        }
+        // `run` has bound the same textures before there is anything to resolve.
+        let Ok(group) = self.group(&self.resolve_job.clone(), self.current, self.ahead) else { return };
         if is_calm {
             encoder.clear_buffer(&self.states[self.current], 0, None);
         }
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.resolve);
-        pass.set_bind_group(0, &groups[self.current], &[0]);
-        pass.dispatch_workgroups(self.grid.cells.x.div_ceil(16), self.grid.cells.y.div_ceil(8), 1);
+        pass.set_bind_group(0, &group, &[0]);
+        self.dispatch(&mut pass, CELL_GROUP);
     }
 
     fn textures(&self) -> [&TextureView; 2] {
         [&self.field, &self.foam]
     }
 
-    fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
-        let probes = Probes::fit(self.probes.take(), &self.device, &self.kernels, &self.field, question.uvs.len())?;
+    fn probe(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        question: Question,
+        _: f32,
+    ) -> Result<Option<Answer>> {
+        let probes = GpuProbes::fit(self.probes.take(), &self.device, &self.kernels, &self.field, question.uvs.len())?;
         self.probes.insert(probes).exchange(queue, encoder, &self.grid, question)
     }
 
-    fn read_heights(&self, encoder: &mut CommandEncoder, held: Area) -> Result<Heights> {
+    fn read_heights(&self, encoder: &mut CommandEncoder, held: Area, share: f32) -> Result<Heights> {
         let mut readback = Readback::new(&self.device, self.states[self.current].size() as usize)?;
-        readback.request_buffer(encoder, &self.states[self.current]);
+        readback.request_buffer(encoder, if share > 0.0 { &self.sums } else { &self.states[self.current] });
         Ok(Heights { grid: self.grid, held, source: HeightSource::Cells(readback) })
     }
 }

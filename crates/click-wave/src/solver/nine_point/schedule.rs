@@ -7,7 +7,7 @@ use minamo_core::{Error, Result};
 
 use super::islands::{self, Island};
 use crate::grid::{Area, Grid};
-use crate::model::Impulse;
+use crate::impulse::Impulse;
 
 /// How a solver divides its work.
 #[derive(Clone, Copy)]
@@ -59,7 +59,8 @@ pub struct Batch {
 impl Batch {
     fn new(tiling: Tiling, Island { held, stored }: Island, steps: u64, first_stamp: usize) -> Self {
         let halo = steps.next_multiple_of(4) as i32;
-        let (core, stamps) = (tiling.size - 2 * halo, first_stamp..first_stamp);
+        let core = tiling.size - 2 * halo;
+        let stamps = first_stamp..first_stamp;
         Self { steps: steps as u32, halo, held, stored, core, stamps, is_last: true, wipes: false }
     }
 
@@ -113,7 +114,8 @@ impl Schedule {
                         ));
                     }
                 }
-                (batch.stamps.end, batch.is_last) = (self.stamps.len(), index + 1 == islands.len());
+                batch.stamps.end = self.stamps.len();
+                batch.is_last = index + 1 == islands.len();
                 self.stamps[batch.stamps.clone()].sort_by_key(|stamp| stamp.tile);
                 self.batches.push(batch);
             }
@@ -125,7 +127,8 @@ impl Schedule {
 
     fn add_stamps(&mut self, grid: &Grid, batch: &Batch, impulse: &Impulse, step: u32) {
         let Impulse { radius, height, .. } = *impulse;
-        let (reach, cells) = (radius + batch.halo as f32, grid.cells.as_vec2());
+        let reach = radius + batch.halo as f32;
+        let cells = grid.cells.as_vec2();
         // On wrapping water, a tile also sees the copies of an impulse that lie whole grids away.
         let turns = if grid.wraps() { (reach / cells).as_ivec2() + 1 } else { IVec2::ZERO };
         for turn in (-turns.y..=turns.y).flat_map(|y| (-turns.x..=turns.x).map(move |x| IVec2::new(x, y))) {

@@ -10,12 +10,12 @@ use minamo_renderer::parallel;
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use self::water::{MOST_STEPS, Water};
+use super::kernel::{Kernel, Retime, Weights};
 use super::schedule::{Schedule, Tiling};
-use super::{Kernel, Weights};
 use crate::grid::{Area, Grid};
-use crate::probes::Question;
+use crate::probes::{Answer, Question};
+use crate::solver::Heights;
 use crate::solver::cpu_field::{self, CpuField, Rows};
-use crate::solver::{Answer, Heights};
 use crate::terrain::Terrain;
 
 pub struct CpuSolver {
@@ -47,7 +47,8 @@ impl Kernel for CpuSolver {
                     water.wipe(batch.stored);
                     continue;
                 }
-                let (mut done, start) = (0, water.now);
+                let mut done = 0;
+                let start = water.now;
                 for due in schedule.stamps[batch.stamps.clone()].chunk_by(|a, b| a.step == b.step) {
                     water.step(weights, batch.stored, (due[0].step - done) as usize);
                     stamp::land(water, due);
@@ -57,6 +58,16 @@ impl Kernel for CpuSolver {
                 if !batch.is_last {
                     water.now = start;
                 }
+            }
+        });
+        Ok(())
+    }
+
+    fn retime(&mut self, _: &Queue, _: &mut CommandEncoder, held: Area, retime: Retime) -> Result<()> {
+        let columns = held.min.x as usize..held.max.x as usize;
+        self.water.for_each_row(held.min.y..held.max.y, |_, h, p, _| {
+            for (p, h) in p[columns.clone()].iter_mut().zip(&h[columns.clone()]) {
+                *p = retime.now * h + retime.before * *p;
             }
         });
         Ok(())

@@ -22,7 +22,7 @@ pub struct Rows<'a> {
     /// With one more row above and below.
     pub lines: &'a mut [f32],
     pub now: usize,
-    pub levels: &'a [u8],
+    pub dampings: &'a [u8],
     pub damped: &'a [bool],
     pub stride: usize,
     /// In vectors.
@@ -33,7 +33,8 @@ pub struct Rows<'a> {
 
 /// Writes the next heights over the older ones.
 pub fn step(weights: &Weights, mut rows: Rows<'_>) {
-    let (count, mut done) = (rows.lines.len() / (2 * rows.stride) - 2, 0);
+    let count = rows.lines.len() / (2 * rows.stride) - 2;
+    let mut done = 0;
     dispatch!(Level::new(), simd => while done < count {
         done += match count - done {
             ROWS.. => step_rows::<_, ROWS>(simd, *weights, &mut rows, done),
@@ -47,7 +48,8 @@ pub fn step(weights: &Weights, mut rows: Rows<'_>) {
 /// Makes a line's first and last cell neighbours.
 #[inline]
 pub fn join_ends(line: &mut [f32], width: usize) {
-    (line[LANES - 1], line[LANES + width]) = (line[LANES + width - 1], line[LANES]);
+    line[LANES - 1] = line[LANES + width - 1];
+    line[LANES + width] = line[LANES];
 }
 
 /// The newer and the older line of each row, from the one above on. Each has a neighbour at either end.
@@ -56,15 +58,19 @@ type Lines<'a> = ([&'a [f32]; ROWS + 2], [&'a mut [f32]; ROWS + 2]);
 /// Steps `N` rows from `first` on, and returns `N`.
 #[inline(always)]
 fn step_rows<S: Simd, const N: usize>(simd: S, weights: Weights, rows: &mut Rows<'_>, first: usize) -> usize {
-    let (stride, start, length) = (rows.stride, rows.columns.start * LANES, rows.columns.len() * LANES);
+    let stride = rows.stride;
+    let start = rows.columns.start * LANES;
+    let length = rows.columns.len() * LANES;
     // Slices of one known length leave the loop with a single bounds check.
-    let (mut lines, mut rest) = (Lines::default(), &mut rows.lines[first * 2 * stride..]);
+    let mut lines = Lines::default();
+    let mut rest = &mut rows.lines[first * 2 * stride..];
     for y in 0..N + 2 {
         let row;
         (row, rest) = rest.split_at_mut(2 * stride);
         let (even, odd) = row.split_at_mut(stride);
         let (newer, older) = if rows.now == 0 { (even, odd) } else { (odd, even) };
-        (lines.0[y], lines.1[y]) = (&newer[start - 1..][..length + 2], &mut older[start - 1..][..length + 2]);
+        lines.0[y] = &newer[start - 1..][..length + 2];
+        lines.1[y] = &mut older[start - 1..][..length + 2];
     }
     for (x, &damped) in (0..).step_by(LANES).zip(&rows.damped[first * stride / LANES..][rows.columns.clone()]) {
         for x in (x..x + LANES).step_by(S::f32s::LEN) {
@@ -75,7 +81,7 @@ fn step_rows<S: Simd, const N: usize>(simd: S, weights: Weights, rows: &mut Rows
                     &weights,
                     &mut lines,
                     x,
-                    Some((&rows.levels[first * stride + start + x..], stride)),
+                    Some((&rows.dampings[first * stride + start + x..], stride)),
                 );
             } else {
                 step_block::<S, N>(simd, &weights, &mut lines, x, None);
@@ -90,14 +96,14 @@ fn step_rows<S: Simd, const N: usize>(simd: S, weights: Weights, rows: &mut Rows
     N
 }
 
-/// Steps one vector of `N` rows. `levels` comes with its stride.
+/// Steps one vector of `N` rows. `dampings` comes with its stride.
 #[inline(always)]
 fn step_block<S: Simd, const N: usize>(
     simd: S,
     weights: &Weights,
     (h, p): &mut Lines<'_>,
     x: usize,
-    levels: Option<(&[u8], usize)>,
+    dampings: Option<(&[u8], usize)>,
 ) {
     let lanes = S::f32s::LEN;
     let Weights { edge, center, back, limit, .. } = *weights;
@@ -105,19 +111,20 @@ fn step_block<S: Simd, const N: usize>(
     let mut here = Row::load(simd, weights, &h[1][x..x + lanes + 2]);
     for y in 0..N {
         let mut open = [1.0; LANES];
-        if let Some((levels, stride)) = levels {
-            for (open, level) in open.iter_mut().zip(&levels[y * stride..][..lanes]) {
-                *open = openness(*level);
+        if let Some((dampings, stride)) = dampings {
+            for (open, damping) in open.iter_mut().zip(&dampings[y * stride..][..lanes]) {
+                *open = openness(*damping);
             }
         }
-        let (open, below) =
-            (S::f32s::from_slice(simd, &open[..lanes]), Row::load(simd, weights, &h[y + 2][x..x + lanes + 2]));
+        let open = S::f32s::from_slice(simd, &open[..lanes]);
+        let below = Row::load(simd, weights, &h[y + 2][x..x + lanes + 2]);
         let cells = &mut p[y + 1][x..x + lanes + 2][1..=lanes];
         let older = S::f32s::from_slice(simd, cells) * open;
         // What waits for the row below comes last.
         let next = here.beside.mul_add(edge, here.h.mul_add(center, older.mul_add(-back, above))) + below.contribution;
         ((next - FLUSH).min(limit).max(-limit) * open).store_slice(cells);
-        (above, here) = (here.contribution, below);
+        above = here.contribution;
+        here = below;
     }
 }
 

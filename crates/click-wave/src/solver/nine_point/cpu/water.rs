@@ -28,8 +28,8 @@ pub struct Water {
     /// Which of a row's lines is the newer.
     pub now: usize,
     /// One line for each row.
-    levels: Vec<u8>,
-    /// For each `LANES` levels, whether they or those in the next `ROWS - 1` rows are other than 0.
+    dampings: Vec<u8>,
+    /// For each `LANES` dampings, whether they or those in the next `ROWS - 1` rows are other than 0.
     damped: Vec<bool>,
 }
 
@@ -38,17 +38,18 @@ impl Water {
         // An odd number of cache lines, or neighbouring rows could all fall in one set of the cache.
         let stride = ((grid.cells.x as usize + 2 * LANES).div_ceil(16) | 1) * 16;
         let lines = bytemuck::zeroed_vec((grid.cells.y as usize + 2 * MOST_STEPS) * 2 * stride / LANES);
-        Self { grid: *grid, stride, lines, now: 0, levels: vec![], damped: vec![] }
+        Self { grid: *grid, stride, lines, now: 0, dampings: vec![], damped: vec![] }
     }
 
     pub fn set_terrain(&mut self, terrain: &Terrain) {
-        let (height, vectors) = (self.grid.cells.y as usize, self.stride / LANES);
-        self.levels = vec![WALL; (height + 2 * MOST_STEPS) * self.stride];
-        for (row, line) in self.levels.chunks_mut(self.stride).enumerate() {
-            let source = &terrain.levels[(row + height - MOST_STEPS) % height * terrain.stride..][..terrain.stride];
+        let height = self.grid.cells.y as usize;
+        let vectors = self.stride / LANES;
+        self.dampings = vec![WALL; (height + 2 * MOST_STEPS) * self.stride];
+        for (row, line) in self.dampings.chunks_mut(self.stride).enumerate() {
+            let source = &terrain.dampings[(row + height - MOST_STEPS) % height * terrain.stride..][..terrain.stride];
             line[LANES..][..terrain.stride].copy_from_slice(source);
         }
-        self.damped = self.levels.as_chunks().0.iter().map(|levels| *levels != [0; LANES]).collect();
+        self.damped = self.dampings.as_chunks().0.iter().map(|dampings| *dampings != [0; LANES]).collect();
         for index in 0..self.damped.len() {
             self.damped[index] = self.damped[index..].iter().step_by(vectors).take(ROWS).any(|damped| *damped);
         }
@@ -56,7 +57,8 @@ impl Water {
 
     /// Calms the rows that `area` lies in.
     pub fn wipe(&mut self, area: Area) {
-        let (rows, row_length) = (row_range(area.min.y..area.max.y), 2 * self.stride / LANES);
+        let rows = row_range(area.min.y..area.max.y);
+        let row_length = 2 * self.stride / LANES;
         self.lines[rows.start * row_length..rows.end * row_length].fill(Aligned([0.0; LANES]));
     }
 
@@ -66,15 +68,16 @@ impl Water {
         &bytemuck::cast_slice(&self.lines)[line * self.stride + LANES - 1..][..self.grid.cells.x as usize + 2]
     }
 
-    /// Calls `work` with the number, the heights, the older heights and the levels of each of these rows.
+    /// Calls `work` with the number, the heights, the older heights and the dampings of each of these rows.
     pub fn for_each_row(&mut self, rows: Range<i32>, work: impl Fn(i32, &mut [f32], &mut [f32], &[u8]) + Sync) {
-        let (stride, stored) = (self.stride, row_range(rows.clone()));
+        let stride = self.stride;
+        let stored = row_range(rows.clone());
         let lines = &mut bytemuck::cast_slice_mut(&mut self.lines)[stored.start * 2 * stride..stored.end * 2 * stride];
         parallel::for_each_chunk(lines, 2 * stride, |index, row| {
             let (first, second) = row.split_at_mut(stride);
             let (h, p) = if self.now == 0 { (first, second) } else { (second, first) };
-            let levels = &self.levels[(stored.start + index) * stride..][..stride];
-            work(rows.start + index as i32, &mut h[LANES..], &mut p[LANES..], &levels[LANES..]);
+            let dampings = &self.dampings[(stored.start + index) * stride..][..stride];
+            work(rows.start + index as i32, &mut h[LANES..], &mut p[LANES..], &dampings[LANES..]);
         });
     }
 
@@ -86,7 +89,8 @@ impl Water {
         if steps == 0 {
             return;
         }
-        let (wraps, held) = (self.grid.wraps(), row_range(area.min.y..area.max.y));
+        let wraps = self.grid.wraps();
+        let held = row_range(area.min.y..area.max.y);
         let all = held.start - steps..held.end + steps;
         if wraps {
             self.copy_around(steps);
@@ -95,7 +99,8 @@ impl Water {
         let threads = (held.len() * columns.len() * LANES * steps / CELLS_A_THREAD).clamp(1, parallel::threads());
         let band = all.len().div_ceil(threads).max(2 * steps + 2);
 
-        let (stride, row_length) = (self.stride, 2 * self.stride);
+        let stride = self.stride;
+        let row_length = 2 * self.stride;
         let wrap_width = wraps.then_some(self.grid.cells.x as usize);
         // `rows_at` gives the rows of each step, from 1. A step follows one row behind the last, to stay in the cache.
         let sweep = |lines: &mut [f32], top: usize, rows_at: &dyn Fn(usize) -> Range<usize>| {
@@ -113,7 +118,7 @@ impl Water {
                         let rows = Rows {
                             lines: &mut lines[(rows.start - 1 - top) * row_length..(rows.end + 1 - top) * row_length],
                             now: (self.now + step) % 2,
-                            levels: &self.levels[rows.start * stride..],
+                            dampings: &self.dampings[rows.start * stride..],
                             damped: &self.damped[rows.start * stride / LANES..],
                             stride,
                             columns: columns.clone(),
@@ -142,10 +147,12 @@ impl Water {
 
     /// Puts the cells of each edge beyond the opposite one: one column, and this many rows.
     fn copy_around(&mut self, rows: usize) {
-        let ([width, height], row_length) = (self.grid.cells.to_array().map(|side| side as usize), 2 * self.stride);
+        let [width, height] = self.grid.cells.to_array().map(|side| side as usize);
+        let row_length = 2 * self.stride;
         let lines: &mut [f32] = bytemuck::cast_slice_mut(&mut self.lines);
         lines.chunks_mut(self.stride).for_each(|line| step::join_ends(line, width));
-        let (top, bottom) = (MOST_STEPS * row_length, (MOST_STEPS + height) * row_length);
+        let top = MOST_STEPS * row_length;
+        let bottom = (MOST_STEPS + height) * row_length;
         lines.copy_within(top..top + rows * row_length, bottom);
         lines.copy_within(bottom - rows * row_length..bottom, top - rows * row_length);
     }

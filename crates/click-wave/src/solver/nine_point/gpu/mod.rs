@@ -4,19 +4,20 @@ mod pipelines;
 
 use glam::{IVec2, IVec4};
 use minamo_core::Result;
-use minamo_renderer::gpu::{self, Kernels, Layout, Readback, Uniform, slot};
+use minamo_renderer::gpu::{self, Bindings, Kernels, Layout, Readback, Uniform, slot};
 use minamo_renderer::gpu_struct;
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BufferUsages, CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
 use self::pipelines::Pipelines;
 use super::islands::MAX_ISLANDS;
+use super::kernel::{Kernel, Retime, Weights};
 use super::schedule::{Schedule, Stamp, Tiling};
-use super::{Kernel, Weights};
 use crate::grid::{Area, Grid};
-use crate::probes::Question;
-use crate::solver::gpu_probes::Probes;
-use crate::solver::{Answer, HeightSource, Heights, Workshop, create_field};
+use crate::probes::{Answer, Question};
+use crate::solver::backend::{Hardware, create_field};
+use crate::solver::gpu_probes::GpuProbes;
+use crate::solver::heights::{HeightSource, Heights};
 use crate::terrain::{Terrain, WALL};
 
 gpu_struct! {
@@ -69,7 +70,10 @@ pub struct GpuSolver {
     batch_bytes: Vec<u8>,
     /// For each island, and for what has gone: its uniform, and a group for each set.
     resolves: Vec<(Uniform<ResolveUniform>, [BindGroup; 2])>,
-    probes: Option<Probes>,
+    retime_layout: Layout,
+    retime: Uniform<Retime>,
+    retime_bindings: Bindings<2>,
+    probes: Option<GpuProbes>,
 }
 
 /// The buffers that hold a schedule. They grow when one does not fit.
@@ -82,12 +86,12 @@ struct Plan {
 }
 
 /// The twin of `texel_of` in `state.wgsl`.
-pub fn row_in_texture(y: usize, grid: &Grid) -> usize {
+fn row_in_texture(y: usize, grid: &Grid) -> usize {
     y / 4 + y % 4 * grid.cells.y.div_ceil(4) as usize
 }
 
 impl GpuSolver {
-    pub fn new(Workshop { device, kernels, .. }: &Workshop, grid: &Grid) -> Result<Self> {
+    pub fn new(Hardware { device, kernels, .. }: &Hardware, grid: &Grid) -> Result<Self> {
         let texels = [grid.cells.x.div_ceil(4), grid.cells.y.next_multiple_of(4)];
         let create = |format, usage| {
             gpu::texture(
@@ -126,6 +130,9 @@ impl GpuSolver {
             batch_bytes: vec![],
             resolve_layout,
             resolves,
+            retime_layout: layout(&[slot::UNIFORM, slot::FLOATS, slot::FLOATS, next, next]),
+            retime: Uniform::new(device),
+            retime_bindings: Bindings::default(),
             probes: None,
             states,
             field,
@@ -150,7 +157,8 @@ impl GpuSolver {
         let bind = |set: usize| {
             let size = wgpu::BufferSize::new(size_of::<BatchUniform>() as u64);
             let batch = wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &batches, offset: 0, size });
-            let ([h, p], [next_h, next_p]) = (&self.states[set], &self.states[1 - set]);
+            let [h, p] = &self.states[set];
+            let [next_h, next_p] = &self.states[1 - set];
             let damping = View(&self.damping);
             self.step_layout.bind(&[
                 batch,
@@ -178,12 +186,13 @@ impl Kernel for GpuSolver {
     fn set_terrain(&mut self, queue: &Queue, terrain: &Terrain) {
         // At the first frame: `new` comes before a host has set its parameters, and the first drop must not stutter.
         self.pipelines();
-        let (texture, stride) = (self.damping.texture(), terrain.stride);
-        let mut levels = vec![WALL; stride * texture.height() as usize];
-        for (y, row) in terrain.levels.chunks(stride).enumerate() {
-            levels[row_in_texture(y, &self.grid) * stride..][..stride].copy_from_slice(row);
+        let texture = self.damping.texture();
+        let stride = terrain.stride;
+        let mut dampings = vec![WALL; stride * texture.height() as usize];
+        for (y, row) in terrain.dampings.chunks(stride).enumerate() {
+            dampings[row_in_texture(y, &self.grid) * stride..][..stride].copy_from_slice(row);
         }
-        gpu::write_rows(queue, texture.as_image_copy(), texture.width(), &levels);
+        gpu::write_rows(queue, texture.as_image_copy(), texture.width(), &dampings);
     }
 
     fn run(
@@ -193,7 +202,8 @@ impl Kernel for GpuSolver {
         weights: &Weights,
         schedule: &Schedule,
     ) -> Result<()> {
-        let (mut plan, pipelines) = (self.plan_for(schedule)?, self.pipelines());
+        let mut plan = self.plan_for(schedule)?;
+        let pipelines = self.pipelines();
         let Weights { edge, corner, center, back, limit } = *weights;
         self.batch_bytes.resize(schedule.batches.len() * BATCH_STRIDE, 0);
         for (batch, bytes) in schedule.batches.iter().zip(self.batch_bytes.chunks_mut(BATCH_STRIDE)) {
@@ -233,6 +243,20 @@ impl Kernel for GpuSolver {
         Ok(())
     }
 
+    fn retime(&mut self, queue: &Queue, encoder: &mut CommandEncoder, _: Area, retime: Retime) -> Result<()> {
+        self.retime.write(queue, &retime);
+        let [h, p] = &self.states[self.current];
+        let [next_h, next_p] = &self.states[1 - self.current];
+        let resources = [self.retime.binding(), View(h), View(p), View(next_h), View(next_p)];
+        let group = self.retime_bindings.get(&self.retime_layout, &resources)?;
+        let mut pass = encoder.begin_compute_pass(&Default::default());
+        pass.set_pipeline(&self.kernels.get(&self.retime_layout, minamo_shaders::CLICK_WAVE_RETIME, "retime", &[]));
+        pass.set_bind_group(0, &group, &[]);
+        pass.dispatch_workgroups(h.texture().width().div_ceil(16), h.texture().height().div_ceil(8), 1);
+        self.current = 1 - self.current;
+        Ok(())
+    }
+
     fn resolve(&mut self, queue: &Queue, encoder: &mut CommandEncoder, held: Area, written: &[Area]) {
         let mut pass = encoder.begin_compute_pass(&Default::default());
         pass.set_pipeline(&self.pipelines().resolve);
@@ -256,7 +280,7 @@ impl Kernel for GpuSolver {
     }
 
     fn probe(&mut self, queue: &Queue, encoder: &mut CommandEncoder, question: Question) -> Result<Option<Answer>> {
-        let probes = Probes::fit(self.probes.take(), &self.device, &self.kernels, &self.field, question.uvs.len())?;
+        let probes = GpuProbes::fit(self.probes.take(), &self.device, &self.kernels, &self.field, question.uvs.len())?;
         self.probes.insert(probes).exchange(queue, encoder, &self.grid, question)
     }
 
@@ -265,6 +289,6 @@ impl Kernel for GpuSolver {
         let pitch = Readback::row_pitch(texture, texture.width());
         let mut readback = Readback::new(&self.device, pitch * texture.height() as usize)?;
         readback.request_texture(encoder, texture);
-        Ok(Heights { grid: self.grid, held, source: HeightSource::Device(readback, pitch / 4) })
+        Ok(Heights { grid: self.grid, held, source: HeightSource::Device(readback, pitch / 4, row_in_texture) })
     }
 }
