@@ -61,7 +61,7 @@ impl Probes {
         self.samples.fill(Sample::default());
         self.answered.clone_from(&self.uvs);
         self.time = time;
-        self.calms = self.calms + 1;
+        self.calms += 1;
     }
 
     fn drop_strangers(&mut self) {

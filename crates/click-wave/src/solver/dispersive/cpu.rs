@@ -155,8 +155,8 @@ impl Water {
             let s = Vec2::new(away.dot(bump.along), away.dot(bump.across)).length_squared().min(1.0);
             let fall = (1.0 - s) * (1.0 - s);
             let rise = bump.height * fall * fall * (1.0 - bump.ring * s) * self.open[index];
-            self.heights[index] = self.heights[index] + rise;
-            self.before[index] = self.before[index] + rise;
+            self.heights[index] += rise;
+            self.before[index] += rise;
             if let Some(foam) = &mut foam {
                 foam[index] = foam[index].max(bump.foam * fall);
             }

@@ -36,8 +36,8 @@ pub fn land(water: &mut Water, stamps: &[Stamp]) {
                 let s = (distance2(i) * (1.0 / radius2)).min(1.0);
                 let fall = (1.0 - s) * (1.0 - s);
                 let bump = stamp.height * fall * fall * (1.0 - 6.0 * s) * openness(*damping);
-                *h = *h + bump;
-                *p = *p + bump;
+                *h += bump;
+                *p += bump;
             }
         }
     });
