@@ -1,6 +1,7 @@
 //! Everything that decides the frames: panes, inputs, layout and pointer events.
 
 mod file;
+mod idle_setting;
 mod inputs;
 mod layout;
 mod options;

@@ -10,7 +10,7 @@ use minamo_renderer::Green;
 use minamo_scenery::Orbit;
 use minamo_stage::Pointer;
 
-use super::{Role, Scene, Track};
+use super::{Role, Scene, Track, idle_setting};
 
 /// One touch or drag. Without this name, clap would take the `Vec` for several values.
 type Gesture = Vec<Pointer>;
@@ -145,6 +145,9 @@ impl SceneOptions {
         scene.files.green = self.normal_green.unwrap_or(scene.files.green);
         scene.size = self.size.or(scene.size);
         self.set.iter().try_for_each(|assignment| scene.set(assignment))?;
+        for warning in self.set.iter().filter_map(|assignment| idle_setting::warning(&scene.panes, assignment)) {
+            eprintln!("minamo: {warning}");
+        }
         if self.no_touches || !(self.touch.is_empty() && self.drag.is_empty()) {
             scene.track = Some(Track::from_gestures(self.touch.iter().chain(&self.drag).cloned()));
         }

@@ -1,7 +1,7 @@
 //! A control for each parameter, made from its declaration.
 
 use egui::{Slider, SliderClamping, Ui};
-use minamo_core::{Color, Kind, Settings, Spec, Value};
+use minamo_core::{Color, Kind, Settings, Spec, Value, split_condition};
 use minamo_scenery::LightParams;
 use minamo_stage::PaneSpec;
 
@@ -17,27 +17,14 @@ pub struct Setup {
     pub has_backdrop: bool,
 }
 
-/// A meaning or a group's name, and the condition in brackets at its end.
-fn split_condition(text: &str) -> (&str, &str) {
-    text.trim_end_matches('.').strip_suffix(')').and_then(|text| text.rsplit_once(" (")).unwrap_or((text, ""))
-}
-
 /// Whether the condition at the end of `text` holds.
 fn applies(text: &str, settings: &Settings, setup: Setup) -> bool {
-    let value = |name: &str| {
-        settings.iter().find(|(spec, _)| spec.name == name).map(|(spec, value)| spec.text(value)).unwrap_or_default()
-    };
     match split_condition(text).1 {
-        "not classic" => value("model") != "classic",
-        "not endless" => value("endless") == "false" || value("model") == "classic",
-        "with a horizon" => value("horizon") != "0",
-        "with no horizon" => value("horizon") == "0",
-        "with rain" => value("rain") != "0",
         "with a backdrop" => setup.has_backdrop,
         "in 3D" => setup.is_3d,
         // No pane gives water's own parameters one.
         "with a disturbance" => false,
-        when => when.strip_suffix(" model").is_none_or(|model| model == value("model")),
+        condition => settings.meets(condition),
     }
 }
 

@@ -6,6 +6,8 @@ mod declarations;
 mod files;
 mod guest;
 mod hosts;
+mod idle_settings;
+mod imports;
 mod keys;
 mod released;
 mod saved;

@@ -20,11 +20,11 @@ minamo_core::params! {
         rain: f32 = 0.0, [0.0, 300.0], "drops/s";
         /// Chooses where the rain falls (with rain).
         seed: u32 = 1, [0, 1000000];
-        /// How fast rings spread.
+        /// How fast rings spread (not classic).
         speed: f32 = 0.55, [0.1, 2.0], "m/s";
-        /// The time in which ripples fall to a tenth of their height.
+        /// The time in which ripples fall to a tenth of their height (not classic).
         fade: f32 = 5.0, [0.5, 30.0], "s";
-        /// The radius of a drop, and about the distance between its rings.
+        /// The radius of a drop, and about the distance between its rings (not classic).
         drop_size: f32 = 0.15, [0.06, 0.5], "m";
         /// How steep the ripples are.
         strength: f32 = 0.6, [0.0, 2.0];
@@ -39,7 +39,7 @@ minamo_core::params! {
         /// Whether the ducks leave wakes.
         wakes: bool = true;
         ["Simulation"]
-        /// Cells along each side of the simulation.
+        /// Cells along each side of the simulation. The dispersive model takes at most 512.
         resolution: u32 = 640, [64, 4096], "cells";
         /// Where the ripples are simulated.
         solver: Solver = Solver::Auto;
