@@ -193,7 +193,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if in.material == GROUND || in.material == FLOOR {
         let scale = world.bed_area.xy;
         let texel = textureSampleGrad(bed, repeated, in.world.xz * scale + world.bed_area.zw, dx.xz * scale, dy.xz * scale);
-        albedo = mix(vec3f(0.5), texel.rgb, texel.a);
+        // Beside a flame's texels, which are far above white, filtered straight colour would flare.
+        albedo = mix(vec3f(0.5), select(saturate(texel.rgb), texel.rgb, texel.a > 0.999999), texel.a);
         if in.material == GROUND {
             albedo = ground(in, normal, albedo, blur);
         }

@@ -45,11 +45,12 @@ fn texture_uv(picture: Picture, uv: vec2f, level: f32) -> vec2f {
 fn look_up(image: texture_2d<f32>, bilinear: sampler, picture: Picture, uv: vec2f, level: f32) -> vec4f {
     let at = texture_uv(picture, uv, level);
     let texel = textureSampleLevel(image, bilinear, at, level);
-    if !PICTURE_STRAIGHT_ALPHA || texel.a > 0.999 || texel.a <= 0.0 {
+    if !PICTURE_STRAIGHT_ALPHA || texel.a > 0.999999 || texel.a <= 0.0 {
         return decode_texel(texel);
     }
 
-    // The sampler has mixed in the colour of transparent texels, often black. Premultiply first instead.
+    // The sampler has mixed in the colour of transparent texels, often black, or a flame's and far above white.
+    // Premultiply first instead.
     let nearest_level = round(level);
     let size = max(floor(round(0.5 / picture.half_texel) / exp2(nearest_level)), vec2f(1.0));
     let position = at * size - 0.5;

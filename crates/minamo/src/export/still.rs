@@ -7,6 +7,7 @@ use half::slice::HalfFloatSliceExt;
 use image::codecs::jpeg::JpegEncoder;
 use image::codecs::openexr::OpenExrEncoder;
 use image::{ExtendedColorType, ImageEncoder};
+use minamo_renderer::decode::GLOW_ALPHA;
 
 use super::names::{Format, Staged};
 use super::{Encoder, Write};
@@ -30,11 +31,17 @@ impl Encoder for Stills {
                 )?;
                 bytes
             }
-            Format::Exr => exr(
-                &bytemuck::pod_collect_to_vec::<u8, half::f16>(&pixels).to_f32_vec(),
-                self.size,
-                ExtendedColorType::Rgba32F,
-            )?,
+            Format::Exr => {
+                let mut light = bytemuck::pod_collect_to_vec::<u8, half::f16>(&pixels).to_f32_vec();
+                // So little alpha was only there to carry light that covers nothing.
+                light
+                    .iter_mut()
+                    .skip(3)
+                    .step_by(4)
+                    .filter(|alpha| **alpha < 1.5 * GLOW_ALPHA)
+                    .for_each(|alpha| *alpha = 0.0);
+                exr(&light, self.size, ExtendedColorType::Rgba32F)?
+            }
             _ => png(&pixels, self.size, true)?,
         };
         std::fs::write(self.files.of(frame), bytes)?;

@@ -261,7 +261,10 @@ impl Player {
             let Slot { pane, canvas: Some(canvas), present, label, .. } = &mut self.slots[pane] else { continue };
             let is_hdr = pane.is_hdr() || self.footage.picture.as_ref().is_some_and(Movie::is_hdr);
             let tone_map = is_hdr && self.output != Output::Linear && self.inspect == Inspect::Off;
-            let finish = Finish { tone_map, straight_alpha: alone && self.output == Output::Straight };
+            // A GPU may misread an eight-bit picture by a third of a step, and dither would make that a whole one.
+            let is_deep = self.inputs.image.iter().any(|view| view.texture().format() == TextureFormat::Rgba16Float);
+            let dither = (is_hdr || is_deep) && self.output != Output::Linear && self.inspect == Inspect::Off;
+            let finish = Finish { tone_map, straight_alpha: alone && self.output == Output::Straight, dither };
             pass.set_scissor_rect(shown.x, shown.y, shown.width, shown.height);
             place(&mut pass, rect);
             present.draw(queue, &mut pass, &Picture::new(&canvas.color).premultiplied(), finish)?;

@@ -11,6 +11,8 @@ pub struct Finish {
     pub tone_map: bool,
     /// Replaces the frame with straight alpha, as picture files hold it. Otherwise it is blended over the frame.
     pub straight_alpha: bool,
+    /// Hides the steps of an eight-bit frame in noise that never moves.
+    pub dither: bool,
 }
 
 /// Draws a picture across the viewport.
@@ -39,7 +41,11 @@ impl Present {
     ) -> Result<()> {
         self.uniform.write(queue, &picture.uniform());
         let recipe = Recipe {
-            switches: &[("TONE_MAP", finish.tone_map), ("STRAIGHT_ALPHA", finish.straight_alpha)],
+            switches: &[
+                ("TONE_MAP", finish.tone_map),
+                ("STRAIGHT_ALPHA", finish.straight_alpha),
+                ("DITHER", finish.dither),
+            ],
             blend: if finish.straight_alpha { Blend::Replace } else { Blend::Over },
             picture: Some(picture),
             keeps_colors: !finish.tone_map,

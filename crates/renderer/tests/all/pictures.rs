@@ -181,3 +181,93 @@ fn an_exr_shows_its_finished_picture_whatever_its_channels_are_called() {
     }
     assert_fails(open(&[("u", 0.0), ("v", 0.0)]), "no red, green and blue");
 }
+
+#[test]
+fn an_exr_is_read_by_its_primaries_and_its_pixels_shape() {
+    use exr::prelude::{SpecificChannels, Vec2, WritableImage, attribute::Chromaticities};
+    let open = |color: (f32, f32, f32), points: Option<[(f32, f32); 4]>, pixel_aspect: f32| {
+        let columns = SpecificChannels::rgb(|Vec2(x, _)| if x < 2 { color } else { (0.0, 0.0, 0.0) });
+        let (mut image, mut file) = (exr::prelude::Image::from_channels((4, 4), columns), std::io::Cursor::new(vec![]));
+        let points = points.map(|points| points.map(Vec2::from));
+        image.attributes.chromaticities =
+            points.map(|[red, green, blue, white]| Chromaticities { red, green, blue, white });
+        image.attributes.pixel_aspect = pixel_aspect;
+        image.write().to_buffered(&mut file).unwrap();
+        Image::decode(file.get_ref())
+    };
+    // Half of sRGB's red, in XYZ and in ACES.
+    let xyz = [(1.0, 0.0), (0.0, 1.0), (0.0, 0.0), (1.0 / 3.0, 1.0 / 3.0)];
+    let aces = [(0.7347, 0.2653), (0.0, 1.0), (0.0001, -0.077), (0.32168, 0.33767)];
+    assert_color(&open((0.2062, 0.1063, 0.00967), Some(xyz), 1.0).unwrap(), [188, 0, 0]);
+    assert_color(&open((0.21982, 0.04489, 0.00877), Some(aces), 1.0).unwrap(), [188, 0, 0]);
+
+    let wide = open((4.0, 0.0, 0.0), None, 2.0).unwrap();
+    let Pixels::Linear(pixels) = wide.pixels() else { panic!("an EXR is linear") };
+    assert_eq!(wide.size(), [8, 4]);
+    assert_eq!(pixels[..8].iter().map(|pixel| pixel[0]).collect::<Vec<_>>(), [4.0, 4.0, 4.0, 3.0, 1.0, 0.0, 0.0, 0.0]);
+    assert_eq!(open((1.0, 0.0, 0.0), None, 0.5).unwrap().size(), [4, 8]);
+}
+
+/// One row of two pixels. Each of `strips` is a plane, and `tags` are the bits, the photometric code, and any others.
+fn tiff_of<K: tiff::encoder::TiffKind>(
+    strips: &[&[u8]],
+    bits: &[u16],
+    photometric: u16,
+    tags: &[(tiff::tags::Tag, &[u16])],
+) -> Vec<u8> {
+    use tiff::tags::Tag;
+    let mut file = std::io::Cursor::new(vec![]);
+    let mut encoder = tiff::encoder::TiffEncoder::<_, K>::new_generic(&mut file).unwrap();
+    let mut page = encoder.image_directory().unwrap();
+    let offsets: Vec<u16> = strips.iter().map(|strip| page.write_data(*strip).unwrap() as u16).collect();
+    let lengths: Vec<u16> = strips.iter().map(|strip| strip.len() as u16).collect();
+    let usual: [(Tag, &[u16]); 8] = [
+        (Tag::ImageWidth, &[2]),
+        (Tag::ImageLength, &[1]),
+        (Tag::BitsPerSample, bits),
+        (Tag::SamplesPerPixel, &[bits.len() as u16]),
+        (Tag::PhotometricInterpretation, &[photometric]),
+        (Tag::PlanarConfiguration, &[strips.len().min(2) as u16]),
+        (Tag::StripOffsets, &offsets),
+        (Tag::StripByteCounts, &lengths),
+    ];
+    usual.iter().chain(tags).for_each(|(tag, values)| page.write_tag(*tag, *values).unwrap());
+    page.finish().unwrap();
+    file.into_inner()
+}
+
+#[test]
+fn a_tiff_opens_with_a_palette_in_grey_premultiplied_or_big() {
+    use tiff::encoder::{TiffKindBig, TiffKindStandard};
+    use tiff::tags::Tag;
+    let (red, blue) = ([200, 0, 0, 255], [0, 0, 100, 255]);
+    let palette = |bits: u16| {
+        let mut map = vec![0; 3 << bits];
+        (map[1], map[(2 << bits) + 2]) = (200 * 257, 100 * 256);
+        map
+    };
+    let (premultiplied, straight) = ((Tag::ExtraSamples, &[1][..]), (Tag::ExtraSamples, &[2][..]));
+    let deep = [0x8080_u16, 0xffff, 0x3333, 0x3333].map(u16::to_ne_bytes).concat();
+    for tiff in [tiff_of::<TiffKindStandard>, tiff_of::<TiffKindBig>] {
+        let cases = [
+            (tiff(&[&[200, 0, 0, 0, 0, 100]], &[8; 3], 2, &[]), [red, blue]),
+            (tiff(&[&[200, 0, 0, 0, 0, 100]], &[8; 3], 2, &[(Tag::Orientation, &[2])]), [blue, red]),
+            (tiff(&[&[1, 2]], &[8], 3, &[(Tag::ColorMap, &palette(8))]), [red, blue]),
+            (tiff(&[&[0x12]], &[4], 3, &[(Tag::ColorMap, &palette(4))]), [red, blue]),
+            (tiff(&[&[0x40]], &[1], 0, &[]), [[255; 4], [0, 0, 0, 255]]),
+            (tiff(&[&[90, 255, 30, 51]], &[8; 2], 1, &[straight]), [[90, 90, 90, 255], [30, 30, 30, 51]]),
+            (tiff(&[&[90, 30], &[255, 51]], &[8; 2], 1, &[premultiplied]), [[90, 90, 90, 255], [150, 150, 150, 51]]),
+            (tiff(&[&deep], &[16; 2], 1, &[premultiplied]), [[128, 128, 128, 255], [255, 255, 255, 51]]),
+            (tiff(&[&[40, 20, 0, 51, 0, 0, 0, 0]], &[8; 4], 2, &[premultiplied]), [[200, 100, 0, 51], [0; 4]]),
+        ];
+        for (index, (file, expected)) in cases.iter().enumerate() {
+            assert_eq!(
+                Image::decode(file).map(|image| image.to_srgb().to_vec()).ok(),
+                Some(expected.to_vec()),
+                "{index}"
+            );
+        }
+        assert_fails(Image::decode(&tiff(&[&[1, 2]], &[8], 3, &[(Tag::ColorMap, &palette(4))])), "palette");
+        assert_fails(Image::decode(&tiff(&[&[0; 6]], &[8; 3], 8, &[])), "CIELab");
+    }
+}

@@ -13,6 +13,13 @@ use crate::{Image, Pixels, parallel};
 /// The brightness in nits that becomes 1: diffuse white, as BT.2408 has it.
 const HDR_WHITE: f32 = 203.0;
 
+/// From CIE XYZ, whose numbers are absolute, so that its nominal white is not made the screen's.
+const FROM_XYZ: Mat3 = Mat3::from_cols(
+    Vec3::new(3.240_97, -0.969_244, 0.055_63),
+    Vec3::new(-1.537_383, 1.875_968, -0.203_977),
+    Vec3::new(-0.498_611, 0.041_555, 1.056_972),
+);
+
 /// Pixels that a thread converts at a time.
 const RUN: usize = 4096;
 
@@ -81,7 +88,8 @@ impl ColorSpace {
         if let Some((color_primaries, usual)) = primaries.try_into().ok().zip(usual) {
             profile.update_rgb_colorimetry_from_cicp(moxcms::CicpProfile { color_primaries, ..usual });
         }
-        Self::described(curve, matrix_of(&profile))
+        const XYZ: u8 = 10;
+        Self::described(curve, if primaries == XYZ { FROM_XYZ } else { matrix_of(&profile) })
     }
 
     fn described(curve: Curve, matrix: Mat3) -> Self {
@@ -194,6 +202,9 @@ fn to_linear(samples: &[[u16; 4]], curve: Curve, matrix: Mat3) -> Vec<[f32; 4]> 
 
 /// From linear light whose red, green, blue and white lie at these x and y, to sRGB's. Nonsense changes nothing.
 pub fn matrix_to_srgb(points: [[f32; 2]; 4]) -> Mat3 {
+    if points[..3] == [[1.0, 0.0], [0.0, 1.0], [0.0, 0.0]] {
+        return FROM_XYZ;
+    }
     let [red, green, blue, white] = points.map(|[x, y]| Chromaticity::new(x, y));
     let mut source = ColorProfile::new_srgb();
     source.update_rgb_colorimetry(white.to_xyyb(), ColorPrimaries { red, green, blue });

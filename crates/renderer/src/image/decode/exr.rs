@@ -4,11 +4,12 @@ use std::io::Cursor;
 
 use exr::meta::header::Header;
 use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Vec2};
-use glam::{Mat3, Vec3};
+use glam::{Mat3, UVec2, Vec3};
 use minamo_core::{Error, Result};
 
 use super::color_space::matrix_to_srgb;
-use super::{Content, damaged, unsupported};
+use super::{Content, damaged, straighten, unsupported};
+use crate::image::mipmap::Plane;
 use crate::{Image, Pixels};
 
 /// What renderers call the finished picture among their layers.
@@ -41,13 +42,13 @@ pub fn decode(file: &[u8], content: Content) -> Result<Image> {
         matrix_to_srgb([points.red, points.green, points.blue, points.white].map(|point| [point.0, point.1]))
     });
 
+    let pixel_aspect = if content == Content::Color { header.shared_attributes.pixel_aspect } else { 1.0 };
+
     let place = move |pixels: &mut Vec<[f32; 4]>, at: Vec2<usize>, (r, g, b, alpha): (f32, f32, f32, f32)| {
         let Vec2(x, y) = at.to_i32() + offset;
         if (0..width as i32).contains(&x) && (0..height as i32).contains(&y) {
-            // The file's colour is premultiplied.
             let color = if is_grey { Vec3::splat(r) } else { matrix * Vec3::new(r, g, b) };
-            let color = if alpha > 0.0 { color / alpha } else { color };
-            pixels[y as usize * width as usize + x as usize] = color.extend(alpha).into();
+            pixels[y as usize * width as usize + x as usize] = straighten(color.extend(alpha), content);
         }
     };
     let has_alpha = header.channels.list.iter().any(|channel| channel.name.to_string() == a);
@@ -56,7 +57,25 @@ pub fn decode(file: &[u8], content: Content) -> Result<Image> {
     let reader = reader.required(&*r).optional(&*g, 0.0).optional(&*b, 0.0).optional(&*a, 1.0);
     let reader = reader.collect_pixels(move |_, _| vec![blank; window.size.area()], place);
     let image = reader.first_valid_layer().all_attributes().from_chunks(chunks).map_err(refused)?;
-    Image::new(width, height, Pixels::Linear(image.layer_data.channel_data.pixels))
+    with_square_pixels(Image::new(width, height, Pixels::Linear(image.layer_data.channel_data.pixels))?, pixel_aspect)
+}
+
+/// One side is stretched and neither squeezed, so no detail is lost.
+fn with_square_pixels(image: Image, pixel_aspect: f32) -> Result<Image> {
+    let stored = UVec2::from(image.size);
+    let stretch = glam::vec2(pixel_aspect, pixel_aspect.recip()).max(glam::Vec2::ONE);
+    let size = (stored.as_vec2() * stretch).round().as_uvec2();
+    if size == stored || !pixel_aspect.is_normal() {
+        return Ok(image);
+    }
+    Image::check_size(size.x, size.y)?;
+    let plane = Plane::<[f32; 4]>::from_fn(size.into(), |x, y| {
+        let at = ((UVec2::new(x, y).as_vec2() + 0.5) * stored.as_vec2() / size.as_vec2() - 0.5).max(glam::Vec2::ZERO);
+        // Only along the stretched side does it fall between two pixels.
+        let [near, far] = [at.floor(), at.ceil()].map(|at| at.as_uvec2().min(stored - 1));
+        image.load(near.x, near.y).lerp(image.load(far.x, far.y), at.fract().max_element())
+    });
+    Image::new(size.x, size.y, Pixels::Linear(plane.texels.into_owned()))
 }
 
 /// Each set of channels in one part of the file that could be a picture.

@@ -3,12 +3,14 @@
 mod cmyk;
 mod color_space;
 mod exr;
+mod tiff;
 
 use std::fmt::Display;
 use std::io::Cursor;
 use std::path::Path;
 
 pub use color_space::ColorSpace;
+use glam::Vec4;
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use minamo_core::{Error, Result};
@@ -17,6 +19,9 @@ use super::Image;
 
 /// The largest file that is read into memory.
 const MAX_FILE_BYTES: u64 = 1 << 31;
+
+/// Straight colour shows nothing at alpha 0, so light that covers nothing gets this much. In eight bits it is still 0.
+pub const GLOW_ALPHA: f32 = 1.0 / 1024.0;
 
 /// What a picture's numbers are taken for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -68,6 +73,8 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn format_of(bytes: &[u8], name: Option<&Path>) -> Option<ImageFormat> {
     match image::guess_format(bytes) {
         Ok(format) if format.reading_enabled() || format == ImageFormat::OpenExr => Some(format),
+        // BigTIFF.
+        _ if bytes.starts_with(b"II+\0") || bytes.starts_with(b"MM\0+") => Some(ImageFormat::Tiff),
         // The name of any program may follow these two.
         _ if bytes.starts_with(b"#?") => Some(ImageFormat::Hdr),
         _ => ImageFormat::from_path(name?).ok().filter(|format| *format == ImageFormat::Tga),
@@ -83,8 +90,7 @@ pub fn decode(bytes: &[u8], name: Option<&Path>, content: Content) -> Result<Ima
     let mut decoder: Box<dyn ImageDecoder> = match format {
         ImageFormat::OpenExr => return exr::decode(bytes, content),
         ImageFormat::Hdr => Box::new(HdrDecoder::new_nonstrict(bytes).map_err(refused)?),
-        // Limits come later: these would refuse a profile that is large beside its picture.
-        ImageFormat::Tiff => Box::new(image::codecs::tiff::TiffDecoder::new(Cursor::new(bytes)).map_err(refused)?),
+        ImageFormat::Tiff => return tiff::decode(bytes, content),
         ImageFormat::Jpeg if is_cut_short(bytes) => return Err(damaged("its last scan has no end")),
         _ => {
             let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -96,13 +102,22 @@ pub fn decode(bytes: &[u8], name: Option<&Path>, content: Content) -> Result<Ima
     Image::check_size(width, height)?;
     let space = ColorSpace::of(bytes, &mut decoder).if_color(content);
     let orientation = decoder.orientation().map_err(refused)?;
-    decoder.set_limits(image::Limits::no_limits()).map_err(refused)?;
     let mut samples = match cmyk::decode(bytes, format, [width, height], &space)? {
         Some(rgb) => rgb,
         None => DynamicImage::from_decoder(decoder).map_err(refused)?,
     };
     samples.apply_orientation(orientation);
     space.convert(samples)
+}
+
+/// From premultiplied light, which may be far brighter than its alpha, as a flame is.
+fn straighten(light: Vec4, content: Content) -> [f32; 4] {
+    // The straight colour must fit a half float.
+    const BRIGHTEST: f32 = 65_000.0;
+    let (color, peak) = (light.truncate(), light.truncate().max_element());
+    let least = if content == Content::Color && peak > 0.0 { (peak / BRIGHTEST).clamp(GLOW_ALPHA, 1.0) } else { 0.0 };
+    let alpha = light.w.max(least);
+    (if alpha > 0.0 { color / alpha } else { color }).extend(alpha).into()
 }
 
 /// Why a decoder gave up.
