@@ -22,7 +22,7 @@ use crate::interrupt;
 pub use crate::media::FrameRate;
 use crate::media::{Movie, Staging};
 use crate::player::{LONGEST_REPLAY, Output, Player};
-use crate::scene::{Scene, Track};
+use crate::scene::{Scene, Track, parse_size};
 
 /// The most frames in a clip: over nine hours at 30 a second.
 pub const MAX_FRAMES: u64 = 1_000_000;
@@ -186,6 +186,8 @@ impl Export {
             lead_in = period * player.memory().div_duration_f64(period).ceil().max(1.0) as u32;
         }
         player.lead_in = lead_in;
-        Ok(Clip { size: player.natural_size(scene), rate, frames, start, lead_in, track })
+        let [width, height] = player.natural_size(scene);
+        let size = parse_size(&format!("{width}x{height}")).context("the frame would be too large; give a --size")?;
+        Ok(Clip { size, rate, frames, start, lead_in, track })
     }
 }

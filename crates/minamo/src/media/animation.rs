@@ -20,6 +20,8 @@ const NO_DELAY: Duration = Duration::from_millis(10);
 
 pub struct Animation {
     pub rate: FrameRate,
+    /// Whether any pixel of any frame is more than half transparent.
+    pub is_cut_out: bool,
     file: Rc<[u8]>,
     space: ColorSpace,
     /// When each frame ends, in seconds.
@@ -34,11 +36,15 @@ impl Animation {
         let file: Rc<[u8]> = decode::read(path)?.into();
         let Some((frames, space)) = start(&file)? else { return Ok(None) };
         let delay = |frame: image::Frame| Some(frame.delay().into()).filter(|delay| *delay > NO_DELAY);
-        let delays = frames.map(|frame| Ok(delay(frame.map_err(refused)?).unwrap_or(10 * NO_DELAY).as_secs_f64()));
-        let delays: Vec<f64> = delays.collect::<Result<_>>()?;
+        let (mut delays, mut is_cut_out) = (vec![], false);
+        for frame in frames {
+            let frame = frame.map_err(refused)?;
+            is_cut_out = is_cut_out || frame.buffer().pixels().any(|pixel| pixel[3] < 128);
+            delays.push(delay(frame).unwrap_or(10 * NO_DELAY).as_secs_f64());
+        }
         let Some((frames, _)) = start(&file)?.filter(|_| delays.len() > 1) else { return Ok(None) };
         let (rate, ends) = timing(&delays);
-        Ok(Some(Self { rate, file, space, ends, playing: (frames, 0) }))
+        Ok(Some(Self { rate, is_cut_out, file, space, ends, playing: (frames, 0) }))
     }
 
     pub fn seconds(&self) -> f64 {

@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::io::{Read, Seek};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command, ExitStatus, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
 
@@ -19,9 +19,14 @@ pub fn words<'a>(command: &'a mut Command, arguments: &str) -> &'a mut Command {
     command.args(arguments.split_whitespace())
 }
 
-/// Adds an input that cannot reach beyond local files, whatever it holds.
+/// The containers and bare streams that open no other file, as playlists and image sequences do. QuickTime's can, but
+/// only with `enable_drefs`.
+const SELF_CONTAINED: &str = "mov,matroska,avi,mpeg,mpegts,ogg,asf,flv,live_flv,mxf,nut,rm,dv,ivf,yuv4mpegpipe,\
+                              mpegvideo,m4v,h263,h264,hevc,vc1,obu,av1,mjpeg";
+
+/// Adds an input that can read nothing but itself, whatever it holds.
 pub fn input<'a>(command: &'a mut Command, path: &Path) -> Result<&'a mut Command> {
-    Ok(words(command, "-protocol_whitelist file -i").arg(file(path)?))
+    Ok(words(command, &format!("-protocol_whitelist file -format_whitelist {SELF_CONTAINED} -i")).arg(file(path)?))
 }
 
 pub fn command(program: &str) -> Command {
@@ -57,12 +62,17 @@ impl Process {
         Ok(Self { child, messages })
     }
 
-    /// Waits for it to end. A failure carries its last words.
-    pub fn finish(&mut self) -> Result<()> {
+    /// Waits for it to end, and returns all that it said.
+    pub fn wait(&mut self) -> Result<(ExitStatus, String)> {
         let status = self.child.wait()?;
         let mut bytes = vec![];
         self.messages.rewind().and_then(|()| self.messages.read_to_end(&mut bytes))?;
-        let text = String::from_utf8_lossy(&bytes);
+        Ok((status, String::from_utf8_lossy(&bytes).into()))
+    }
+
+    /// Waits for it to end. A failure carries its last words.
+    pub fn finish(&mut self) -> Result<()> {
+        let (status, text) = self.wait()?;
         let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
         // Some versions exit with 0 when the end of their file could not be written.
         let lost_write = lines.clone().find(|line| line.contains("Error writing") || line.contains("Error closing"));

@@ -114,24 +114,20 @@ impl Av1StillDecoder for Av1ByFfmpeg {
     fn decode_still(&mut self, config: &Av1Config, payload: &[u8]) -> gamut_core::Result<DecodedFrame> {
         let mut stream = vec![];
         config.full_stream(payload, &mut stream)?;
-        self.first_tile.get_or_insert(config.sequence_header(payload)?.color);
-        decode_tile(config, &stream).map_err(|error| std::io::Error::other(format!("{error:#}")).into())
+        let header = config.sequence_header(payload)?;
+        self.first_tile.get_or_insert(header.color);
+        decode_tile(config, [header.max_frame_width, header.max_frame_height], &stream)
+            .map_err(|error| std::io::Error::other(format!("{error:#}")).into())
     }
 }
 
-fn decode_tile(config: &Av1Config, stream: &[u8]) -> Result<DecodedFrame> {
+fn decode_tile(config: &Av1Config, [width, height]: [u32; 2], stream: &[u8]) -> Result<DecodedFrame> {
     let mut input = tempfile::tempfile()?;
     input.write_all(stream).and_then(|()| input.rewind())?;
-    // Y4M holds the planes as they were decoded, after two lines of text.
+    // The planes come as they were decoded, be they Y, U and V or a lossless picture's G, B and R.
     let mut command = ffmpeg::command("ffmpeg");
-    ffmpeg::words(&mut command, "-f obu -i pipe:0 -frames:v 1 -strict -1 -f yuv4mpegpipe pipe:1").stdin(input);
-    let output = ffmpeg::output(&mut command)?;
-    let [header, _, planes] = output.splitn(3, |byte| *byte == b'\n').collect::<Vec<_>>()[..] else {
-        return Err(damaged("a tile has no picture").into());
-    };
-    let header = String::from_utf8_lossy(header);
-    let side = |letter: char| header.split(' ').find_map(|word| word.strip_prefix(letter)?.parse::<u32>().ok());
-    let (width, height) = side('W').zip(side('H')).context("a tile has no size")?;
+    ffmpeg::words(&mut command, "-f obu -i pipe:0 -frames:v 1 -f rawvideo pipe:1").stdin(input);
+    let planes = ffmpeg::output(&mut command)?;
 
     let mut luma: Vec<u16> = match config.bit_depth() {
         8 => planes.iter().copied().map(u16::from).collect(),

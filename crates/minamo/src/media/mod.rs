@@ -5,6 +5,7 @@ pub mod ffmpeg;
 mod frame_rate;
 mod heif;
 mod movie;
+mod playlist;
 mod probe;
 mod staging;
 mod svg;
@@ -40,12 +41,16 @@ impl Kind {
         let mut head = vec![];
         // A file that cannot be read gets its error when it is opened.
         let _ = std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut head));
-        let is_named = |names: &[&str]| {
-            path.extension().is_some_and(|extension| names.iter().any(|name| extension.eq_ignore_ascii_case(name)))
-        };
-        match heif::kind_of(&head) {
+        Self::of_contents(&head, Some(path))
+    }
+
+    /// `head` is the start of the file, or all of it.
+    fn of_contents(head: &[u8], path: Option<&Path>) -> Self {
+        let extension = path.and_then(Path::extension).unwrap_or_default();
+        let is_named = |names: &[&str]| names.iter().any(|name| extension.eq_ignore_ascii_case(name));
+        match heif::kind_of(head) {
             Some(kind) => kind,
-            None if head.is_empty() || decode::format_of(&head, Some(path)).is_some() => Self::Picture,
+            None if head.is_empty() || decode::format_of(head, path).is_some() => Self::Picture,
             None if is_named(&VIDEO_EXTENSIONS) => Self::Video,
             None if is_named(&["svg", "svgz"]) || head.windows(4).any(|word| word == b"<svg") => Self::Svg,
             None => Self::Picture,

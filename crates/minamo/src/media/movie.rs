@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
-use minamo_renderer::Image;
+use minamo_renderer::{Image, Pixels};
 
 use super::animation::Animation;
 use super::video::Video;
@@ -16,6 +16,8 @@ pub struct Movie {
     pub seconds: f64,
     source: Source,
     shown: u64,
+    /// Whether its frames are given as their alpha, in grey.
+    gives_alpha: bool,
 }
 
 enum Source {
@@ -38,14 +40,35 @@ impl Movie {
                 Source::Video(video) => (video.facts.rate, video.facts.seconds()),
                 Source::Animation(animation) => (animation.rate, animation.seconds()),
             };
-            anyhow::Ok(Some((Self { path: path.into(), rate, seconds, source, shown: 0 }, first)))
+            anyhow::Ok(Some((Self { path: path.into(), rate, seconds, source, shown: 0, gives_alpha: false }, first)))
         };
         open().with_context(|| cannot_read(path))
     }
 
+    /// As [`open`](Self::open), for a stencil. Whether alpha or brightness is its shape is settled for the whole clip,
+    /// as a frame that a cut-out fills looks like one with no alpha.
+    pub fn open_stencil(path: &Path) -> Result<Option<(Self, Image)>> {
+        let Some((mut movie, first)) = Self::open(path)? else { return Ok(None) };
+        movie.gives_alpha = match &movie.source {
+            Source::Video(video) => video.is_cut_out().with_context(|| cannot_read(path))?,
+            Source::Animation(animation) => animation.is_cut_out,
+        };
+        let first = movie.given(first)?;
+        Ok(Some((movie, first)))
+    }
+
+    fn given(&self, frame: Image) -> Result<Image> {
+        if !self.gives_alpha {
+            return Ok(frame);
+        }
+        let alpha = frame.to_srgb().iter().map(|&[.., alpha]| [alpha, alpha, alpha, u8::MAX]).collect();
+        Ok(Image::new(frame.size()[0], frame.size()[1], Pixels::Srgb(alpha))?)
+    }
+
     /// Another reader of the same file, at its first frame.
     pub fn reopen(&self) -> Result<Self> {
-        Ok(Self::open(&self.path)?.with_context(|| cannot_read(&self.path))?.0)
+        let (movie, _) = Self::open(&self.path)?.with_context(|| cannot_read(&self.path))?;
+        Ok(Self { gives_alpha: self.gives_alpha, ..movie })
     }
 
     pub fn sound(&self) -> Option<Sound> {
@@ -68,7 +91,8 @@ impl Movie {
         if std::mem::replace(&mut self.shown, index) == index {
             return Ok(None);
         }
-        self.source.frame(index).with_context(|| cannot_read(&self.path))
+        let frame = self.source.frame(index).with_context(|| cannot_read(&self.path))?;
+        frame.map(|frame| self.given(frame)).transpose()
     }
 }
 

@@ -123,6 +123,7 @@ fn read_scene(document: &Document<'_>, path: &Path) -> Result<Scene> {
         let file = root.get(role.key()).map(|file| file.read(parse_path)).transpose()?;
         scene.files[role] = file.map(|file| folder.join(file));
     }
+    scene.files.tell_of_those_outside(path)?;
     scene.files.green = root.get("normal_green").map(|green| green.read(parse_green)).transpose()?.unwrap_or_default();
     Ok(scene)
 }

@@ -80,6 +80,18 @@ impl InputFiles {
         self.paths.iter().flatten().cloned().chain(faces.into_iter().flatten()).collect()
     }
 
+    /// Says on standard error which files lie outside the folder of the scene file that names them, since a stranger's
+    /// scene could put a private picture into what it renders.
+    pub(super) fn tell_of_those_outside(&self, scene: &Path) -> Result<()> {
+        let folder = std::path::absolute(scene)?.parent().map(Path::canonicalize).transpose()?.unwrap_or_default();
+        for file in self.paths().iter().filter_map(|file| file.canonicalize().ok()) {
+            if !file.starts_with(&folder) {
+                eprintln!("minamo: {} reads {}, which is outside its folder", scene.display(), file.display());
+            }
+        }
+        Ok(())
+    }
+
     /// Whether one is an SVG, and so has to be loaded again for another size of frame.
     pub(crate) fn has_vector(&self) -> bool {
         self.paths.iter().flatten().any(|path| media::is_vector(path))
@@ -91,7 +103,8 @@ impl InputFiles {
             self[role].as_ref().map(|path| media::open_still(path, content, frame)).transpose()
         };
         let open_moving = |role: Role, content: Content, frame: Option<[u32; 2]>| {
-            anyhow::Ok(match self[role].as_deref().map(Movie::open).transpose()?.flatten() {
+            let open_movie = if role == Role::Image { Movie::open } else { Movie::open_stencil };
+            anyhow::Ok(match self[role].as_deref().map(open_movie).transpose()?.flatten() {
                 Some((movie, first)) => (Some(movie), Some(first)),
                 None => (None, open(role, content, frame)?),
             })

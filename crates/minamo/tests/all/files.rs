@@ -1,4 +1,4 @@
-//! No export loses a file.
+//! No export loses a file, and no scene reads one unnoticed.
 #![cfg(unix)]
 
 use std::os::unix::fs::{PermissionsExt, symlink};
@@ -86,5 +86,23 @@ fn a_video_whose_last_bytes_do_not_fit_is_a_failure() {
             assert_refused(full.arg(env!("CARGO_BIN_EXE_minamo")).output().unwrap(), 1, "cannot write");
             assert!(std::fs::read(folder.path(out)).unwrap() == old, "{out} less {missing} bytes");
         }
+    }
+}
+
+#[test]
+fn a_scene_tells_which_files_it_reads_outside_its_folder() {
+    let folder = Folder::new();
+    std::fs::create_dir(folder.path("shot")).unwrap();
+    std::fs::copy(folder.path("in.png"), folder.path("shot/own.png")).unwrap();
+    symlink("../in.png", folder.path("shot/alias.png")).unwrap();
+    let private = folder.path("in.png").canonicalize().unwrap().display().to_string();
+    for (image, is_outside) in [("../in.png", true), (&private, true), ("alias.png", true), ("../shot/own.png", false)]
+    {
+        std::fs::write(folder.path("shot/a.toml"), format!("image = '{image}'\n[[pane]]\neffect = 'touch-ripple'"))
+            .unwrap();
+        let output = folder.minamo("render shot/a.toml -o out.png").output().unwrap();
+        let said = String::from_utf8_lossy(&output.stderr);
+        assert!(output.status.success() && said.contains("outside its folder") == is_outside, "{image}: {said}");
+        assert_eq!(said.contains(&private), is_outside, "{image}: {said}");
     }
 }

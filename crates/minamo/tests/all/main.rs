@@ -3,10 +3,12 @@
 mod bad_input;
 mod command;
 mod declarations;
+mod drawings;
 mod files;
 mod guest;
 mod hosts;
 mod keys;
+mod light;
 mod released;
 mod saved;
 mod scenes;

@@ -207,3 +207,128 @@ fn the_open_sea_can_do_without_its_buoy() {
     };
     assert!(reds("") > 5 && reds("--no-props") == 0);
 }
+
+#[test]
+fn a_video_reads_only_itself() {
+    let folder = Folder::new();
+    folder.ffmpeg("-f lavfi -i testsrc=size=64x48:duration=1 -f lavfi -i sine=duration=1 -c:v mpeg2video private.ts");
+    let refuses = |name: &str, bytes: &[u8], words: &str| {
+        std::fs::write(folder.path(name), bytes).unwrap();
+        for option in ["--image", "--mask"] {
+            folder.refuses(&format!("render click-wave --size 8x8 {option} {name} -o out.mp4"), 1, words);
+        }
+    };
+    let hls = "#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\nprivate.ts\n#EXT-X-ENDLIST\n";
+    refuses("hls.mp4", hls.as_bytes(), "links `private.ts`");
+    refuses("concat.mp4", b"ffconcat version 1.0\nfile 'private.ts'\n", "links `private.ts`");
+    // ffmpeg itself has to refuse one whose entry is not found beforehand.
+    refuses("tab.mp4", b"ffconcat version 1.0\nfile\tprivate.ts\n", "holds `concat`");
+    // To ffmpeg, this name means 1.png, 2.png and so on.
+    std::fs::copy(folder.path("in.png"), folder.path("1.png")).unwrap();
+    refuses("%d.png", b"\0\0\0\x10ftypavis\0\0\0\0", "holds `image2`");
+
+    // A reference movie: its one data reference becomes an alias record, with the path in a field of type 2.
+    folder.ffmpeg("-i private.ts -an -c:v qtrle whole.mov");
+    let mut movie = std::fs::read(folder.path("whole.mov")).unwrap();
+    let alias = [&[0; 150][..], b"\0\x02\0\x0a/whole.mov\xff\xff\0\0"].concat();
+    let find = |movie: &[u8], name: &str| movie.windows(4).rposition(|word| word == name.as_bytes()).unwrap();
+    for name in ["moov", "trak", "mdia", "minf", "dinf", "dref", "url "] {
+        let at = find(&movie, name) - 4;
+        let length = u32::from_be_bytes(movie[at..at + 4].try_into().unwrap()) + alias.len() as u32;
+        movie[at..at + 4].copy_from_slice(&length.to_be_bytes());
+    }
+    let at = find(&movie, "url ");
+    movie.splice(at..at + 8, [&b"alis\0\0\0\0"[..], &alias].concat());
+    refuses("reference.mov", &movie, "links `/whole.mov`");
+}
+
+#[test]
+fn a_lossless_avif_is_exact_and_an_animated_one_keeps_its_alpha() {
+    use gamut_core::EncodeImage;
+    let folder = Folder::new();
+    let (picture, size) =
+        (image::open(folder.path("in.png")).unwrap(), gamut_core::Dimensions { width: 97, height: 61 });
+    let rgb = picture.to_rgb8();
+    let avif = gamut_avif::AvifEncoder::lossless()
+        .encode_to_vec(gamut_core::ImageRef::<gamut_core::Rgb8>::new(&rgb, size).unwrap());
+    std::fs::write(folder.path("a.avif"), avif.unwrap()).unwrap();
+    folder.run("render touch-ripple --image a.avif --no-touches -o out.png");
+    assert!(folder.open("out.png") == image::DynamicImage::from(rgb).into_rgba8());
+
+    // Two tracks, as libavif writes them. The cover grows by a quarter in each frame.
+    let red = "color=red:s=64x64:r=5:d=0.6,format=yuv420p";
+    let cover = "nullsrc=s=64x64:r=5:d=0.6,format=gray,geq=255*lt(X\\,16*N+16)";
+    folder.ffmpeg(&format!(
+        "-f lavfi -i {red} -f lavfi -i {cover} -map 0 -map 1 -c:v png -brand avis -f mp4 moving.avif"
+    ));
+    folder.run("render touch-ripple --image moving.avif --no-touches -o %d.png");
+    for index in 0..3 {
+        let (frame, edge) = (folder.open(&format!("{index}.png")), 16 * index + 16);
+        let (inside, outside) = (frame[(edge - 1, 9)], frame[(edge, 9)]);
+        assert!(inside[0] > 245 && inside[3] == 255 && outside[3] == 0, "{index}: {inside:?} {outside:?}");
+    }
+}
+
+#[test]
+fn interlaced_video_is_not_combed() {
+    let folder = Folder::new();
+    let bar = "nullsrc=s=160x96:r=50:d=0.4,format=gray,geq=255*between(X-6*N\\,0\\,20),format=yuv420p";
+    for (name, codec) in [("a.mts", "libx264"), ("a.mpg", "mpeg2video -q:v 2")] {
+        folder.ffmpeg(&format!(
+            "-f lavfi -i {bar} -vf tinterlace=interleave_top,setfield=tff -flags +ildct+ilme -c:v {codec} {name}"
+        ));
+        folder.run(&format!("render touch-ripple --image {name} --no-touches -o {name}-frames/%d.png"));
+        assert_eq!(std::fs::read_dir(folder.path(&format!("{name}-frames"))).unwrap().count(), 10);
+        for index in 0..10 {
+            let frame = folder.open(&format!("{name}-frames/{index}.png"));
+            let teeth = (0..160).filter(|x| frame[(*x, 48)][1].abs_diff(frame[(*x, 49)][1]) > 100).count();
+            assert!(teeth == 0 && frame[(12 * index + 10, 48)][1] > 200, "{name}, frame {index}: {teeth} teeth");
+        }
+    }
+}
+
+#[test]
+fn a_clip_whose_rate_drifts_keeps_about_its_own_frames() {
+    let folder = Folder::new();
+    // In ticks of 1/600 s: from 30 a second to 24, and then 30 a second around a pause of two.
+    for (times, frames) in [("if(lt(N\\,30)\\,20*N\\,25*N-150)", 88..93), ("20*N+1200*gte(N\\,45)", 149..152)] {
+        let timing = format!("settb=1/600,setpts={times} -enc_time_base 1/600 -video_track_timescale 600");
+        let mut encode = folder.command("ffmpeg", "-v error -y -f lavfi -i testsrc=size=32x32:rate=600:duration=0.15");
+        let options = succeed(&mut folder.command("ffmpeg", "-v error -h full"));
+        encode.args([if options.contains("-fps_mode") { "-fps_mode" } else { "-vsync" }, "passthrough"]);
+        succeed(encode.args(format!("-vf {timing} -c:v libx264 -bf 0 drift.mov").split(' ')));
+        folder.run("render touch-ripple --image drift.mov --no-touches -o frames/%d.png");
+        let count = std::fs::read_dir(folder.path("frames")).unwrap().count();
+        assert!(frames.contains(&count), "{times}: {count} frames");
+        std::fs::remove_dir_all(folder.path("frames")).unwrap();
+    }
+}
+
+#[test]
+fn untagged_video_is_hd_by_its_width_too() {
+    let folder = Folder::new();
+    // Green of 191, as BT.709 has it.
+    folder.ffmpeg("-f lavfi -i nullsrc=s=1280x64:d=0.08,format=yuv420p,geq=133:63:52 -c:v libx264 wide.mp4");
+    folder.run("render touch-ripple --image wide.mp4 --no-touches --time 0 -o out.png");
+    let found = folder.open("out.png")[(9, 9)];
+    assert!(found.0.iter().zip([0, 191, 0]).all(|(a, b)| a.abs_diff(b) <= 3), "{found:?}");
+}
+
+#[test]
+fn a_moving_stencil_goes_by_alpha_or_by_brightness_throughout() {
+    let folder = Folder::new();
+    let is_wet = |mask: &str, time: f32| {
+        let render = format!("render click-wave --image in.png --time {time}");
+        folder.run(&format!("{render} --no-touches -o calm.png"));
+        folder.run(&format!("{render} --mask {mask} --touch 0.25,0.5@{} -o out.png", time - 0.2));
+        folder.open("out.png") != folder.open("calm.png")
+    };
+    // Black, and opaque all over in the first second and the last.
+    let wipe = "nullsrc=s=32x32:r=1:d=3,format=gbrap,geq=r=0:g=0:b=0:a=255*(1-eq(N\\,1)*gt(X\\,15))";
+    for (name, codec) in [("wipe.mov", "qtrle"), ("wipe.png", "apng -f apng")] {
+        folder.ffmpeg(&format!("-f lavfi -i {wipe} -c:v {codec} {name}"));
+        assert!([0.3, 1.5, 2.7].iter().all(|time| is_wet(name, *time)), "{name}");
+    }
+    folder.ffmpeg("-f lavfi -i color=black:s=32x32:r=1:d=2 -pix_fmt argb -c:v qtrle opaque.mov");
+    assert!(!is_wet("opaque.mov", 0.5));
+}
