@@ -3,12 +3,14 @@
 mod bad_input;
 mod command;
 mod declarations;
+mod drawings;
 mod files;
 mod guest;
 mod hosts;
 mod idle_settings;
 mod imports;
 mod keys;
+mod light;
 mod released;
 mod saved;
 mod scenes;
