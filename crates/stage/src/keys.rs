@@ -48,6 +48,27 @@ impl Keys {
     }
 }
 
+impl PaneSpec {
+    /// Moves one key to a hundredth of a second. It stops short of its neighbours, so that none is lost.
+    pub fn move_key(&mut self, name: &str, index: usize, seconds: f64) {
+        let Some(Keys { points, .. }) = self.keys.iter_mut().find(|keys| keys.name == name) else { return };
+        let hundredths = |index: usize| points.get(index).map(|(time, _)| (time * 100.0).round());
+        let least = index.checked_sub(1).and_then(hundredths).map_or(0.0, |before| before + 1.0);
+        let most = hundredths(index + 1).unwrap_or(1e11) - 1.0;
+        if let Some((time, _)) = points.get_mut(index).filter(|_| least <= most) {
+            *time = (seconds * 100.0).round().clamp(least, most) / 100.0;
+        }
+    }
+
+    /// Removes one key. With the last gone, the plain value holds again.
+    pub fn remove_key(&mut self, name: &str, index: usize) {
+        for keys in self.keys.iter_mut().filter(|keys| keys.name == name && index < keys.points.len()) {
+            keys.points.remove(index);
+        }
+        self.keys.retain(|keys| !keys.points.is_empty());
+    }
+}
+
 fn numbers_of(value: Value) -> Vec4 {
     match value {
         Value::Number(number) => Vec4::X * number,
