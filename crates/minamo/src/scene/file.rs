@@ -1,18 +1,16 @@
-//! Scenes to and from TOML. `docs/files.md` describes the format.
+//! Reads scenes and presets. `docs/files.md` describes the format.
 
-use std::fmt::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use glam::Vec2;
-use minamo_core::document::{BACKSLASH_ADVICE, Document, FORMAT_VERSION, Node};
+use minamo_core::document::{BACKSLASH_ADVICE, Document, Node};
 use minamo_core::{Params, Settings, find_name};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
-use minamo_stage::{Action, CAMERA, Effect, Keys, PaneSpec, Pointer};
+use minamo_stage::{Action, CAMERA, Effect, PaneSpec, Pointer};
 
 use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
-use crate::media::Staging;
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
 const KEYS: [&str; 16] = [
@@ -33,8 +31,9 @@ const KEYS: [&str; 16] = [
     "pointer",
     "pane",
 ];
+pub(super) const TRACK_KEYS: [&str; 3] = ["touches", "drags", "pointer"];
 const FLAGS: [(&str, bool); 2] = [("true", true), ("false", false)];
-const GREENS: [(&str, Green); 3] = [("detect", Green::Detect), ("up", Green::Up), ("down", Green::Down)];
+pub(super) const GREENS: [(&str, Green); 3] = [("detect", Green::Detect), ("up", Green::Up), ("down", Green::Down)];
 
 /// What a TOML file holds.
 pub enum Saved {
@@ -46,16 +45,18 @@ pub enum Saved {
 
 /// Reads a preset or a scene. An error names the file and the line.
 pub fn open(path: &Path) -> Result<Saved> {
-    let read = |text: &str| {
-        let document = Document::parse(text)?;
-        let root = document.root();
-        if root.get("effect").is_some() || root.get("params").is_some() {
-            root.allow_keys(&Settings::FILE_KEYS)?;
-            return read_settings(root, document.version()).map(Saved::Preset);
-        }
-        read_scene(&document, path).map(|scene| Saved::Scene(Box::new(scene)))
-    };
-    read(&read_text(path)?).with_context(|| path.display().to_string())
+    read(&read_text(path)?, path).with_context(|| path.display().to_string())
+}
+
+/// Reads the text of the file at `path`.
+pub(super) fn read(text: &str, path: &Path) -> Result<Saved> {
+    let document = Document::parse(text)?;
+    let root = document.root();
+    if root.get("effect").is_some() || root.get("params").is_some() {
+        root.allow_keys(&Settings::FILE_KEYS)?;
+        return read_settings(root, document.version()).map(Saved::Preset);
+    }
+    read_scene(&document, path).map(|scene| Saved::Scene(Box::new(scene)))
 }
 
 pub(super) fn open_preset_of(path: &Path, effect: Effect) -> Result<PaneSpec> {
@@ -65,17 +66,7 @@ pub(super) fn open_preset_of(path: &Path, effect: Effect) -> Result<PaneSpec> {
     Ok(preset)
 }
 
-/// The text of a preset file with the pane's parameters and their keys.
-pub fn as_preset(pane: &PaneSpec) -> String {
-    pane.settings.to_toml() + &keys_table("keys", pane, pane.parameter_keys())
-}
-
-fn keys_table<'a>(header: &str, pane: &PaneSpec, keys: impl Iterator<Item = &'a Keys>) -> String {
-    let lines: String = keys.map(|keys| format!("{} = \"{}\"\n", keys.name, pane.keys_text(keys))).collect();
-    if lines.is_empty() { lines } else { format!("\n[{header}]\n{lines}") }
-}
-
-fn read_text(path: &Path) -> Result<String> {
+pub(super) fn read_text(path: &Path) -> Result<String> {
     let read = || {
         ensure!(std::fs::metadata(path)?.len() <= MAX_FILE_BYTES, "it is past the limit of 256 MiB");
         String::from_utf8(std::fs::read(path)?)
@@ -87,10 +78,6 @@ fn read_text(path: &Path) -> Result<String> {
 
 pub(super) fn choose<T: Copy>(what: &str, name: &str, choices: &[(&str, T)]) -> Result<T> {
     Ok(choices[find_name(what, name, choices.iter().map(|(name, _)| *name))?].1)
-}
-
-fn name_of<T: PartialEq>(value: T, choices: &[(&'static str, T)]) -> &'static str {
-    choices.iter().find(|(_, choice)| *choice == value).map_or("", |(name, _)| name)
 }
 
 /// Reads `detect`, `up` or `down`.
@@ -190,18 +177,18 @@ fn read_layout(root: Node<'_>, panes: usize) -> Result<Layout> {
 }
 
 fn read_track(root: Node<'_>) -> Result<Option<Track>> {
-    let [touches, drags, recorded] = ["touches", "drags", "pointer"].map(|key| root.get(key).map(|list| list.items()));
-    if [&touches, &drags, &recorded].iter().all(|list| list.is_none()) {
-        return Ok(None);
-    }
-    let gestures = touches
-        .iter()
-        .flatten()
-        .map(|touch| touch.read(parse_touch))
-        .chain(drags.iter().flatten().map(|drag| drag.read(parse_drag)));
+    let (typed, recorded) = read_events(root)?;
+    let is_given = TRACK_KEYS.iter().any(|key| root.get(key).is_some());
+    Ok(is_given.then(|| typed.events().iter().copied().chain(recorded).collect()))
+}
+
+/// The events of `touches` and `drags`, and those of `pointer` as they are listed.
+pub(super) fn read_events(root: Node<'_>) -> Result<(Track, Vec<Pointer>)> {
+    let [touches, drags, recorded] = TRACK_KEYS.map(|key| root.get(key).map(|list| list.items()).unwrap_or_default());
+    let gestures =
+        touches.iter().map(|touch| touch.read(parse_touch)).chain(drags.iter().map(|drag| drag.read(parse_drag)));
     let typed = Track::from_gestures(gestures.collect::<Result<Vec<_>, _>>()?);
-    let recorded = recorded.iter().flatten().map(|event| event.read(parse_event)).collect::<Result<Vec<_>, _>>()?;
-    Ok(Some(typed.events().iter().copied().chain(recorded).collect()))
+    Ok((typed, recorded.iter().map(|event| event.read(parse_event)).collect::<Result<_, _>>()?))
 }
 
 fn parse_event(text: &str) -> Result<Pointer> {
@@ -214,81 +201,4 @@ fn parse_event(text: &str) -> Result<Pointer> {
         finger: finger.parse().ok().with_context(wrong)?,
         at: at.with_context(wrong)?,
     })
-}
-
-impl Scene {
-    /// Writes the scene, with its inputs relative to the file. A failure leaves an existing file as it was.
-    pub fn save(&self, path: &Path) -> Result<()> {
-        let presets = self.sources.iter().filter(|(_, pane)| pane.is_some()).map(|(path, _)| path.clone());
-        let mut staging = Staging::new(&self.files.paths().into_iter().chain(presets).collect::<Vec<_>>());
-        let staged = staging.claim(path)?;
-        // Inputs are looked for beside the name that the scene is opened by.
-        let folder = std::path::absolute(path)?.parent().map(Path::to_path_buf).unwrap_or_default();
-        let write = || anyhow::Ok(std::fs::write(staged, self.to_toml(&folder.canonicalize()?)?)?);
-        write().with_context(|| format!("cannot write {}", path.display()))?;
-        staging.commit()
-    }
-
-    fn to_toml(&self, folder: &Path) -> Result<String> {
-        let mut text = format!("version = {FORMAT_VERSION}\n");
-        if let Some([width, height]) = self.size {
-            writeln!(text, "size = \"{width}x{height}\"")?;
-        }
-        if let Some(time) = self.time {
-            writeln!(text, "time = {}", time.as_secs_f64())?;
-        }
-        match self.layout {
-            Layout::Grid => {}
-            Layout::Single(pane) => writeln!(text, "layout = \"single\"\nfocus = {}", pane % self.panes.len() + 1)?,
-            Layout::Wipe { left, at } => {
-                writeln!(text, "layout = \"wipe\"\nfocus = {}\nwipe = {at}", left % self.panes.len() + 1)?
-            }
-        }
-        for (role, file) in Role::ALL.into_iter().filter_map(|role| Some((role, self.files[role].as_ref()?))) {
-            let file: PathBuf = file.canonicalize().or_else(|_| std::path::absolute(file))?;
-            let relative = pathdiff::diff_paths(&file, folder).unwrap_or(file);
-            let name = relative
-                .to_str()
-                .with_context(|| format!("{} is not named in Unicode; rename it", relative.display()))?;
-            writeln!(text, "{} = {}", role.key(), toml::Value::from(name.replace(std::path::MAIN_SEPARATOR, "/")))?;
-        }
-        if self.files.green != Green::Detect {
-            writeln!(text, "normal_green = \"{}\"", name_of(self.files.green, &GREENS))?;
-        }
-        if let Some(track) = &self.track {
-            text += "\n# time, action, finger, u, v\npointer = [\n";
-            for Pointer { time, action, finger, at } in track.events() {
-                writeln!(
-                    text,
-                    "    [{}, \"{}\", {finger}, {}, {}],",
-                    time.as_secs_f64(),
-                    name_of(*action, Action::NAMED),
-                    at.x,
-                    at.y
-                )?;
-            }
-            text += "]\n";
-        }
-        for pane in &self.panes {
-            text += "\n[[pane]]\n";
-            if let Some(scenery) = pane.scenery {
-                writeln!(text, "scenery = \"{scenery}\"")?;
-            }
-            if let Some(Orbit { yaw, pitch, distance, .. }) = pane.camera {
-                writeln!(text, "camera = [{yaw}, {pitch}, {distance}]")?;
-            }
-            if pane.camera_is_fixed {
-                text += "fixed_camera = true\n";
-            }
-            text += &pane.settings.to_table("pane.params");
-            if pane.light != Default::default() {
-                text += "\n[pane.light]\n";
-                for (spec, value) in Settings::from_params(&pane.light).iter() {
-                    writeln!(text, "{} = {}", spec.name, spec.literal(value))?;
-                }
-            }
-            text += &keys_table("pane.keys", pane, pane.keys.iter());
-        }
-        Ok(text)
-    }
 }

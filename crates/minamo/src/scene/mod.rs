@@ -1,9 +1,13 @@
 //! Everything that decides the frames: panes, inputs, layout and pointer events.
 
+mod draft;
 mod file;
 mod inputs;
 mod layout;
+mod lines;
 mod options;
+mod revise;
+mod save;
 mod snippets;
 mod track;
 
@@ -11,11 +15,12 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-pub use file::{Saved, as_preset, open, parse_green};
+pub use file::{Saved, open, parse_green};
 pub(crate) use inputs::Footage;
 pub use inputs::{InputFiles, Role};
 pub(crate) use layout::Cell;
 pub use layout::Layout;
+pub use lines::as_preset;
 use minamo_core::{Settings, find_name};
 use minamo_stage::{Effect, PaneSpec};
 pub use options::SceneOptions;

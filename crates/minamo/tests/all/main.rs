@@ -8,6 +8,7 @@ mod guest;
 mod hosts;
 mod keys;
 mod released;
+mod resaving;
 mod saved;
 mod scenes;
 mod shots;

@@ -11,8 +11,18 @@ fn what_a_release_saved_opens_whole() {
             (std::fs::read_to_string(&path).unwrap(), folder.path().canonicalize().unwrap().join("copy.toml"));
         std::fs::write(&copy, &saved).unwrap();
         let again = match scene::open(&copy).unwrap() {
-            Saved::Preset(preset) => scene::as_preset(&preset),
-            Saved::Scene(scene) => scene.save(&copy).map(|()| std::fs::read_to_string(&copy).unwrap()).unwrap(),
+            Saved::Preset(preset) => {
+                scene::Scene { panes: vec![preset.clone()], ..Default::default() }.save_preset(0, &copy).unwrap();
+                assert_eq!(std::fs::read_to_string(&copy).unwrap(), saved);
+                scene::as_preset(&preset)
+            }
+            Saved::Scene(scene) => {
+                scene.save(&copy).unwrap();
+                assert_eq!(std::fs::read_to_string(&copy).unwrap(), saved);
+                // With no file to start from, all that is written has been read.
+                std::fs::remove_file(&copy).unwrap();
+                scene.save(&copy).map(|()| std::fs::read_to_string(&copy).unwrap()).unwrap()
+            }
         };
         // Today's file may have more lines, but it has each of the old ones, in order.
         let mut lines = again.lines();
