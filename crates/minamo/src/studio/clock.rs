@@ -1,5 +1,7 @@
 use std::time::{Duration, Instant};
 
+use crate::scene::MAX_SECONDS;
+
 /// After a stall, the clock moves on by no more than this, so catching up takes a bounded number of steps.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
@@ -36,10 +38,15 @@ impl Clock {
         self.furthest = self.furthest.max(self.now);
     }
 
+    /// Pauses at the nearest microsecond.
+    pub fn jump(&mut self, seconds: f64) {
+        self.playing = false;
+        self.seek(Duration::from_micros((seconds.clamp(0.0, MAX_SECONDS) * 1e6).round() as u64));
+    }
+
     /// Pauses, and moves by `frames` sixtieths of a second.
     pub fn step(&mut self, frames: f64) {
-        self.playing = false;
-        self.seek(Duration::from_secs_f64((self.now.as_secs_f64() + frames / 60.0).max(0.0)));
+        self.jump(self.now.as_secs_f64() + frames / 60.0);
     }
 }
 

@@ -1,22 +1,13 @@
-//! Saving and exporting, and what the studio knows of its files.
+//! What the studio knows of its files, and what has been typed about them.
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::thread::JoinHandle;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::{Instant, SystemTime};
 
-use anyhow::{Result, anyhow, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
-use super::Studio;
-use crate::export::{Export, FrameRate};
-use crate::gpu::Gpu;
-use crate::media::Staging;
-use crate::player::Player;
-use crate::scene::{Role, Scene, SceneOptions, as_preset, parse_size};
-
-type Exporting = (JoinHandle<Result<String>>, Arc<AtomicU64>, Arc<AtomicBool>);
+use crate::scene::{self, Role, Scene, SceneOptions};
 
 pub struct Files {
     pub open_name: String,
@@ -28,6 +19,8 @@ pub struct Files {
     /// As typed. Empty is the usual.
     pub clip_size: String,
     pub clip_rate: String,
+    /// The frame's size, while it is being typed.
+    pub frame_size: Option<String>,
     /// What an opened picture becomes; `None` goes by its name and kind.
     pub open_as: Option<Role>,
     /// The system's file dialog, while it is open.
@@ -38,8 +31,6 @@ pub struct Files {
     pub checked: Instant,
     /// An existing file that the user has been asked about.
     to_replace: Option<PathBuf>,
-    /// The export under way, how many thousandths of it are done, and whether it has been cancelled.
-    pub export: Option<Exporting>,
 }
 
 fn modified(path: &Path) -> Option<SystemTime> {
@@ -66,6 +57,7 @@ impl Files {
             clip_loops: false,
             clip_size: String::new(),
             clip_rate: String::new(),
+            frame_size: None,
             open_name: String::new(),
             open_as: None,
             dialog: None,
@@ -73,15 +65,16 @@ impl Files {
             seen: scene.files_read().into_iter().map(|path| (path.clone(), modified(&path))).collect(),
             checked: Instant::now(),
             to_replace: None,
-            export: None,
         }
     }
 
     /// Asks once before replacing any file but `own`, which is where the same thing was read or last saved.
-    fn confirm(&mut self, name: &str, own: Option<&PathBuf>) -> Result<PathBuf> {
+    pub fn confirm(&mut self, name: &str, own: Option<&PathBuf>) -> Result<PathBuf> {
         let path = PathBuf::from(name.trim());
         ensure!(path.file_name().is_some(), "type a file name first");
-        if path.exists() && own != Some(&path) && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
+        // One that no longer opens cannot be changed line by line, and someone is probably editing it.
+        let is_own = own == Some(&path) && scene::open(&path).is_ok();
+        if path.exists() && !is_own && self.to_replace.replace(path.clone()).as_ref() != Some(&path) {
             bail!("{} exists; do that again to replace it", path.display());
         }
         self.to_replace = None;
@@ -96,90 +89,5 @@ impl Files {
     pub fn has_changed(&mut self, path: &Path) -> bool {
         // An editor may remove a file for a moment while it saves.
         modified(path).is_some_and(|now| self.seen.insert(path.into(), Some(now)).is_some_and(|then| then != Some(now)))
-    }
-}
-
-impl Drop for Files {
-    /// Closing the window must not cut an export short.
-    fn drop(&mut self) {
-        if let Some(Ok(outcome)) = self.export.take().map(|(thread, ..)| thread.join()) {
-            eprintln!("{}", outcome.unwrap_or_else(|error| format!("minamo: {error:#}")));
-        }
-    }
-}
-
-impl Studio {
-    pub(super) fn snapshot(&self) -> Scene {
-        Scene { time: Some(self.clock.now), ..self.scene.clone() }
-    }
-
-    pub(super) fn save_scene(&mut self) {
-        let saved = self.files.confirm(&self.files.scene_name.clone(), self.scene.source_of(None)).and_then(|path| {
-            self.snapshot().save(&path)?;
-            self.scene.set_source(None, &path);
-            self.files.note(&path);
-            self.saved = self.scene.clone();
-            Ok(format!("Saved {}.", path.display()))
-        });
-        self.tell(saved);
-    }
-
-    pub(super) fn save_preset(&mut self) {
-        let saved = self
-            .files
-            .confirm(&self.files.preset_name.clone(), self.scene.source_of(Some(self.selected)))
-            .and_then(|path| {
-                let mut others = self.scene.clone();
-                others.sources.retain(|(_, pane)| pane.is_none());
-                Staging::new(&others.files_read()).write(&path, &as_preset(&self.scene.panes[self.selected]))?;
-                self.note_preset_is_saved(self.selected);
-                self.scene.set_source(Some(self.selected), &path);
-                self.files.note(&path);
-                Ok(format!("Saved {}.", path.display()))
-            });
-        self.tell(saved);
-    }
-
-    /// Renders on a thread and a device of its own, so the window stays live.
-    pub(super) fn export_clip(&mut self) {
-        let started = self.files.confirm(&self.files.clip_name.clone(), None).and_then(|path| {
-            ensure!(self.files.export.is_none(), "an export is already under way");
-            let (duration, looping) = (Some(Duration::from_secs_f64(self.files.clip_seconds)), self.files.clip_loops);
-            let [size, rate] = [&self.files.clip_size, &self.files.clip_rate]
-                .map(|text| Some(text.trim()).filter(|text| !text.is_empty()));
-            let export = Export {
-                out: Some(path.clone()),
-                duration,
-                looping,
-                fps: rate.map(FrameRate::parse).transpose()?,
-                ..Default::default()
-            };
-            let scene = Scene { size: size.map(parse_size).transpose()?.or(self.scene.size), ..self.snapshot() };
-            let (output, done, cancelled) =
-                (export.output()?, Arc::new(AtomicU64::new(0)), Arc::new(AtomicBool::new(false)));
-            let (progress, stop) = (done.clone(), cancelled.clone());
-            let thread = std::thread::spawn(move || {
-                let mut player = Player::new(&Gpu::headless()?, output);
-                player.cancelled = stop;
-                player.load(&scene)?;
-                export
-                    .run(&mut player, &scene, &|done, total| progress.store(done * 1000 / total, Ordering::Relaxed))?;
-                Ok(format!("Exported {}.", path.display()))
-            });
-            self.files.export = Some((thread, done, cancelled));
-            Ok("Exporting".into())
-        });
-        self.tell(started);
-    }
-
-    pub(super) fn follow_export(&mut self, ui: &egui::Ui) {
-        if let Some((thread, ..)) = self.files.export.take_if(|(thread, ..)| thread.is_finished()) {
-            self.tell(thread.join().unwrap_or_else(|_| Err(anyhow!("the export crashed"))));
-        } else if let Some((_, done, _)) = &self.files.export {
-            if self.error().is_none() {
-                self.tell(Ok(format!("Exporting: {}%", done.load(Ordering::Relaxed) / 10)));
-            }
-            ui.ctx().request_repaint_after(Duration::from_millis(200));
-        }
     }
 }

@@ -7,7 +7,8 @@ use glam::Vec2;
 use minamo_scenery::Orbit;
 use minamo_stage::{Action, CAMERA, Effect, PaneSpec, Pointer, Steering};
 
-use super::{Studio, sliders};
+use super::state::Studio;
+use super::widgets::{is_edit, key_button};
 
 /// Whether the main button orbits this pane's camera, as there is no water to stir with it.
 pub fn orbits_by_main_button(pane: &PaneSpec) -> bool {
@@ -50,17 +51,18 @@ impl Studio {
 /// The camera's row in the panel.
 pub fn show(ui: &mut Ui, pane: &mut PaneSpec, shown: Orbit, seconds: f64) {
     ui.horizontal(|ui| {
-        let (key, mut camera) = (sliders::key_button(ui, true, pane.keys_of(CAMERA).is_some()), shown);
+        let (key, mut camera) = (key_button(ui, true, pane.keys_of(CAMERA).is_some()), shown);
         ui.label("camera").on_hover_text("Yaw, pitch and distance");
         ui.add(DragValue::new(&mut camera.yaw).range(-1e4..=1e4).max_decimals(1).suffix("°"));
         ui.add(DragValue::new(&mut camera.pitch).range(-90.0..=90.0).speed(0.3).max_decimals(1).suffix("°"));
         ui.add(DragValue::new(&mut camera.distance).range(0.3..=500.0).speed(0.1).max_decimals(1).suffix(" m"));
+        let numbers = [(shown.yaw, camera.yaw), (shown.pitch, camera.pitch), (shown.distance, camera.distance)];
         if key.clicked() {
             pane.set_camera_key(seconds, camera);
         } else if key.secondary_clicked() && pane.keys_of(CAMERA).is_some() {
             pane.remove_keys(CAMERA);
             pane.frame(seconds, camera);
-        } else if camera != shown {
+        } else if numbers.into_iter().any(|(before, after)| is_edit(before.into(), after.into(), 1)) {
             pane.frame(seconds, camera);
         }
     });

@@ -5,20 +5,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
 
-use super::{Clock, Leave, Studio};
-use crate::scene::{self, Role, Saved, Scene, SceneOptions};
-
-fn guess_role(path: &Path) -> Role {
-    let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-    let has = |words: &[&str]| name.split(|c: char| !c.is_alphabetic()).any(|word| words.contains(&word));
-    if path.is_dir() || has(&["hdr", "exr", "skybox", "cubemap", "panorama", "equirect"]) {
-        Role::Sky
-    } else if name.contains("normal") || has(&["nrm"]) {
-        Role::NormalMap
-    } else {
-        Role::Image
-    }
-}
+use super::clock::Clock;
+use super::roles::likely_roles;
+use super::state::{Leave, Studio};
+use crate::scene::{self, Saved, Scene, SceneOptions};
 
 impl Studio {
     /// Opens a file that was chosen or dropped on the window. A bad one shows its error and changes nothing.
@@ -31,14 +21,26 @@ impl Studio {
                 saved => saved.and_then(|saved| self.take(saved, path, self.selected, &SceneOptions::default())),
             }
         } else {
-            let role = self.files.open_as.unwrap_or_else(|| guess_role(path));
-            self.open_input(|scene| scene.files[role] = Some(path.into()))
-                .map(|()| format!("Opened {} as the {}.", path.display(), role.key().replace('_', " ")))
+            self.open_picture(path)
         };
         if opened.is_ok() {
             self.files.note(path);
         }
         self.tell(opened);
+    }
+
+    /// Gives the file the first role that it can have.
+    fn open_picture(&mut self, path: &Path) -> Result<String> {
+        let mut opened = Ok(String::new());
+        for role in self.files.open_as.map_or_else(|| likely_roles(path).to_vec(), |role| vec![role]) {
+            opened = self
+                .open_input(|scene| scene.files[role] = Some(path.into()))
+                .map(|()| format!("Opened {} as the {}.", path.display(), role.key().replace('_', " ")));
+            if opened.is_ok() {
+                break;
+            }
+        }
+        opened
     }
 
     /// Opens a scene in place of this one, whatever is unsaved.
@@ -48,6 +50,7 @@ impl Studio {
         if opened.is_ok() {
             (self.clock, self.files.scene_name) = (Clock::new(Duration::ZERO), path.display().to_string());
             self.files.note(path);
+            self.select_shown_pane();
         }
         self.tell(opened);
     }
@@ -90,10 +93,13 @@ impl Studio {
     /// Shows what was read from `path`. A preset goes to `pane`.
     fn take(&mut self, saved: Saved, path: &Path, pane: usize, options: &SceneOptions) -> Result<String> {
         let is_preset = matches!(saved, Saved::Preset(_));
-        self.demonstrating &= is_preset;
+        let mut demonstrating = self.demonstrating;
         self.edit(|scene| {
             match saved {
-                Saved::Scene(opened) => *scene = options.apply(*opened)?,
+                Saved::Scene(opened) => {
+                    *scene = options.apply(*opened)?;
+                    demonstrating = scene.track.is_none();
+                }
                 Saved::Preset(preset) => {
                     scene.panes[pane].take_preset(&preset);
                     scene.set_source(Some(pane), path);
@@ -103,7 +109,7 @@ impl Studio {
         })?;
         match is_preset {
             true => self.note_preset_is_saved(pane),
-            false => self.saved = self.scene.clone(),
+            false => (self.saved, self.is_new, self.demonstrating) = (self.scene.clone(), false, demonstrating),
         }
         Ok(format!("Opened {}.", path.display()))
     }

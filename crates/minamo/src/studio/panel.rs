@@ -1,22 +1,50 @@
 //! The panel beside the panes.
 
-use egui::{ComboBox, Ui};
+use egui::{ComboBox, ScrollArea, Ui};
 use minamo_core::Settings;
 use minamo_stage::Effect;
 
-use super::keys::VIEWS;
-use super::{Studio, framing, sliders};
+use super::shortcuts::VIEWS;
+use super::state::Studio;
+use super::widgets::choose;
+use super::{framing, sliders};
 use crate::scene::{self, Layout, MAX_PANES, Role};
 
+/// In points: a row of controls, and what the panel needs beside its lists of panes and inputs.
+const ROW_HEIGHT: f32 = 24.0;
+const FIXED_HEIGHT: f32 = 420.0;
+
+const LISTED_PANES: usize = 6;
+
 impl Studio {
+    /// With room, only the parameters scroll. Without, everything does.
     pub(super) fn panel(&mut self, ui: &mut Ui) {
+        let inputs = Role::ALL.into_iter().filter(|role| self.scene.files[*role].is_some()).count();
+        let rows = self.scene.panes.len().min(LISTED_PANES) + inputs;
+        let scrolling = |id: &str| ScrollArea::vertical().id_salt(id).auto_shrink(false).min_scrolled_height(0.0);
+        if ui.available_height() >= FIXED_HEIGHT + ROW_HEIGHT * rows as f32 {
+            self.pane_rows(ui);
+            egui::Panel::bottom("files").frame(egui::Frame::NONE).resizable(false).show(ui, |ui| self.file_rows(ui));
+            self.effect_rows(ui);
+            scrolling("params").show(ui, |ui| self.parameter_rows(ui));
+        } else {
+            scrolling("all").show(ui, |ui| {
+                self.pane_rows(ui);
+                egui::CollapsingHeader::new(egui::RichText::new("Frame and files").strong())
+                    .show_unindented(ui, |ui| self.file_rows(ui));
+                ui.separator();
+                self.effect_rows(ui);
+                self.parameter_rows(ui);
+            });
+        }
+    }
+
+    fn pane_rows(&mut self, ui: &mut Ui) {
         ui.add_space(4.0);
         self.layout_rows(ui);
         ui.separator();
         self.pane_list(ui);
         ui.separator();
-        egui::Panel::bottom("files").frame(egui::Frame::NONE).resizable(false).show(ui, |ui| self.file_rows(ui));
-        self.selected_pane(ui);
     }
 
     fn layout_rows(&mut self, ui: &mut Ui) {
@@ -39,19 +67,23 @@ impl Studio {
     }
 
     fn pane_list(&mut self, ui: &mut Ui) {
-        egui::ScrollArea::vertical().id_salt("panes").max_height(130.0).auto_shrink([false, true]).show(ui, |ui| {
+        let height = ROW_HEIGHT * self.scene.panes.len().min(LISTED_PANES) as f32;
+        let list = ScrollArea::vertical().id_salt("panes").max_height(height).min_scrolled_height(height);
+        list.auto_shrink([false, true]).show(ui, |ui| {
             for index in 0..self.scene.panes.len() {
-                ui.horizontal(|ui| {
-                    if ui.selectable_label(index == self.selected, self.scene.panes[index].label()).clicked() {
-                        self.select(index);
-                    }
-                    let cost = self.player.cost(index);
-                    let gpu = cost.gpu.map_or("n/a".into(), |microseconds| format!("{:.2}", microseconds / 1000.0));
-                    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                let (cost, label) = (self.player.cost(index), self.scene.panes[index].label());
+                let gpu = cost.gpu.map_or("n/a".into(), |microseconds| format!("{:.2}", microseconds / 1000.0));
+                let (is_clicked, _) = egui::Sides::new().shrink_left().truncate().show(
+                    ui,
+                    |ui| ui.selectable_label(index == self.selected, label).clicked(),
+                    |ui| {
                         ui.weak(format!("GPU {gpu}  CPU {:.2} ms", cost.cpu / 1000.0))
-                            .on_hover_text("A frame of this pane, its scenery included");
-                    });
-                });
+                            .on_hover_text("A frame of this pane, its scenery included")
+                    },
+                );
+                if is_clicked {
+                    self.select(index);
+                }
             }
         });
         ui.horizontal(|ui| {
@@ -66,21 +98,21 @@ impl Studio {
         });
     }
 
-    fn selected_pane(&mut self, ui: &mut Ui) {
+    fn effect_rows(&mut self, ui: &mut Ui) {
         let mut pane = self.scene.panes[self.selected].clone();
         let (effect, schema) = (pane.effect(), pane.settings.schema());
         ui.horizontal(|ui| {
             let effects = Effect::ALL.map(|effect| (effect.schema().effect, ""));
-            if let Some(index) = choose(ui, "effect", schema.effect, &effects) {
+            if let Some(index) = choose(ui, "effect", 108.0, schema.effect, &effects) {
                 pane = Settings::new(Effect::SCHEMAS[index]).into();
             }
-            if let Some(index) = choose(ui, "preset", pane.settings.preset_name(), schema.presets) {
+            if let Some(index) = choose(ui, "preset", 120.0, pane.settings.preset_name(), schema.presets) {
                 pane.settings =
                     Settings::preset(schema, schema.presets[index].0).unwrap_or_else(|_| Settings::new(schema));
             }
             let sceneries: Vec<(&str, &str)> = effect.sceneries().iter().map(|name| (*name, "")).collect();
             if let Some(index) =
-                (!sceneries.is_empty()).then(|| choose(ui, "scenery", pane.scenery_name(), &sceneries)).flatten()
+                (!sceneries.is_empty()).then(|| choose(ui, "scenery", 80.0, pane.scenery_name(), &sceneries)).flatten()
             {
                 pane.scenery = Some(sceneries[index].0);
             }
@@ -101,98 +133,19 @@ impl Studio {
                 }
             }
         });
-        egui::ScrollArea::vertical().id_salt("params").auto_shrink(false).show(ui, |ui| {
-            let (settings, seconds) = (pane.settings.clone(), self.clock.now.as_secs_f64());
-            let camera = self.player.camera(self.selected);
-            let setup = sliders::Setup { is_3d: camera.is_some(), has_backdrop: !pane.is_alone() };
-            pane.settings = sliders::show(ui, &mut pane, settings, setup, seconds);
-            if let Some(camera) = camera {
-                sliders::show_light(ui, &mut pane, setup, seconds);
-                framing::show(ui, &mut pane, camera, seconds);
-            }
-        });
-        if pane != self.scene.panes[self.selected] {
-            let selected = self.selected;
-            self.apply(|scene| scene.panes[selected] = pane);
-        }
+        self.replace_selected(pane);
     }
 
-    fn file_rows(&mut self, ui: &mut Ui) {
-        ui.add_space(4.0);
-        for role in Role::ALL {
-            let Some(name) = self.scene.files[role]
-                .as_ref()
-                .and_then(|path| path.file_name())
-                .map(|name| name.display().to_string())
-            else {
-                continue;
-            };
-            ui.horizontal(|ui| {
-                if ui.small_button("Clear").clicked() {
-                    self.apply(|scene| scene.files[role] = None);
-                }
-                ui.add(egui::Label::new(format!("{}: {name}", role.key())).truncate());
-            });
+    fn parameter_rows(&mut self, ui: &mut Ui) {
+        let mut pane = self.scene.panes[self.selected].clone();
+        let (settings, seconds) = (pane.settings.clone(), self.clock.now.as_secs_f64());
+        let camera = self.player.camera(self.selected);
+        let setup = sliders::Setup { is_3d: camera.is_some(), has_backdrop: !pane.is_alone() };
+        pane.settings = sliders::show(ui, &mut pane, settings, setup, seconds);
+        if let Some(camera) = camera {
+            sliders::show_light(ui, &mut pane, setup, seconds);
+            framing::show(ui, &mut pane, camera, seconds);
         }
-        ui.horizontal(|ui| {
-            ui.label("Open or drop a file as");
-            let roles: Vec<(&str, &str)> =
-                ["whatever it is"].into_iter().chain(Role::ALL.map(Role::key)).map(|name| (name, "")).collect();
-            if let Some(index) = choose(ui, "role", self.files.open_as.map_or(roles[0].0, Role::key), &roles) {
-                self.files.open_as = index.checked_sub(1).map(|index| Role::ALL[index]);
-            }
-        });
-        let mut clicked = [false; 4];
-        let rows = [
-            ("Open", &mut self.files.open_name),
-            ("Save scene", &mut self.files.scene_name),
-            ("Save preset", &mut self.files.preset_name),
-            ("Export clip", &mut self.files.clip_name),
-        ];
-        for ((label, name), clicked) in rows.into_iter().zip(&mut clicked) {
-            ui.horizontal(|ui| {
-                *clicked = ui.add_sized([84.0, 18.0], egui::Button::new(label)).clicked();
-                let hint = if label == "Open" { "a path, or nothing to browse" } else { "" };
-                ui.add(egui::TextEdit::singleline(name).hint_text(hint).desired_width(f32::INFINITY));
-            });
-        }
-        ui.horizontal(|ui| {
-            ui.add(egui::DragValue::new(&mut self.files.clip_seconds).range(0.1..=3600.0).speed(0.1).suffix(" s"))
-                .on_hover_text("The clip's length, from time 0");
-            for (text, hint, width) in
-                [(&mut self.files.clip_size, "as shown", 72.0), (&mut self.files.clip_rate, "fps", 40.0)]
-            {
-                ui.add(egui::TextEdit::singleline(text).hint_text(hint).desired_width(width))
-                    .on_hover_text("The clip's size, such as 1920x1080, and its frames a second");
-            }
-            ui.checkbox(&mut self.files.clip_loops, "Loop");
-            if let Some((_, _, cancelled)) = &self.files.export
-                && ui.button("Cancel").clicked()
-            {
-                cancelled.store(true, std::sync::atomic::Ordering::Relaxed);
-            }
-        });
-        ui.add_space(4.0);
-        for (action, _) in [Self::open_typed, Self::save_scene, Self::save_preset, Self::export_clip]
-            .into_iter()
-            .zip(clicked)
-            .filter(|(_, clicked)| *clicked)
-        {
-            action(self);
-        }
+        self.replace_selected(pane);
     }
-}
-
-/// A menu of names with their tooltips. Returns the index of one that was just chosen.
-pub fn choose(ui: &mut Ui, id: &str, current: &str, choices: &[(&str, &str)]) -> Option<usize> {
-    let mut chosen = None;
-    ComboBox::from_id_salt(id).width(92.0).selected_text(current).show_ui(ui, |ui| {
-        for (index, (name, hint)) in choices.iter().enumerate() {
-            let item = ui.selectable_label(*name == current, *name);
-            if (if hint.is_empty() { item } else { item.on_hover_text(hint.trim()) }).clicked() && *name != current {
-                chosen = Some(index);
-            }
-        }
-    });
-    chosen
 }

@@ -5,7 +5,7 @@ use minamo_core::{Color, Kind, Settings, Spec, Value};
 use minamo_scenery::LightParams;
 use minamo_stage::PaneSpec;
 
-use super::panel::choose;
+use super::widgets::{choose, is_edit, key_button};
 
 /// In points. The groups' sliders line up after it.
 const NAME_WIDTH: f32 = 96.0;
@@ -41,11 +41,6 @@ fn applies(text: &str, settings: &Settings, setup: Setup) -> bool {
     }
 }
 
-pub fn key_button(ui: &mut Ui, is_keyable: bool, is_keyed: bool) -> egui::Response {
-    ui.add_visible(is_keyable, egui::Button::selectable(is_keyed, "K").small())
-        .on_hover_text("Set a key at this time. The right button removes its keys.")
-}
-
 /// The controls of `settings`, which are those of the pane's effect or of its light. Keyed ones show and set keys.
 pub fn show(ui: &mut Ui, pane: &mut PaneSpec, settings: Settings, setup: Setup, seconds: f64) -> Settings {
     let is_used =
@@ -66,7 +61,7 @@ pub fn show(ui: &mut Ui, pane: &mut PaneSpec, settings: Settings, setup: Setup, 
         egui::CollapsingHeader::new(egui::RichText::new(name).strong()).id_salt(id).default_open(true).show_unindented(
             ui,
             |ui| {
-                egui::Grid::new(id).min_col_width(12.0).spacing([4.0, 3.0]).show(ui, |ui| {
+                egui::Grid::new(id).num_columns(4).min_col_width(12.0).spacing([4.0, 3.0]).show(ui, |ui| {
                     rows.into_iter().for_each(|(spec, plain)| row(ui, pane, &mut changed, spec, plain, seconds));
                 });
             },
@@ -91,7 +86,7 @@ fn row(ui: &mut Ui, pane: &mut PaneSpec, settings: &mut Settings, spec: &Spec, p
         None if key.secondary_clicked() => pane.remove_keys(spec.name),
         None => {}
     }
-    ui.label(egui::RichText::new(spec.unit).size(9.5).weak());
+    ui.add(egui::Label::new(egui::RichText::new(spec.unit).size(9.5).weak()).truncate());
     ui.end_row();
 }
 
@@ -108,7 +103,7 @@ pub fn show_light(ui: &mut Ui, pane: &mut PaneSpec, setup: Setup, seconds: f64) 
 fn control(ui: &mut Ui, spec: &Spec, value: Value, hint: &str) -> Option<Value> {
     match (spec.kind, value) {
         (Kind::Choice { names, .. }, Value::Choice(index)) => {
-            choose(ui, spec.name, names[index], &names.iter().map(|name| (*name, "")).collect::<Vec<_>>())
+            choose(ui, spec.name, 108.0, names[index], &names.iter().map(|name| (*name, "")).collect::<Vec<_>>())
                 .map(Value::Choice)
         }
         (_, Value::Flag(mut flag)) => {
@@ -119,17 +114,16 @@ fn control(ui: &mut Ui, spec: &Spec, value: Value, hint: &str) -> Option<Value> 
             let changed = ui.color_edit_button_srgba_unmultiplied(&mut bytes).on_hover_text(hint).changed();
             changed.then(|| Value::Color(Color(bytes.map(|byte| f32::from(byte) / 255.0))))
         }
-        (kind, Value::Number(mut number)) => {
-            let (least, most) = spec.range;
+        (kind, Value::Number(before)) => {
+            let ((least, most), mut number) = (spec.range, before);
             // Most of the interest in a wide range is at its low end.
             let is_wide = least >= 0.0 && (least == 0.0 || most / least > 30.0);
             let slider = Slider::new(&mut number, least..=most).clamping(SliderClamping::Edits).logarithmic(is_wide);
             let slider =
                 if kind == Kind::Whole { slider.integer() } else { slider.smallest_positive(f64::from(most) / 500.0) };
-            ui.add(slider.max_decimals(if most < 1.0 { 4 } else { 3 }))
-                .on_hover_text(hint)
-                .changed()
-                .then_some(Value::Number(number))
+            let decimals = if most < 1.0 { 4 } else { 3 };
+            ui.add(slider.max_decimals(decimals)).on_hover_text(hint);
+            is_edit(before.into(), number.into(), decimals).then_some(Value::Number(number))
         }
         _ => None,
     }

@@ -3,65 +3,39 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use egui::{Color32, Event, PointerButton, Pos2, Rect, Sense, TouchPhase, pos2, vec2};
+use egui::emath::GuiRounding;
+use egui::{Color32, Pos2, Rect, Sense, pos2, vec2};
 use glam::Vec2;
 use minamo_stage::{Action, Pointer};
 
-use super::Studio;
+use super::pointer::Placement;
+use super::sizes;
+use super::state::Studio;
 use crate::player::UiRenderer;
-use crate::scene::Cell;
 use crate::scene::Layout;
 
-const MOUSE: u64 = 0;
-
-/// The fingers of a touch screen are numbered from here, clear of a scene's typed touches.
-const FIRST_FINGER: u64 = 1 << 20;
-
-#[derive(Default)]
-pub struct Stage {
-    texture: Option<(egui::TextureId, wgpu::TextureView)>,
-    /// Each pointer that is down, and the pane that it went down in.
-    down: Vec<(u64, Cell)>,
-}
-
-/// Where the frame lies in the window.
-struct Placement {
-    rect: Rect,
-    pixels_a_point: f32,
-    cells: Vec<Cell>,
-}
-
-impl Placement {
-    fn pixel(&self, point: Pos2) -> Vec2 {
-        Vec2::new(point.x - self.rect.left(), point.y - self.rect.top()) * self.pixels_a_point
-    }
-
-    fn point(&self, cell: &Cell, uv: Vec2) -> Pos2 {
-        let rect = cell.rect;
-        self.rect.min
-            + vec2(rect.x as f32 + uv.x * rect.width as f32, rect.y as f32 + uv.y * rect.height as f32)
-                / self.pixels_a_point
-    }
-
-    fn cell_at(&self, point: Pos2) -> Option<Cell> {
-        self.cells.iter().copied().find(|cell| cell.shows(self.pixel(point)))
-    }
-}
+/// Round the frame. It is not black, so that a dark or transparent frame still shows its shape.
+const SURROUND: Color32 = Color32::from_gray(16);
 
 impl Studio {
     pub(super) fn stage(&mut self, ui: &mut egui::Ui, renderer: &mut UiRenderer) -> Result<()> {
         let (room, pixels_a_point) = (ui.max_rect(), ui.pixels_per_point());
-        let size = [room.width(), room.height()].map(|side| ((side * pixels_a_point).round() as u32).max(1));
-        let rect = Rect::from_min_size(room.min, vec2(size[0] as f32, size[1] as f32) / pixels_a_point);
+        let pixels = [room.width(), room.height()].map(|side| ((side * pixels_a_point).round() as u32).max(1));
+        // It is drawn at the size that it is seen, in the middle and on whole pixels.
+        let size = self.frame_size().map_or(pixels, |frame| sizes::fit(frame, pixels));
+        let [margin, extent] = [[0, 1].map(|axis| (pixels[axis] - size[axis]) / 2), size]
+            .map(|[x, y]| vec2(x as f32, y as f32) / pixels_a_point);
+        let rect = Rect::from_min_size(room.min.round_to_pixels(pixels_a_point) + margin, extent);
         let placement = Placement { rect, pixels_a_point, cells: self.player.cells(&self.scene, size) };
-        self.outdated |= self.scene.size.replace(size) != Some(size);
+        ui.painter().rect_filled(room, 0.0, SURROUND);
+        ui.painter().rect_filled(rect, 0.0, Color32::BLACK);
         let response = ui.interact(rect, ui.scope_id().with("stage"), Sense::click_and_drag());
         let on_wipe = self.drag_wipe(ui, rect);
 
         let before = self.clock.now;
         self.clock.tick(Instant::now());
-        let events = self.stage.pointer_events(ui, &placement, &response, on_wipe);
-        if let Some((_, cell)) = self.stage.down.first() {
+        let events = self.fingers.events(ui, &placement, &response, on_wipe);
+        if let Some((_, cell)) = self.fingers.down.first() {
             self.selected = cell.pane;
         }
         let events = self.steer(events);
@@ -78,10 +52,19 @@ impl Studio {
             self.clock.rest();
         }
 
-        let texture = self.stage.texture(&self.player.gpu().device, renderer, frame);
+        let texture = self.texture_of(frame, renderer);
         ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         self.decorate(ui, &placement, response.hover_pos());
         Ok(())
+    }
+
+    fn texture_of(&mut self, frame: wgpu::TextureView, renderer: &mut UiRenderer) -> egui::TextureId {
+        if let Some((old, _)) = self.texture.take_if(|(_, shown)| *shown != frame) {
+            renderer.0.free_texture(&old);
+        }
+        let device = &self.player.gpu().device;
+        let register = || (renderer.0.register_native_texture(device, &frame, wgpu::FilterMode::Nearest), frame);
+        self.texture.get_or_insert_with(register).0
     }
 
     /// Adds the frame's events to the track, spread over the time since the last frame.
@@ -135,66 +118,5 @@ impl Studio {
                 painter.rect_stroke(outline, 0.0, (2.0, Color32::from_rgb(90, 200, 255)), egui::StrokeKind::Inside);
             }
         }
-    }
-}
-
-impl Stage {
-    fn texture(
-        &mut self,
-        device: &wgpu::Device,
-        renderer: &mut UiRenderer,
-        frame: wgpu::TextureView,
-    ) -> egui::TextureId {
-        if let Some((old, _)) = self.texture.take_if(|(_, shown)| *shown != frame) {
-            renderer.0.free_texture(&old);
-        }
-        self.texture
-            .get_or_insert_with(|| {
-                (renderer.0.register_native_texture(device, &frame, wgpu::FilterMode::Nearest), frame)
-            })
-            .0
-    }
-
-    fn pointer_events(
-        &mut self,
-        ui: &egui::Ui,
-        placement: &Placement,
-        response: &egui::Response,
-        on_wipe: bool,
-    ) -> Vec<(Action, u64, Vec2)> {
-        let (raw, scroll) = ui.input(|input| (input.events.clone(), input.smooth_scroll_delta.y));
-        // egui reports the first finger as the mouse too.
-        let touching = raw.iter().any(|event| matches!(event, Event::Touch { .. }));
-        let is_free = |point: Pos2| !on_wipe && ui.ctx().layer_id_at(point).is_none_or(|layer| layer == ui.layer_id());
-        let mut events = vec![];
-        for event in raw {
-            let (action, finger, point) = match event {
-                Event::Touch { id, phase: TouchPhase::Start, pos, .. } => {
-                    (Action::Press, FIRST_FINGER + id.0 % FIRST_FINGER, pos)
-                }
-                Event::Touch { id, phase: TouchPhase::Move, pos, .. } => {
-                    (Action::Move, FIRST_FINGER + id.0 % FIRST_FINGER, pos)
-                }
-                Event::Touch { id, pos, .. } => (Action::Lift, FIRST_FINGER + id.0 % FIRST_FINGER, pos),
-                Event::PointerButton { button: PointerButton::Primary, pressed, pos, .. } if !touching => {
-                    (if pressed { Action::Press } else { Action::Lift }, MOUSE, pos)
-                }
-                Event::PointerMoved(pos) if !touching => (Action::Move, MOUSE, pos),
-                _ => continue,
-            };
-            let held = self.down.extract_if(.., |(held, _)| *held == finger).next().map(|(_, cell)| cell);
-            let cell = if action == Action::Press { placement.cell_at(point).filter(|_| is_free(point)) } else { held };
-            self.down.extend(cell.filter(|_| action != Action::Lift).map(|cell| (finger, cell)));
-            events.extend(cell.map(|cell| (action, finger, cell.uv(placement.pixel(point)))));
-        }
-
-        let drag = response.drag_delta() / placement.rect.size();
-        if response.dragged_by(PointerButton::Secondary) && drag != egui::Vec2::ZERO {
-            events.push((Action::Turn, MOUSE, Vec2::new(drag.x, drag.y)));
-        }
-        if response.hovered() && scroll != 0.0 {
-            events.push((Action::Zoom, MOUSE, Vec2::Y * scroll / 300.0));
-        }
-        events
     }
 }

@@ -1,14 +1,13 @@
-//! The bar under the panes: pause, step, speed, scrubbing and the keys.
+//! The bar under the panes: pause, step and speed, the timeline, and a line of help.
 
-use std::time::Duration;
+use egui::{Button, RichText};
 
-use egui::{Button, RichText, Slider};
-
-use super::Studio;
+use super::state::Studio;
+use super::timeline::Side;
 
 impl Studio {
     pub(super) fn transport(&mut self, ui: &mut egui::Ui) {
-        ui.add_space(5.0);
+        ui.add_space(3.0);
         ui.horizontal(|ui| {
             if ui.add_sized([52.0, 20.0], Button::new(if self.clock.playing { "Pause" } else { "Play" })).clicked() {
                 self.clock.playing ^= true;
@@ -24,30 +23,15 @@ impl Studio {
             if ui.button("Restart").on_hover_text("Go back to 0 and forget the recorded touches").clicked() {
                 self.restart();
             }
-
-            let (mut seconds, end) = (self.clock.now.as_secs_f64(), self.clock.furthest.as_secs_f64().max(10.0));
-            ui.spacing_mut().slider_width = (ui.available_width() - 84.0).max(40.0);
-            let scrubber =
-                ui.add(Slider::new(&mut seconds, 0.0..=end).show_value(false).smart_aim(false).trailing_fill(true));
-            if scrubber.changed() && (scrubber.dragged() || scrubber.clicked()) {
-                self.clock.playing = false;
-                self.clock.seek(Duration::from_secs_f64(seconds));
-            }
-            let (rail, keys) = (
-                scrubber.rect.shrink2(egui::vec2(scrubber.rect.height() / 2.5, 0.0)),
-                self.scene.panes.get(self.selected),
-            );
-            for time in
-                keys.into_iter().flat_map(|pane| &pane.keys).flat_map(|keys| keys.times()).filter(|time| *time <= end)
+            for (label, hint, side) in
+                [("< Key", "To the key before (,)", Side::Before), ("Key >", "To the next key (.)", Side::After)]
             {
-                ui.painter().circle_filled(
-                    rail.lerp_inside(egui::vec2((time / end) as f32, 0.5)),
-                    3.5,
-                    egui::Color32::GOLD,
-                );
+                if ui.add_enabled(self.key_on(side).is_some(), Button::new(label)).on_hover_text(hint).clicked() {
+                    self.jump_to_key(side);
+                }
             }
-            ui.monospace(format!("{seconds:7.2} s"));
         });
+        self.timeline(ui);
         ui.add(egui::Label::new(RichText::new(self.help()).size(11.5)).truncate());
     }
 }

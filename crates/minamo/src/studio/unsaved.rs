@@ -1,21 +1,13 @@
-//! Unsaved work is only ever dropped by the user's own choice.
+//! What is in no file yet, and saving it when the user cannot be asked.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow};
-use egui::{Key, Modifiers};
 use minamo_stage::PaneSpec;
 
-use super::Studio;
 use super::files::unused_name;
+use super::state::Studio;
 use crate::scene::{Role, as_preset};
-
-/// What would lose the scene.
-pub enum Leave {
-    Quit,
-    /// Opening this other one.
-    Open(PathBuf),
-}
 
 impl Studio {
     /// Whether a pane's parameters, or with `None` any part of the scene but its touches, are in no file.
@@ -25,6 +17,7 @@ impl Studio {
             return saved.panes.get(pane).is_none_or(|saved| as_preset(saved) != as_preset(&now.panes[pane]));
         }
         (&now.panes, now.layout, now.files.green) != (&saved.panes, saved.layout, saved.files.green)
+            || (now.size, now.time) != (saved.size, saved.time)
             || Role::ALL.into_iter().any(|role| now.files[role] != saved.files[role])
     }
 
@@ -41,55 +34,6 @@ impl Studio {
         if let Some(saved) = self.saved.panes.get_mut(pane) {
             let now = &self.scene.panes[pane];
             saved.take_preset(&PaneSpec { keys: now.parameter_keys().cloned().collect(), ..now.clone() });
-        }
-    }
-
-    /// Quits, or first asks about unsaved work.
-    pub(super) fn ask_to_quit(&mut self) {
-        self.leave(Leave::Quit);
-    }
-
-    pub(super) fn leave(&mut self, leave: Leave) {
-        match self.has_unsaved_work() {
-            true => self.leaving = Some(leave),
-            false => self.leave_now(leave),
-        }
-    }
-
-    fn leave_now(&mut self, leave: Leave) {
-        match leave {
-            Leave::Quit => self.quit = true,
-            Leave::Open(path) => self.open_scene(&path),
-        }
-    }
-
-    pub(super) fn ask_before_leaving(&mut self, ui: &egui::Ui) {
-        let Some(leave) = self.leaving.take() else { return };
-        let [mut save, mut discard, mut cancel] = [false; 3];
-        egui::Modal::new(egui::Id::unique("unsaved")).show(ui.ctx(), |ui| {
-            ui.heading("Save this scene first?");
-            ui.label("It has settings or touches that are in no file.");
-            ui.add_space(6.0);
-            let is_typing = ui.text_edit_singleline(&mut self.files.scene_name).has_focus();
-            if let Some(error) = self.error() {
-                ui.colored_label(ui.visuals().error_fg_color, error);
-            }
-            ui.add_space(6.0);
-            ui.horizontal(|ui| {
-                let buttons = [("Save (Enter)", Key::Enter), ("Don't save (D)", Key::D), ("Cancel (Esc)", Key::Escape)];
-                [save, discard, cancel] = buttons.map(|(label, key)| {
-                    ui.button(label).clicked()
-                        || !is_typing && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key))
-                });
-            });
-        });
-        if save {
-            self.save_scene();
-        }
-        if discard || !self.has_unsaved_work() {
-            self.leave_now(leave);
-        } else if !cancel {
-            self.leaving = Some(leave);
         }
     }
 

@@ -5,19 +5,22 @@ use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, anyhow, bail};
 use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
-use super::Studio;
+use super::screen::Screen;
+use super::sizes::{self, LEAST_WINDOW};
+use super::state::Studio;
 use crate::gpu::Gpu;
 use crate::interrupt;
-use crate::player::UiRenderer;
+use crate::scene::USUAL_SIZE;
 
 /// How often an idle window looks for files that have changed.
 const IDLE_CHECK: Duration = Duration::from_millis(250);
 
-/// Opens a window and runs it until it is closed. `size` is that of the panes' frame, in pixels.
+/// Opens a window and runs it until it is closed. `size` is the one chosen for the panes' frame, in pixels.
 pub fn run(size: Option<[u32; 2]>, vsync: bool, create: impl FnOnce(&Gpu) -> Result<Studio>) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|error| {
         let cause = error.to_string();
@@ -41,7 +44,7 @@ struct App<F> {
 
 struct Open {
     studio: Studio,
-    renderer: UiRenderer,
+    screen: Screen,
     input: egui_winit::State,
     /// `None` after it was lost, until the next frame.
     surface: Option<wgpu::Surface<'static>>,
@@ -55,6 +58,22 @@ struct Open {
     wake_at: Option<Instant>,
 }
 
+/// Makes room for a frame of the `chosen` size, or else for one of the scene's shape, within the screen.
+fn give_first_size(window: &Window, studio: &Studio, chosen: Option<[u32; 2]>) {
+    // On Wayland, a window is on no monitor until it has been drawn.
+    let monitor = window.current_monitor().or_else(|| window.available_monitors().next());
+    let scale = monitor.as_ref().map_or(window.scale_factor(), |monitor| monitor.scale_factor()) as f32;
+    let points = |[width, height]: [u32; 2]| egui::vec2(width as f32, height as f32);
+    let usual = || points(sizes::fit(studio.frame_size().unwrap_or(USUAL_SIZE), USUAL_SIZE));
+    let frame = chosen.map_or_else(usual, |size| points(size) / scale);
+    let size = sizes::first_window(frame, studio.shows_controls, monitor.map(|it| points(it.size().into()) / scale));
+    if studio.shows_controls {
+        let least = LEAST_WINDOW.min(size);
+        window.set_min_inner_size(Some(LogicalSize::new(least.x, least.y)));
+    }
+    let _ = window.request_inner_size(LogicalSize::new(size.x, size.y));
+}
+
 impl Open {
     fn new(
         event_loop: &ActiveEventLoop,
@@ -62,8 +81,8 @@ impl Open {
         vsync: bool,
         create: impl FnOnce(&Gpu) -> Result<Studio>,
     ) -> Result<Self> {
-        let attributes =
-            Window::default_attributes().with_title("Minamo").with_inner_size(winit::dpi::LogicalSize::new(1280, 720));
+        // It shows once it has its size, so that the desktop can place it.
+        let attributes = Window::default_attributes().with_title("Minamo").with_visible(false);
         let window = Arc::new(event_loop.create_window(attributes).context("cannot open a window")?);
         let display = Box::new(event_loop.owned_display_handle());
         let instance = wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(display));
@@ -85,17 +104,13 @@ impl Open {
         config.present_mode = if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync };
 
         let studio = create(&gpu)?;
-        if let Some(size) = size {
-            let [width, height] = studio.window_size(size, window.scale_factor() as f32);
-            let _ = window.request_inner_size(winit::dpi::PhysicalSize::new(width, height));
-        }
-        let (context, scale) = (egui::Context::default(), Some(window.scale_factor() as f32));
-        context.set_theme(egui::Theme::Dark);
-        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, scale, None, None);
-        let renderer = UiRenderer::new(&gpu, config.format);
+        give_first_size(&window, &studio, size);
+        window.set_visible(true);
+        let (screen, scale) = (Screen::new(&gpu, config.format), Some(window.scale_factor() as f32));
+        let input = egui_winit::State::new(screen.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         Ok(Self {
             studio,
-            renderer,
+            screen,
             input,
             surface: Some(surface),
             config,
@@ -138,10 +153,8 @@ impl Open {
 
     fn redraw(&mut self) -> Result<()> {
         let Some(texture) = self.acquire()? else { return Ok(()) };
-        let context = self.input.egui_ctx().clone();
-        let mut output =
-            context.run_ui(self.input.take_egui_input(&self.window), |ui| self.studio.show(ui, &mut self.renderer));
-        self.renderer.draw(&self.gpu, &context, &mut output, &texture.texture.create_view(&Default::default()));
+        let mut output = self.screen.run(&mut self.studio, self.input.take_egui_input(&self.window));
+        self.screen.draw(&self.gpu, &mut output, &texture.texture.create_view(&Default::default()));
         self.gpu.check()?;
         self.gpu.queue.present(texture);
 
@@ -185,7 +198,7 @@ impl<F: FnOnce(&Gpu) -> Result<Studio>> ApplicationHandler for App<F> {
         if let Err(error) = std::mem::replace(&mut self.outcome, Ok(())).and_then(|()| interrupt::check()) {
             self.outcome = Err(open.studio.rescue(error));
         }
-        if self.outcome.is_err() || open.studio.quit {
+        if self.outcome.is_err() || open.studio.has_quit() {
             return event_loop.exit();
         }
         if open.studio.reload_changed_files() | open.wake_at.take_if(|wake_at| *wake_at <= now).is_some() {
@@ -197,6 +210,9 @@ impl<F: FnOnce(&Gpu) -> Result<Studio>> ApplicationHandler for App<F> {
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
         // The surface and the clipboard must go before the connection to the display does.
-        self.open = None;
+        if let Some(mut open) = self.open.take() {
+            open.window.set_visible(false);
+            open.studio.wait_for_export();
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod command;
+mod controls;
 mod declarations;
 mod files;
 mod guest;
@@ -12,6 +13,7 @@ mod resaving;
 mod saved;
 mod scenes;
 mod shots;
+mod studio_imports;
 mod video;
 mod views;
 mod window;

@@ -128,8 +128,8 @@ mod under_xvfb {
             desktop
         }
 
-        fn xdotool(&self, line: &str) {
-            succeed(self.folder.command("xdotool", line).env("DISPLAY", &self.display));
+        fn xdotool(&self, line: &str) -> String {
+            succeed(self.folder.command("xdotool", line).env("DISPLAY", &self.display))
         }
 
         fn screen(&self, [x, y, width, height]: [u32; 4]) -> RgbaImage {
@@ -171,32 +171,37 @@ mod under_xvfb {
         }
     }
 
-    #[test]
-    fn what_is_done_in_the_window_is_saved_and_renders_the_same() {
-        const STAGE: [u32; 4] = [0, 0, 960, 560];
-        let mut desktop =
-            Desktop::start(|folder| folder.minamo("show click-wave --image in.png --no-touches --no-vsync"));
-        desktop.xdotool("search --name Minamo windowsize 5 3 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 1280 720 sleep 0.3 windowfocus");
-        desktop.until_idle();
-        let calm = desktop.screen(STAGE);
+    /// Where a frame of 480x300 lies in the first window.
+    const FRAME: [u32; 4] = [0, 120, 480, 300];
 
-        desktop
-            .xdotool("mousemove 300 300 mousedown 1 sleep 0.2 mousemove 400 330 sleep 0.2 mousemove 520 300 sleep 0.2");
-        desktop.until("it ripples", |desktop| mean_gap(&desktop.screen(STAGE), &calm) > 0.5);
-        // Pause, then move the speed's slider. A slow machine would see hurried steps all in one frame.
-        for step in ["mouseup 1 key space", "mousemove 1110 227", "mousedown 1", "mouseup 1", "mousemove 1270 5"] {
-            desktop.xdotool(step);
-            desktop.until_idle();
-        }
-        let shown = desktop.screen(STAGE);
-        check!(mean_gap(&shown, &calm), > 0.1);
-
+    /// Saves the scene, and renders it.
+    fn shows_what_was_saved(desktop: &Desktop) -> bool {
         desktop.xdotool("key ctrl+s");
         desktop.until("the scene is saved", |desktop| desktop.folder.path("scene.toml").exists());
+        desktop.folder.run("render scene.toml --out again.png");
+        desktop.folder.open("again.png") == desktop.screen(FRAME)
+    }
+
+    #[test]
+    fn what_is_done_in_the_window_is_saved_and_renders_the_same() {
+        let mut desktop = Desktop::start(|folder| {
+            folder.minamo("show click-wave --image in.png --size 480x300 --no-touches --no-vsync")
+        });
+        let calm = desktop.screen(FRAME);
+        desktop.xdotool("search --name Minamo windowsize 5 3 sleep 0.3 windowunmap sleep 0.3 windowmap windowsize 824 612 sleep 0.3 windowfocus");
+        desktop.until("it is drawn again", |desktop| desktop.screen(FRAME) == calm);
+
+        desktop.xdotool("mousemove 150 250 mousedown 1");
+        desktop.until("it ripples", |desktop| {
+            desktop.xdotool("mousemove 200 280 sleep 0.2 mousemove 320 250");
+            mean_gap(&desktop.screen(FRAME), &calm) > 0.5
+        });
+        // Pause, then move the speed's slider.
+        desktop.xdotool("mousemove 150 250 key space mouseup 1 mousemove 630 227 click 1 mousemove 815 5");
+        desktop.until("the saved scene renders what is shown", shows_what_was_saved);
+        check!(mean_gap(&desktop.screen(FRAME), &calm), > 0.1);
         let saved = std::fs::read_to_string(desktop.folder.path("scene.toml")).unwrap();
         assert!(saved.contains("\"move\"") && !saved.contains("speed = 0.2\n"), "{saved}");
-        desktop.folder.run("render scene.toml --out again.png");
-        assert!(imageops::crop_imm(&desktop.folder.open("again.png"), 0, 0, STAGE[2], STAGE[3]).to_image() == shown);
 
         desktop.xdotool("key ctrl+q");
         assert!(desktop.children.pop().unwrap().wait().unwrap().success());
@@ -204,44 +209,49 @@ mod under_xvfb {
 
     #[test]
     fn the_view_that_is_dragged_to_is_where_a_saved_scene_starts() {
-        let desktop = Desktop::start(|folder| folder.minamo("show water:classic --no-touches --no-vsync"));
-        for step in
-            ["key space", "mousemove 300 300", "mousedown 1", "mousemove 540 360", "mouseup 1", "click 4", "key ctrl+s"]
-        {
-            desktop.xdotool(step);
-            desktop.until_idle();
-        }
+        let desktop =
+            Desktop::start(|folder| folder.minamo("show water:classic --size 480x300 --no-touches --no-vsync"));
+        desktop.xdotool("key space mousemove 150 250 mousedown 1 mousemove 270 282 mouseup 1 click 4");
+        desktop.until_idle();
+        desktop.until("the saved scene renders what is shown", shows_what_was_saved);
         let scene = minamo::scene::Scene::from_targets(&[desktop.folder.path("scene.toml").display().to_string()]);
         let camera = scene.unwrap().panes[0].camera.unwrap();
         assert!((camera.yaw + 20.0).abs() < 0.1 && camera.pitch > 28.0 && camera.distance < 7.9, "{camera:?}");
-        desktop.folder.run("render scene.toml --out again.png");
-        let again = imageops::crop_imm(&desktop.folder.open("again.png"), 0, 0, 960, 560).to_image();
-        assert!(again == desktop.screen([0, 0, 960, 560]));
     }
 
     #[test]
     fn a_file_opens_from_the_panel_and_is_not_lost_by_quitting() {
         for by_signal in [false, true] {
-            let mut desktop = Desktop::start(|folder| folder.minamo("show click-wave --no-touches --no-vsync"));
-            let steps = |desktop: &Desktop, steps: &[&str]| {
-                for step in steps {
-                    desktop.xdotool(step);
-                    desktop.until_idle();
-                }
+            let mut desktop =
+                Desktop::start(|folder| folder.minamo("show click-wave --size 480x300 --no-touches --no-vsync"));
+            // A new picture changes the frame, and a question dims it.
+            let step = |line: &str| {
+                let before = desktop.screen(FRAME);
+                desktop.xdotool(line);
+                desktop.until(line, |desktop| mean_gap(&desktop.screen(FRAME), &before) > 5.0);
+                desktop.until_idle();
             };
-            desktop.until_idle();
-            // The text's cursor blinks, so the window is not idle until Open has been clicked.
-            desktop.xdotool("mousemove 1200 601 sleep 1 click 1 sleep 2 type in.png");
-            steps(&desktop, &["sleep 2 mousemove 1010 601 sleep 1 click 1"]);
+            desktop.xdotool("mousemove 750 421 click 1 type in.png");
+            step("key Return");
             if by_signal {
                 succeed(Command::new("kill").arg(desktop.children[1].id().to_string()).stderr(Stdio::null()));
             } else {
-                steps(&desktop, &["key ctrl+q", "key Escape", "key ctrl+q"]);
+                ["key ctrl+q", "key Escape", "key ctrl+q"].into_iter().for_each(step);
                 desktop.xdotool("key Return");
             }
             assert_eq!(desktop.children.pop().unwrap().wait().unwrap().success(), !by_signal);
             let name = if by_signal { "rescued-scene.toml" } else { "scene.toml" };
             assert!(std::fs::read_to_string(desktop.folder.path(name)).unwrap().contains("image = \"in.png\""));
+        }
+    }
+
+    #[test]
+    fn a_new_window_fits_the_screen() {
+        for size in ["--size 3840x2160", "--size 1080x1920", ""] {
+            let desktop = Desktop::start(|folder| folder.minamo(&format!("show touch-ripple --no-touches {size}")));
+            let geometry = desktop.xdotool("search --name Minamo getwindowgeometry");
+            let [width, height] = minamo::scene::parse_size(geometry.rsplit(": ").next().unwrap()).unwrap();
+            assert!((500..1280).contains(&width) && (500..720).contains(&height), "{size}: {geometry}");
         }
     }
 

@@ -1,8 +1,11 @@
+//! The keyboard.
+
 use egui::{Key, Modifiers};
 use minamo_core::Inspect;
 
-use super::Studio;
 use super::framing::orbits_by_main_button;
+use super::state::Studio;
+use super::timeline::Side;
 use crate::scene::Layout;
 
 pub const VIEWS: [(Inspect, &str); 4] =
@@ -34,7 +37,7 @@ impl Studio {
         if pressed(Modifiers::COMMAND, Key::S) && has_settings {
             self.save_scene();
         }
-        if ui.ctx().egui_wants_keyboard_input() || self.leaving.is_some() {
+        if ui.ctx().egui_wants_keyboard_input() || self.leaving.is_some() || self.quitting {
             return;
         }
         if has_settings
@@ -45,7 +48,7 @@ impl Studio {
             self.undo();
         }
         use Key::*;
-        for key in [Space, ArrowLeft, ArrowRight, S, R, G, E, W, N, V, H]
+        for key in [Space, ArrowLeft, ArrowRight, Comma, Period, Delete, Backspace, S, R, G, E, W, N, V, H]
             .into_iter()
             .filter(|key| pressed(Modifiers::NONE, *key))
         {
@@ -53,6 +56,9 @@ impl Studio {
                 Space => self.clock.playing ^= true,
                 ArrowLeft => self.clock.step(-1.0),
                 ArrowRight => self.clock.step(1.0),
+                Comma => self.jump_to_key(Side::Before),
+                Period => self.jump_to_key(Side::After),
+                Delete | Backspace => self.remove_keys_here(),
                 S => self.clock.speed = if self.clock.speed == 1.0 { 0.25 } else { 1.0 },
                 R => self.restart(),
                 G => self.scene.layout = Layout::Grid,
@@ -63,19 +69,5 @@ impl Studio {
                 _ => self.shows_controls ^= has_settings,
             }
         }
-    }
-
-    pub(super) fn select(&mut self, pane: usize) {
-        self.selected = pane;
-        if let Layout::Single(shown) = &mut self.scene.layout {
-            *shown = pane;
-        }
-    }
-
-    /// Goes back to time 0, and forgets what the pointer did.
-    pub(super) fn restart(&mut self) {
-        self.clock = super::Clock::new(Default::default());
-        self.scene.track = Some(Default::default());
-        self.player.rewind();
     }
 }
