@@ -43,7 +43,8 @@ impl Screen {
     }
 }
 
-/// egui misses a slider's click or a drag that is over within a frame. So a frame ends at a press, or before a release.
+/// egui sees only where the pointer is at the end of a frame, so it would miss a quick drag, or a click that the pointer
+/// moves on from. So a frame ends at a press, or before a release.
 fn events_for_one_frame(events: &VecDeque<Event>) -> usize {
     let end = |(index, event): (usize, &Event)| match event {
         Event::PointerButton { pressed: true, .. } => Some(index + 1),

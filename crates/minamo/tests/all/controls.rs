@@ -57,7 +57,7 @@ impl Desk {
     fn drag(&mut self, button: PointerButton, from: Pos2, to: Pos2) {
         let event = |pos, pressed| Event::PointerButton { pos, button, pressed, modifiers: Modifiers::NONE };
         let [start, end] = [from, to].map(Event::PointerMoved);
-        self.send(vec![start, event(from, true), end, event(to, false), Event::PointerGone]);
+        self.send(vec![start, event(from, true), end, event(to, false), Event::PointerMoved(Pos2::ZERO)]);
     }
 
     fn click(&mut self, at: Pos2) {
