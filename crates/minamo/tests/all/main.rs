@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod command;
+mod controls;
 mod declarations;
 mod drawings;
 mod files;
@@ -12,10 +13,12 @@ mod imports;
 mod keys;
 mod light;
 mod released;
+mod resaving;
 mod saved;
 mod scenes;
 mod shots;
 mod time;
+mod studio_imports;
 mod video;
 mod views;
 mod window;
