@@ -10,14 +10,14 @@ use minamo_click_wave::{ClickWave, Image, Target};
 use plain_window::{Host, Program};
 
 /// One frame of the widget. The effect itself lives in the renderer's callback resources.
-struct Ripples {
+struct Widget {
     time: Duration,
     rain: f32,
     /// Where the pointer is down, and whether it has just gone down.
     pointer: Option<([f32; 2], bool)>,
 }
 
-impl CallbackTrait for Ripples {
+impl CallbackTrait for Widget {
     fn prepare(
         &self,
         _: &wgpu::Device,
@@ -49,7 +49,7 @@ fn widget(ui: &mut egui::Ui, rain: f32) {
     let (rect, response) = ui.allocate_exact_size(egui::vec2(640.0, 480.0), egui::Sense::click_and_drag());
     let (time, pressed) = ui.input(|input| (Duration::from_secs_f64(input.time), input.pointer.any_pressed()));
     let pointer = response.interact_pointer_pos().map(|at| (((at - rect.min) / rect.size()).into(), pressed));
-    ui.painter().add(egui_wgpu::Callback::new_paint_callback(rect, Ripples { time, rain, pointer }));
+    ui.painter().add(egui_wgpu::Callback::new_paint_callback(rect, Widget { time, rain, pointer }));
 }
 
 struct Application {

@@ -27,6 +27,13 @@ pub struct Light {
     pub lamp_color: Vec3,
 }
 
+impl Light {
+    /// Under a sky that is drawn as it is.
+    pub fn day(sun: Vec3, sun_color: Vec3) -> Self {
+        Self { exposure: 1.0, sun, sun_color, sky_brightness: 1.0, ..Default::default() }
+    }
+}
+
 /// Colour with 4x MSAA, its resolve, and reversed depth.
 pub struct Attachments {
     pub color: TextureView,
@@ -85,6 +92,14 @@ impl Attachments {
         let [color, resolved, depth] = [(HDR, 4), (HDR, 1), (DEPTH, 4)]
             .map(|(format, samples)| texture(device, [width, height, 1], format, samples));
         Self { color, resolved, depth }
+    }
+
+    /// Makes them again if they are not of the screen's size.
+    pub fn fit(&mut self, device: &Device, screen: &TextureView) {
+        let size = screen.texture().size();
+        if self.color.texture().size() != size {
+            *self = Self::new(device, size.width, size.height);
+        }
     }
 
     pub fn begin<'a>(&self, encoder: &'a mut CommandEncoder, clear: bool) -> RenderPass<'a> {
@@ -202,6 +217,11 @@ impl Renderer {
             });
             self.draw_with(0, &mut begin(encoder, None, Some(&layer), Some(1.0)), from_sun, projection);
         }
+    }
+
+    pub fn draw(&self, pass: &mut RenderPass<'_>, view: Mat4, projection: Mat4) {
+        self.draw_solids(pass, view, projection);
+        self.draw_sky(pass, view, projection);
     }
 
     pub fn draw_solids(&self, pass: &mut RenderPass<'_>, view: Mat4, projection: Mat4) {

@@ -11,6 +11,7 @@ use anyhow::{Context, Result};
 use winit::application::ApplicationHandler;
 use winit::event::WindowEvent;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
+use winit::keyboard::{KeyCode, PhysicalKey};
 use winit::window::{Window, WindowId};
 
 pub struct Host {
@@ -20,11 +21,28 @@ pub struct Host {
     pub config: wgpu::SurfaceConfiguration,
     /// Of the frame or event in hand.
     pub time: Duration,
+    /// Those that are down.
+    pub keys: Vec<KeyCode>,
+}
+
+// Each example leaves some of it unused.
+#[allow(dead_code)]
+impl Host {
+    pub fn aspect(&self) -> f32 {
+        self.config.width as f32 / self.config.height as f32
+    }
+
+    /// 1 while the first key is down, and -1 while the second is.
+    pub fn axis(&self, more: KeyCode, less: KeyCode) -> f32 {
+        f32::from(self.keys.contains(&more)) - f32::from(self.keys.contains(&less))
+    }
 }
 
 pub trait Program: Sized {
     fn new(host: &Host) -> Result<Self>;
-    fn event(&mut self, host: &Host, event: &WindowEvent) -> Result<()>;
+    fn event(&mut self, _host: &Host, _event: &WindowEvent) -> Result<()> {
+        Ok(())
+    }
     fn frame(&mut self, host: &Host, encoder: &mut wgpu::CommandEncoder, screen: &wgpu::TextureView) -> Result<()>;
 }
 
@@ -60,7 +78,7 @@ impl<P: Program> App<P> {
             surface.get_default_config(&adapter, size.width.max(1), size.height.max(1)).context("no surface format")?;
         config.format = config.format.remove_srgb_suffix();
         surface.configure(&device, &config);
-        let host = Host { window: Some(window), device, queue, config, time: Duration::ZERO };
+        let host = Host { window: Some(window), device, queue, config, time: Duration::ZERO, keys: vec![] };
         Ok((P::new(&host)?, host, surface))
     }
 
@@ -70,6 +88,12 @@ impl<P: Program> App<P> {
         if let WindowEvent::Resized(size) = event {
             (host.config.width, host.config.height) = (size.width.max(1), size.height.max(1));
             surface.configure(&host.device, &host.config);
+        }
+        if let WindowEvent::KeyboardInput { event, .. } = event
+            && let PhysicalKey::Code(key) = event.physical_key
+        {
+            host.keys.retain(|down| *down != key);
+            host.keys.extend(event.state.is_pressed().then_some(key));
         }
         if *event != WindowEvent::RedrawRequested {
             return program.event(host, event);

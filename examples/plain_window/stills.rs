@@ -40,7 +40,7 @@ pub fn write<P: Program>() -> Result<()> {
         alpha_mode: Default::default(),
         view_formats: vec![],
     };
-    let mut host = Host { window: None, device, queue, config, time: Duration::ZERO };
+    let mut host = Host { window: None, device, queue, config, time: Duration::ZERO, keys: vec![] };
     let mut program = P::new(&host)?;
 
     for words in std::env::args().collect::<Vec<_>>().windows(3).filter(|words| words[0] == "--out") {

@@ -7,8 +7,8 @@ use bevy::ecs::component::Mutable;
 use bevy::prelude::*;
 use bevy::reflect::GetTypeRegistration;
 
-use crate::surface::Surface;
-use crate::{ClickWaveParams, Failing, GrabRippleParams, Params, TouchRippleParams, WaterParams};
+use crate::failing::Failing;
+use crate::{ClickWaveParams, GrabRippleParams, Params, TouchRippleParams, WaterParams};
 
 /// A component that is an effect's parameters.
 pub trait Effect:
@@ -16,10 +16,10 @@ pub trait Effect:
 {
 }
 
-/// A 3D surface. The y of its translation is the rest level.
+/// A 3D surface. Endless water lies level at the y of its translation, and bounded water tilts with its transform.
 #[derive(Component, Reflect, Debug, Clone, Default, Deref, DerefMut)]
 #[reflect(Component, Default)]
-#[require(Transform, Visibility, Surface)]
+#[require(Transform, Visibility)]
 pub struct Water(pub WaterParams);
 
 /// Simulated ripples on this entity's [`Water`], sprite, material or [`RippledImage`](crate::RippledImage).
@@ -40,8 +40,13 @@ pub struct TouchRipple(pub TouchRippleParams);
 #[require(Transform, Visibility, RippleDisc)]
 pub struct GrabRipple(pub GrabRippleParams);
 
+/// On [`Water`], it compiles in each camera's first frame all that diving, wakes, lamps, hulls and fog may need later.
+#[derive(Component, Reflect, Debug, Clone, Default)]
+#[reflect(Component, Default)]
+pub struct WarmUp;
+
 /// Entities that take a [`Splash`](crate::Splash).
-pub type Rippling = Or<(With<ClickWave>, With<TouchRipple>)>;
+pub type Rippling = Or<(With<ClickWave>, With<TouchRipple>, With<Water>)>;
 
 impl Effect for Water {}
 impl Effect for ClickWave {}
@@ -94,7 +99,7 @@ pub fn plugin(app: &mut App) {
         app.add_systems(PostUpdate, check::<E>.in_set(Checking));
     }
     app.add_plugins((add::<Water>, add::<ClickWave>, add::<TouchRipple>, add::<GrabRipple>));
-    app.register_type::<RippleDisc>().add_systems(PreUpdate, age_discs);
+    app.register_type::<WarmUp>().register_type::<RippleDisc>().add_systems(PreUpdate, age_discs);
 }
 
 pub fn check<E: Effect>(mut effects: Query<(Entity, &E, &mut Checked<E>), Changed<E>>) {

@@ -1,11 +1,9 @@
 //! Floating with no physics engine, and hulls that stay dry.
 
 use bevy::prelude::*;
+use minamo_world::Floater;
 
 use crate::{Buoyancy, Hull, Motion, Wake, WaterSurface};
-
-/// The longest step of the integration, in seconds.
-const STEP: f32 = 0.01;
 
 /// Moves an entity with no parent as a rigid body that falls and floats. It collides with nothing.
 /// With a physics engine, use [`WaterSurface::push`] in its place.
@@ -29,14 +27,16 @@ pub struct Floating {
 impl Floating {
     /// A box of this size about the entity's origin, which floats half under.
     pub fn cuboid(size: Vec3) -> Self {
-        let [thrust, steering, velocity, angular_velocity] = [Vec3::ZERO; 4];
-        Self { buoyancy: Buoyancy::cuboid(size), density: 0.5, thrust, steering, velocity, angular_velocity }
+        Self::at_rest(Floater::cuboid(size, Vec3::ZERO))
     }
 
     /// A lighter box with a keel, which glides along its own z. `thrust` drives it forwards.
     pub fn boat(size: Vec3, thrust: f32) -> Self {
-        let buoyancy = Buoyancy { drag: vec3(3.0, 4.0, 0.5), ..Buoyancy::cuboid(size) };
-        Self { buoyancy, density: 0.4, thrust: Vec3::NEG_Z * thrust, ..Self::cuboid(size) }
+        Self::at_rest(Floater::boat(size, Vec3::ZERO, thrust))
+    }
+
+    fn at_rest(Floater { buoyancy, density, thrust, steering, .. }: Floater) -> Self {
+        Self { buoyancy, density, thrust, steering, velocity: Vec3::ZERO, angular_velocity: Vec3::ZERO }
     }
 }
 
@@ -51,28 +51,16 @@ pub fn plugin(app: &mut App) {
 }
 
 fn float(time: Res<Time>, water: WaterSurface, mut bodies: Query<(&mut Transform, &mut Floating, Has<Wake>)>) {
-    let steps = (time.delta_secs() / STEP).ceil();
-    let seconds = time.delta_secs() / steps;
     for (mut transform, mut body, makes_wake) in &mut bodies {
-        let Floating { ref buoyancy, density, thrust, steering, velocity, angular_velocity } = *body;
-        let count = buoyancy.points.len() as f32;
-        let mass = density * buoyancy.density * buoyancy.cell.element_product() * count;
-        let squares = buoyancy.points.iter().map(|point| point * point).sum::<Vec3>() / count
-            + buoyancy.cell * buoyancy.cell / 12.0;
-        let inertia = (squares.element_sum() - squares) * mass;
-        let mut motion =
+        let Floating { buoyancy, density, thrust, steering, velocity, angular_velocity } = body.clone();
+        let motion =
             Motion { position: transform.translation, rotation: transform.rotation, velocity, angular_velocity };
-        for _ in 0..steps as u32 {
-            // A body that felt its own wake would chase it.
-            let (push, turn) = (water.push(buoyancy, &motion, !makes_wake), motion.rotation);
-            motion.velocity += (push.force / mass - Vec3::Y * 9.81 + turn * thrust) * seconds;
-            motion.angular_velocity += turn * (turn.inverse() * push.torque / inertia + steering) * seconds;
-            motion.position += motion.velocity * seconds;
-            motion.rotation = (Quat::from_scaled_axis(motion.angular_velocity * seconds) * turn).normalize();
-        }
-        if motion.position.is_finite() && motion.rotation.is_finite() {
-            (transform.translation, transform.rotation) = (motion.position, motion.rotation);
-            (body.velocity, body.angular_velocity) = (motion.velocity, motion.angular_velocity);
-        }
+        let mut floater = Floater { motion, buoyancy, density, thrust, steering };
+        // A body that felt its own wake would chase it.
+        floater.advance(time.delta_secs(), |point| water.felt_at(point, !makes_wake));
+        transform.translation = floater.motion.position;
+        transform.rotation = floater.motion.rotation;
+        body.velocity = floater.motion.velocity;
+        body.angular_velocity = floater.motion.angular_velocity;
     }
 }

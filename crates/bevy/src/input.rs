@@ -10,36 +10,18 @@ use bevy::prelude::*;
 use bevy::sprite::Anchor;
 
 use crate::effects::Rippling;
-use crate::surface::Surface;
-use crate::{RippledImage, Water};
+use crate::surface::Calculated;
+use crate::{Gesture, RippledImage, Water};
 
-/// Something that happens to an entity's [`ClickWave`](crate::ClickWave) or [`TouchRipple`](crate::TouchRipple).
+/// Something that happens to an entity's [`Water`], [`ClickWave`](crate::ClickWave) or [`TouchRipple`](crate::TouchRipple).
 #[derive(Message, Debug, Clone, Copy, PartialEq)]
 pub struct Splash {
     /// Whose ripples.
     pub entity: Entity,
     /// On water, the world's x and z. On a picture, its UV, from (0, 0) at the top left to (1, 1).
     pub at: Vec2,
-    /// What happens there.
+    /// What happens there. A `TouchRipple` starts a ring at a drop and at a press.
     pub gesture: Gesture,
-}
-
-/// Any number names a finger. A `TouchRipple` starts a ring at a drop and at a press.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Gesture {
-    /// A drop.
-    Drop {
-        /// Beside the usual, from 0.1 to 10.
-        size: f32,
-        /// Beside the usual, from -10 to 10.
-        strength: f32,
-    },
-    /// A finger comes down.
-    Press(u64),
-    /// It moves, and leaves a wake.
-    Stroke(u64),
-    /// It goes.
-    Lift(u64),
 }
 
 impl Splash {
@@ -55,7 +37,7 @@ pub fn plugin(app: &mut App) {
     app.add_systems(PreUpdate, systems.run_if(picking));
 }
 
-type PickableWater<'a> = (Entity, &'a Surface, &'a InheritedVisibility, Option<&'a RenderLayers>);
+type PickableWater<'a> = (Entity, &'a Calculated, &'a InheritedVisibility, Option<&'a RenderLayers>);
 
 fn pick_water(
     rays: Res<RayMap>,
@@ -66,12 +48,10 @@ fn pick_water(
     for (id, ray) in rays.iter() {
         let Ok((camera, seen)) = cameras.get(id.camera) else { continue };
         let hit = |(entity, surface, shows, layers): PickableWater| {
-            let reach = |height: f32| ray.intersect_plane(Vec3::Y * height, InfinitePlane3d::new(Vec3::Y));
             let is_seen = shows.get() && seen.unwrap_or_default().intersects(layers.unwrap_or_default());
-            let point = surface.waves_at(ray.get_point(reach(surface.level).filter(|_| is_seen)?).xz())?;
-            let distance = reach(point.height)?;
-            let at = ray.get_point(distance);
-            surface.covers(at).then(|| (entity, HitData::new(id.camera, distance, Some(at), Some(point.normal))))
+            let waves = surface.waves.as_ref().filter(|_| is_seen)?;
+            let at = waves.hit(&minamo_core::Ray { origin: ray.origin, direction: *ray.direction })?;
+            Some((entity, HitData::new(id.camera, at.distance(ray.origin), Some(at), Some(waves.normal_at(at.xz())))))
         };
         let picks: Vec<_> = waters.iter().filter_map(hit).collect();
         if !picks.is_empty() {

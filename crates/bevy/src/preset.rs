@@ -5,10 +5,11 @@ use std::marker::PhantomData;
 use bevy::asset::io::Reader;
 use bevy::asset::{AssetLoader, AsyncReadExt, LoadContext};
 use bevy::prelude::*;
-use minamo_core::Settings;
+use minamo_core::{Params, Settings};
 
-use crate::effects::Checking;
-use crate::*;
+use crate::effects::{Checking, ClickWave, Effect, GrabRipple, TouchRipple, Water};
+use crate::failing::Failing;
+use crate::{ClickWaveParams, GrabRippleParams, TouchRippleParams, WaterParams};
 
 /// A preset of any effect, from a TOML file such as the studio saves.
 #[derive(Asset, TypePath, Debug)]

@@ -1,7 +1,6 @@
 //! The water as game code sees it, with no device.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::time::Duration;
 
 use bevy::ecs::system::SystemParam;
 use bevy::prelude::*;
@@ -11,91 +10,85 @@ use minamo_water::{Ripples, Waves};
 use crate::effects::{Checked, check};
 use crate::{SurfacePoint, Water};
 
+/// Write it in the frame in which you move your world's origin, so that what was at `p` is now at `p - by`. Waves and
+/// wakes then stay where they are. Move the water's own `Transform` as you do all the others.
+#[derive(Message, Debug, Clone, Copy, PartialEq)]
+pub struct ShiftOrigin {
+    /// In metres.
+    pub by: Vec3,
+}
+
+/// What the main world knows of one water.
 #[derive(Component, Default)]
-pub struct Surface {
-    waves: Option<Waves>,
-    pub level: f32,
-    /// From the world to where bounded water reaches from -1 to 1 along x and z.
-    pub bounds: Option<Mat4>,
-    current: Vec3,
+pub struct Calculated {
+    pub waves: Option<Waves>,
     /// From the renderer, while they are wanted.
     pub ripples: Ripples,
     pub wants_ripples: AtomicBool,
 }
 
-/// Whether water with these [`Surface::bounds`] lies over or under `point`.
-pub fn is_within(bounds: Option<Mat4>, point: Vec3) -> bool {
-    bounds.is_none_or(|bounds| bounds.transform_point3(point).xz().abs().max_element() <= 1.0)
-}
-
-impl Surface {
-    pub fn covers(&self, point: Vec3) -> bool {
-        self.waves.is_some() && is_within(self.bounds, point)
-    }
-
-    pub fn waves_at(&self, at: Vec2) -> Option<SurfacePoint> {
-        let point = self.waves.as_ref()?.surface_at(at);
-        Some(SurfacePoint { velocity: point.velocity + self.current, ..point })
-    }
-
-    fn update(&mut self, water: &Water, transform: Mat4, time: Duration) {
-        match &mut self.waves {
-            Some(waves) => waves.update(water, transform, time, None),
-            None => self.waves = Some(Waves::new(water, transform, time, None)),
-        }
-        self.bounds =
-            (!water.is_endless()).then(|| Mat4::from_scale(Vec3::splat(2.0 / water.size)) * transform.inverse());
-        let current = Vec2::from_angle(water.wind_angle.to_radians()) * water.flow_speed;
-        (self.level, self.current) = (transform.w_axis.y, vec3(current.x, 0.0, current.y));
-    }
-}
-
 /// Answers for the water at this frame's time. Of several waters over a point, the one nearest to its height answers.
+/// There is none beside bounded water, or below its floor, which is `depth` down.
 #[derive(SystemParam)]
 pub struct WaterSurface<'w, 's> {
-    surfaces: Query<'w, 's, (Entity, &'static Surface), With<Water>>,
+    waters: Query<'w, 's, (Entity, &'static Calculated), With<Water>>,
 }
 
 impl WaterSurface<'_, '_> {
     /// The surface over or under `point`, with its ripples and wakes. Those come from the GPU, a few frames late.
     pub fn at(&self, point: Vec3) -> Option<SurfacePoint> {
-        let (_, surface) = self.find(point)?;
-        surface.wants_ripples.store(true, Relaxed);
-        Some(surface.ripples.add_to(surface.waves_at(point.xz())?, point.xz()))
+        let (_, water, surface) = self.find(point)?;
+        water.wants_ripples.store(true, Relaxed);
+        Some(water.ripples.add_to(surface, point.xz()))
     }
 
     /// The waves alone, which are the same on every machine.
     pub fn waves_at(&self, point: Vec3) -> Option<SurfacePoint> {
-        self.find(point)?.1.waves_at(point.xz())
+        self.find(point).map(|(.., surface)| surface)
     }
 
     /// The entity of the water there.
     pub fn water_at(&self, point: Vec3) -> Option<Entity> {
-        self.find(point).map(|(entity, _)| entity)
+        self.find(point).map(|(entity, ..)| entity)
     }
 
     /// What the water does to a body, for a physics engine to apply.
     pub fn push(&self, hull: &crate::Buoyancy, motion: &crate::Motion, feels_wakes: bool) -> crate::Push {
-        let dry = SurfacePoint { height: f32::MIN, normal: Vec3::Y, velocity: Vec3::ZERO };
-        let ask = if feels_wakes { Self::at } else { Self::waves_at };
-        hull.push(motion, |at| ask(self, vec3(at.x, motion.position.y, at.y)).unwrap_or(dry))
+        hull.push_in(motion, |point| self.felt_at(point, feels_wakes))
     }
 
-    fn find(&self, point: Vec3) -> Option<(Entity, &Surface)> {
-        let gap = |(_, surface): &(Entity, &Surface)| (surface.level - point.y).abs();
-        self.surfaces.iter().filter(|(_, surface)| surface.covers(point)).min_by(|a, b| gap(a).total_cmp(&gap(b)))
+    pub(crate) fn felt_at(&self, point: Vec3, feels_wakes: bool) -> Option<SurfacePoint> {
+        if feels_wakes { self.at(point) } else { self.waves_at(point) }
+    }
+
+    fn find(&self, point: Vec3) -> Option<(Entity, &Calculated, SurfacePoint)> {
+        let found = self
+            .waters
+            .iter()
+            .filter_map(|(entity, water)| Some((entity, water, water.waves.as_ref()?.water_at(point)?)));
+        found.min_by(|a, b| (a.2.height - point.y).abs().total_cmp(&(b.2.height - point.y).abs()))
     }
 }
 
 pub fn plugin(app: &mut App) {
+    app.register_required_components::<Water, Calculated>();
     // New water has not been checked yet.
     app.add_systems(First, (check::<Water>, update).chain().after(TimeSystems));
 }
 
-fn update(time: Res<Time<Virtual>>, mut waters: Query<(&Checked<Water>, &GlobalTransform, &mut Surface), With<Water>>) {
-    for (water, transform, mut surface) in &mut waters {
-        if minamo_core::check_transform("", &transform.to_matrix()).is_ok() {
-            surface.update(&water.good, transform.to_matrix(), time.elapsed());
+fn update(
+    time: Res<Time<Virtual>>,
+    mut shifts: MessageReader<ShiftOrigin>,
+    mut waters: Query<(&Checked<Water>, &GlobalTransform, &mut Calculated), With<Water>>,
+) {
+    let shift: Vec3 = shifts.read().map(|shift| shift.by).filter(|by| by.is_finite()).sum();
+    for (water, transform, mut calculated) in &mut waters {
+        let transform = transform.to_matrix();
+        if minamo_core::check_transform("", &transform).is_ok() {
+            let waves =
+                calculated.waves.get_or_insert_with(|| Waves::new(&water.good, transform, time.elapsed(), None));
+            waves.shift_origin(shift);
+            waves.update(&water.good, transform, time.elapsed(), None);
         }
     }
 }

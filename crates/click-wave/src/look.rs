@@ -1,4 +1,4 @@
-//! From the parameters to the numbers that `draw.wgsl` takes.
+//! From the parameters to the numbers that `draw.wesl` takes.
 
 use glam::{Mat4, Vec2, Vec3, Vec4};
 use minamo_core::Phases;

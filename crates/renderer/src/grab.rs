@@ -2,7 +2,7 @@ use minamo_core::{Error, Result, Target, Viewport};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{CommandEncoder, TextureFormat, TextureUsages, TextureView};
 
-use crate::gpu::{self, Bindings, Blend, Layout, Recipe, slot};
+use crate::gpu::{self, Bindings, Layout, Recipe, slot};
 use crate::{Backdrop, Picture};
 
 /// A copy of the frame so far, which an effect can read while it draws into the frame.
@@ -177,7 +177,7 @@ impl Grabbed {
 
 impl Blit {
     fn new(device: &wgpu::Device, kind: BlitKind) -> Result<Self> {
-        let recipe = Recipe { blend: Blend::Replace, ..Default::default() };
+        let recipe = Recipe::covering();
         let (layout, pipeline);
         match kind {
             BlitKind::Color(format) => {

@@ -5,7 +5,7 @@ use std::f32::consts::{PI, TAU};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_core::Color;
 
-/// How a surface is shaded. `scenery.wgsl` has the same numbers.
+/// How a surface is shaded. `scenery.wesl` has the same numbers.
 #[derive(Clone, Copy)]
 pub enum Material {
     Matte,

@@ -7,7 +7,7 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use minamo_core::{Camera, Phases, Result, Target};
 use minamo_renderer::gpu::{self, Bindings, Blend, Canvas, DepthUse, Layout, Recipe, Uniform, slot};
 use minamo_renderer::{Mesh, Sky, gpu_struct};
-use minamo_water::{Falloff, Fog, PlanarReflection, SunShadow, Water, Waves};
+use minamo_water::{Falloff, Fog, PlanarReflection, SunShadow, Water};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Queue, TextureFormat, TextureUsages, TextureView};
 
@@ -77,8 +77,6 @@ pub struct Scenery {
     /// What the water mirrors.
     mirror: Option<Canvas>,
     device: wgpu::Device,
-    /// What the props float on.
-    waves: Waves,
     shadow_map: TextureView,
     no_ripples: TextureView,
     samplers: [wgpu::Sampler; 2],
@@ -135,7 +133,6 @@ impl Scenery {
             has_own_bed: false,
             poses: gpu::buffer(device, "poses", (plan.props.len() + 1) * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
             uniforms: [Uniform::new(device), Uniform::new(device)],
-            waves: Waves::new(&Default::default(), Mat4::IDENTITY, Duration::ZERO, None),
             mirror: None,
             device: device.clone(),
             shadow_map: gpu::texture(
@@ -206,13 +203,10 @@ impl Scenery {
         encoder: &mut CommandEncoder,
         time: Duration,
         size: [u32; 2],
-        water: Option<&mut Water>,
+        mut water: Option<&mut Water>,
     ) -> Result<()> {
-        if let Some(water) = &water {
-            let means = water.mean_params.unwrap_or(water.params);
-            self.waves.update_paced(&water.params, &means, water.transform, time, self.loop_period);
-        }
-        let moment = Moment { phases: Phases::new(time, self.loop_period), waves: water.as_ref().map(|_| &self.waves) };
+        let waves = water.as_mut().map(|water| water.update_waves(time)).transpose()?;
+        let moment = Moment { phases: Phases::new(time, self.loop_period), waves };
         let poses = self.plan.props.iter().map(|prop| {
             let mut pose = (prop.pose)(&moment);
             pose.x_axis.w = prop.rocking;

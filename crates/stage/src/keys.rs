@@ -150,8 +150,10 @@ impl PaneSpec {
     }
 
     fn add_key(&mut self, name: &'static str, seconds: f64, numbers: Vec4) {
-        let seconds = (seconds * 100.0).round() / 100.0;
         let mut points = self.keys_of(name).map(|keys| keys.points.clone()).unwrap_or_default();
+        // A typed key may lie between the hundredths that new keys go on.
+        let typed = points.iter().map(|(time, _)| *time).find(|time| (time - seconds).abs() < 1e-4);
+        let seconds = typed.unwrap_or((seconds * 100.0).round() / 100.0);
         points.retain(|(time, _)| *time != seconds);
         points.insert(points.partition_point(|(time, _)| *time < seconds), (seconds, numbers));
         self.replace_keys(Keys { name, points });

@@ -6,6 +6,7 @@ use minamo_core::{Inspect, Result, Settings, StepClock, Target};
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::Scenery;
 use minamo_water::Water;
+use minamo_world::Gesture;
 
 minamo_core::choice! {
     /// What a pointer did.
@@ -34,6 +35,18 @@ pub struct Pointer {
     pub finger: u64,
     /// Where, in the pane's UV.
     pub at: Vec2,
+}
+
+impl Pointer {
+    /// What it does to ripples, if it is over the water or beside it.
+    pub fn gesture(&self, is_over_water: bool) -> Option<Gesture> {
+        match self.action {
+            Action::Press if is_over_water => Some(Gesture::Press(self.finger)),
+            Action::Move if is_over_water => Some(Gesture::Stroke(self.finger)),
+            Action::Lift | Action::Move => Some(Gesture::Lift(self.finger)),
+            _ => None,
+        }
+    }
 }
 
 /// What a pane needs to record one moment.

@@ -1,6 +1,7 @@
 use glam::{Mat3, Quat, UVec3, Vec2, Vec3, Vec3Swizzles};
 
-use crate::{GRAVITY, SurfacePoint};
+use crate::SurfacePoint;
+use crate::math::GRAVITY;
 
 /// How a rigid body stands and moves, as any physics engine has it. Units are metres, seconds and radians.
 #[derive(Debug, Clone, Copy, PartialEq, Default)]
@@ -56,18 +57,25 @@ impl Buoyancy {
 
     /// `surface` gives the water over a world x and z, as [`Water::surface_at`](crate::Water::surface_at) does.
     pub fn push(&self, motion: &Motion, surface: impl Fn(Vec2) -> SurfacePoint) -> Push {
+        self.push_in(motion, |point| Some(surface(point.xz())))
+    }
+
+    /// As [`push`](Self::push), where `water` may say that there is none, as [`Water::water_at`](crate::Water::water_at) does.
+    pub fn push_in(&self, motion: &Motion, water: impl Fn(Vec3) -> Option<SurfacePoint>) -> Push {
         let turn = Mat3::from_quat(motion.rotation);
-        let (tall, mass) = (turn.row(1).abs().dot(self.cell).max(1e-6), self.density * self.cell.element_product());
+        let tall = turn.row(1).abs().dot(self.cell).max(1e-6);
+        let mass = self.density * self.cell.element_product();
         let mut push = Push::default();
         for point in &self.points {
             let middle = turn * *point;
-            let water = surface((motion.position + middle).xz());
+            let Some(water) = water(motion.position + middle) else { continue };
             let share = ((water.height - motion.position.y - middle.y) / tall + 0.5).clamp(0.0, 1.0);
             let arm = middle - Vec3::Y * tall * (1.0 - share) / 2.0;
             let passing = turn.transpose() * (water.velocity - motion.velocity - motion.angular_velocity.cross(arm));
             // Pressure grows away from the surface, so on a slope it also pushes sideways.
             let force = (water.normal / water.normal.y * GRAVITY + turn * (passing * self.drag)) * mass * share;
-            (push.force, push.torque) = (push.force + force, push.torque + arm.cross(force));
+            push.force += force;
+            push.torque += arm.cross(force);
             push.submerged += share / self.points.len() as f32;
         }
         push

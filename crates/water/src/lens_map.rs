@@ -1,16 +1,13 @@
-//! What caustics need of the normal map, drawn once from it. `lens_map.wgsl` has the method.
+//! What caustics need of the normal map, drawn once from it. `lens_map.wesl` has the method.
 
 use minamo_core::{Result, Target};
-use minamo_renderer::gpu::{self, Bindings, Blend, Pipelines, Prepared, Recipe, slot};
+use minamo_renderer::gpu::{self, Bindings, Pipelines, Prepared, Recipe, slot};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Device, TextureFormat, TextureUsages, TextureView};
 
-use crate::shared::Shared;
-
 const FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
-/// `lens_map.wgsl` has the same number.
-const SIDE: u32 = 256;
+const SIDE: u32 = minamo_shaders::water::lens_map::SIDE as u32;
 
 /// The last is for ripples of most of a tile, which focus nothing.
 const LEVELS: u32 = 7;
@@ -42,12 +39,17 @@ impl LensMap {
         Ok(Self { levels: (0..LEVELS).map(level).collect(), view, is_current: false, bindings: Bindings::default() })
     }
 
-    pub fn update(&mut self, shared: &Shared, encoder: &mut CommandEncoder, normal_map: &TextureView) -> Result<()> {
+    pub fn update(
+        &mut self,
+        pipelines: &Pipelines,
+        repeated: &wgpu::Sampler,
+        encoder: &mut CommandEncoder,
+        normal_map: &TextureView,
+    ) -> Result<()> {
         if !self.is_current {
-            let recipe = Recipe { blend: Blend::Replace, ..Default::default() };
             let prepared = Prepared {
-                pipeline: shared.lens_map.get(minamo_shaders::WATER_LENS_MAP, &Target::new(FORMAT), &recipe)?,
-                group: self.bindings.get(&shared.lens_map.layout, &[View(normal_map), Sampler(&shared.repeated[0])])?,
+                pipeline: pipelines.get(minamo_shaders::WATER_LENS_MAP, &Target::new(FORMAT), &Recipe::covering())?,
+                group: self.bindings.get(&pipelines.layout, &[View(normal_map), Sampler(repeated)])?,
             };
             self.levels.iter().for_each(|level| prepared.fill(encoder, level));
         }

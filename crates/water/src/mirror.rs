@@ -12,27 +12,27 @@ pub struct MirrorCamera {
     pub clip_plane: Vec4,
 }
 
-/// Mirrors the world in the plane at `level`.
-pub fn reflection_in(level: f32) -> Mat4 {
-    Mat4::from_translation(Vec3::Y * 2.0 * level) * Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0))
+/// Mirrors the world in the plane at `height`.
+pub fn reflection_in(height: f32) -> Mat4 {
+    Mat4::from_translation(Vec3::Y * 2.0 * height) * Mat4::from_scale(Vec3::new(1.0, -1.0, 1.0))
 }
 
-/// 1 for a camera that sees the plane at `level` from above, and -1 from below.
-pub fn side_of(camera: &Camera, level: f32) -> f32 {
-    if camera.is_orthographic() { -camera.ray([0.5, 0.5]).direction.y } else { camera.eye().y - level }.signum()
+/// 1 for a camera that sees the plane at `height` from above, and -1 from below.
+pub fn side_of(camera: &Camera, height: f32) -> f32 {
+    if camera.is_orthographic() { -camera.ray([0.5, 0.5]).direction.y } else { camera.eye().y - height }.signum()
 }
 
 impl MirrorCamera {
     /// Things show down to `overlap` beyond the plane, so that no gap opens at their feet in a trough.
-    pub(crate) fn new(camera: &Camera, reversed_z: bool, level: f32, overlap: f32) -> Self {
-        let side = side_of(camera, level);
+    pub(crate) fn new(camera: &Camera, reversed_z: bool, height: f32, overlap: f32) -> Self {
+        let side = side_of(camera, height);
         // The mirrored eye must stay behind its near plane.
-        let overlap = overlap.min((camera.eye().y - level).abs() * 0.5);
-        let clip_plane = Vec4::new(0.0, side, 0.0, overlap - side * level);
+        let overlap = overlap.min((camera.eye().y - height).abs() * 0.5);
+        let clip_plane = Vec4::new(0.0, side, 0.0, overlap - side * height);
         // A second mirror, from left to right, undoes what the first does to winding.
         let flip = Mat4::from_scale(Vec3::new(-1.0, 1.0, 1.0));
         let mut mirrored =
-            Camera { view: flip * camera.view * reflection_in(level), projection: flip * camera.projection * flip };
+            Camera { view: flip * camera.view * reflection_in(height), projection: flip * camera.projection * flip };
         let ordinary = |camera: Camera| if reversed_z { camera.reverse_z() } else { camera };
         mirrored = ordinary(mirrored);
 

@@ -3,12 +3,11 @@
 use glam::{IVec2, Vec2};
 use minamo_core::{Random, Result};
 use minamo_renderer::Image;
+use minamo_shaders::water::patterns;
 
-const SIZE: u32 = 256;
-
-/// Cells along a side of the lace, and of the smooth noise. `bindings.wgsl` has the same numbers.
-const LACE_CELLS: i32 = 8;
-const NOISE_CELLS: i32 = 16;
+const SIZE: u32 = patterns::NOISE_TEXELS as u32;
+const LACE_CELLS: i32 = patterns::LACE_CELLS as i32;
+const NOISE_CELLS: i32 = patterns::NOISE_CELLS as i32;
 
 /// Lace in red, and two smooth noises in green and blue.
 pub fn upload(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<wgpu::TextureView> {

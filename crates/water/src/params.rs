@@ -1,4 +1,4 @@
-use minamo_core::Color;
+use minamo_core::{Color, Solver};
 
 minamo_core::choice! {
     /// The equations of the waves and the light.
@@ -10,18 +10,6 @@ minamo_core::choice! {
         Classic = "classic",
         /// Tens of thousands of waves from a real sea's spectrum, in the natural model's light.
         Spectral = "spectral",
-    }
-}
-
-minamo_core::choice! {
-    /// Where a spectral sea is worked out. Both give the same sea.
-    pub enum Solver {
-        /// On the GPU, unless the device has no compute shaders or is itself software.
-        Auto = "auto",
-        /// In compute shaders.
-        Gpu = "gpu",
-        /// On the CPU, and uploaded.
-        Cpu = "cpu",
     }
 }
 
@@ -109,7 +97,7 @@ minamo_core::params! {
         deep_color: Color = Color::hex(0x07507a);
         /// About how far down one can see.
         clarity: f32 = 3.0, [0.05, 100.0], "m";
-        /// How deep the water is taken to be, for its colour with no backdrop, and for spectral waves.
+        /// How deep the water is taken to be, for its colour with no backdrop, for spectral waves, and for the floor of bounded water.
         depth: f32 = 3.0, [0.0, 1000.0], "m";
         /// How far the bed seems to sway (with a backdrop).
         refraction: f32 = 1.0, [0.0, 4.0];
@@ -165,29 +153,6 @@ minamo_core::params! {
 }
 
 impl WaterParams {
-    /// The open sea that a wind of `speed` metres a second raises over `fetch` metres of water. An infinite fetch
-    /// gives a fully grown sea.
-    pub fn from_wind(speed: f32, fetch: f32) -> Self {
-        let (wave_height, wave_length) = crate::waves::raised_by(speed, fetch);
-        let sea =
-            Self { wave_height: wave_height.min(20.0), wave_length: wave_length.clamp(0.2, 300.0), ..Self::OCEAN };
-        Self { wind_speed: speed, swell_height: 0.0, depth: 1000.0, ..sea }
-    }
-
-    /// Whether the waves keep their speed in this loop, over a bed or in open water.
-    #[doc(hidden)]
-    pub fn keeps_pace(&self, phases: minamo_core::Phases, has_bed: bool) -> bool {
-        let speed = f64::from(self.wave_speed);
-        match self.model {
-            _ if self.height() == 0.0 => true,
-            Model::Classic => phases.keeps_pace(speed),
-            Model::Natural => {
-                phases.has_room_for(f64::from(crate::GRAVITY * std::f32::consts::TAU / self.wave_length).sqrt() * speed)
-            }
-            Model::Spectral => !has_bed || phases.keeps_pace(crate::waves::spectral::shore_speed(self) * speed),
-        }
-    }
-
     #[doc(hidden)]
     pub fn is_endless(&self) -> bool {
         self.endless && self.model != Model::Classic

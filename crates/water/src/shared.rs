@@ -4,70 +4,55 @@ use std::sync::{Arc, OnceLock};
 
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, Kernels, Pipelines, slot};
-use wgpu::{CompareFunction, Device, TextureFormat, TextureSampleType, TextureView, TextureViewDimension};
+use minamo_shaders::WaterBindings;
+use wgpu::{Device, TextureFormat, TextureView};
 
-use crate::{daylight, lens_map, patch_reader, screen_mirror, sun_finder};
+use crate::lens_map;
+use crate::light::SharedLight;
+use crate::patches::reader;
+use crate::view::screen_mirror;
 
 #[derive(Clone)]
 pub struct Shared {
     pub pipelines: Pipelines,
     pub screen_mirror: Pipelines,
-    pub sun_finder: Pipelines,
-    pub daylight: Pipelines,
     pub lens_map: Pipelines,
     pub patch_reader: Pipelines,
     pub kernels: Kernels,
+    pub light: SharedLight,
     /// For each quality.
     pub repeated: [wgpu::Sampler; 3],
-    pub no_sea: TextureView,
-    /// For ordinary depth, and for reversed.
-    pub shadow_samplers: [wgpu::Sampler; 2],
+    /// Placeholders have the formats of what they stand for, as Mesa's software driver compiles for each format.
     pub no_color: TextureView,
-    pub no_integers: TextureView,
-    /// Of one layer, and of several.
-    pub no_shadows: [TextureView; 2],
+    pub no_foam: TextureView,
+    pub no_sea: TextureView,
     /// Made at the first `update` that needs it.
     pub noise: Arc<OnceLock<Result<TextureView>>>,
 }
 
 impl Shared {
     pub fn new(device: &Device) -> Self {
-        let slots = [
-            &[slot::UNIFORM; 2][..],
-            &[slot::SAMPLER; 3],
-            &[wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison), slot::CUBE],
-            &[slot::TEXTURE; 6],
-            &[slot::INTEGERS, slot::UNIFORM],
-            &[TextureViewDimension::D2, TextureViewDimension::D2Array]
-                .map(|dimension| slot::texture(TextureSampleType::Depth, dimension)),
-            &[slot::texture(TextureSampleType::Float { filterable: true }, TextureViewDimension::D2Array)],
-            &[slot::TEXTURE; 4],
-        ];
-        let shadow_sampler = |compare| {
-            let (mag_filter, min_filter) = (wgpu::FilterMode::Linear, wgpu::FilterMode::Linear);
-            device.create_sampler(&wgpu::SamplerDescriptor {
-                mag_filter,
-                min_filter,
-                compare: Some(compare),
-                ..Default::default()
-            })
-        };
         Self {
-            pipelines: Pipelines::new(device, &slots.concat()),
+            pipelines: Pipelines::new(device, &WaterBindings::KINDS.map(slot::of)),
             screen_mirror: screen_mirror::pipelines(device),
-            sun_finder: sun_finder::pipelines(device),
-            daylight: daylight::pipelines(device),
             lens_map: lens_map::pipelines(device),
-            patch_reader: patch_reader::pipelines(device),
+            patch_reader: reader::pipelines(device),
             kernels: Kernels::default(),
-            no_sea: gpu::placeholder_layers(device, TextureFormat::Rgba8Unorm, 2),
+            light: SharedLight::new(device),
             repeated: [1, 4, 8].map(|anisotropy| gpu::sampler(device, wgpu::AddressMode::Repeat, anisotropy)),
-            shadow_samplers: [CompareFunction::LessEqual, CompareFunction::GreaterEqual].map(shadow_sampler),
-            no_color: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
-            no_integers: gpu::placeholder(device, TextureFormat::R32Uint),
-            no_shadows: [1, 2].map(|layers| gpu::placeholder_layers(device, TextureFormat::Depth16Unorm, layers)),
+            no_color: gpu::placeholder(device, TextureFormat::Rgba16Float),
+            no_foam: gpu::placeholder(device, TextureFormat::R8Unorm),
+            no_sea: gpu::placeholder_layers(device, TextureFormat::Rgba16Float, 2),
             noise: Arc::default(),
         }
+    }
+
+    pub fn pipeline_count(&self) -> usize {
+        let Self { pipelines, screen_mirror, lens_map, patch_reader, light, .. } = self;
+        [pipelines, screen_mirror, lens_map, patch_reader, &light.sun_finder, &light.daylight]
+            .map(Pipelines::count)
+            .iter()
+            .sum()
     }
 
     pub fn device(&self) -> &Device {

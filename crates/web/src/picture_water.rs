@@ -2,13 +2,14 @@
 
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3};
-use minamo_click_wave::{ClickWaveParams, Edges, Simulation};
+use minamo_click_wave::{ClickWaveParams, Edges};
 use minamo_core::{Camera, Result, Settings, Target};
 use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_renderer::{Geometry, Green, Image, Picture, Sky};
 use minamo_scenery::{Place, Scenery};
 use minamo_stage::{Frame, Pane, panes};
-use minamo_water::{Patch, Water, WaterParams};
+use minamo_water::{Water, WaterParams};
+use minamo_world::{Area, WaterWorld};
 
 /// The picture's longer side, in wave lengths, so that every preset shows a few waves.
 const SPAN: f32 = 2.0;
@@ -20,8 +21,7 @@ pub struct PictureWater {
     picture: Picture,
     target: Target,
     present: Present,
-    water: Water,
-    ripples: Simulation,
+    water: WaterWorld,
 }
 
 /// The sea, if there is no picture. `sky` is a panorama and `normals` a square, both as RGBA bytes.
@@ -47,15 +47,12 @@ pub fn pane(
 impl PictureWater {
     fn new(device: &wgpu::Device, picture: Picture, sky: &Sky, normal_map: &wgpu::TextureView) -> Result<Self> {
         let target = Target::new(wgpu::TextureFormat::Rgba8UnormSrgb).depth(wgpu::TextureFormat::Depth32Float);
-        let mut water = Water::new(device, &target, &sky.view, normal_map)?;
+        let mut water = WaterWorld::new(Water::new(device, &target, &sky.view, normal_map)?);
         water.set_mesh(Some(&Geometry::grid(64)))?;
         water.sun.direction = Vec3::new(-0.4, 1.0, -0.55);
-        let ripples = Simulation::new(
-            device,
-            1.0,
-            ClickWaveParams { resolution: 384, edges: Edges::Absorb, ..Default::default() },
-        )?;
-        Ok(Self { picture, target, present: Present::new(device, &target)?, water, ripples })
+        water.ripples = ClickWaveParams { resolution: 384, edges: Edges::Absorb, ..Default::default() };
+        water.feels_ripples = false;
+        Ok(Self { picture, target, present: Present::new(device, &target)?, water })
     }
 }
 
@@ -65,10 +62,6 @@ impl Pane for PictureWater {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.ripples.aspect = frame.canvas.aspect();
-        frame.pointers.iter().try_for_each(|pointer| panes::feed(&mut self.ripples, pointer, Some(pointer.at)))?;
-        self.ripples.prepare(frame.queue, frame.encoder, frame.time)?;
-
         // The far plane is the bed, so the cleared depth is already the scene's.
         let (params, aspect) = (self.water.params, frame.canvas.aspect());
         let size = Vec2::new(aspect, 1.0) / aspect.max(1.0) * SPAN * params.wave_length.max(params.normal_size);
@@ -78,7 +71,12 @@ impl Pane for PictureWater {
             directx::orthographic(-size.x / 2.0, size.x / 2.0, -size.y / 2.0, size.y / 2.0, 0.0, above + bed);
         self.water.camera = Camera { view: look_at_mat4(Vec3::Y * above, Vec3::ZERO, Vec3::NEG_Z), projection };
         self.water.transform = Mat4::from_scale(Vec3::new(size.x, 1.0, size.y) * 1.5);
-        self.water.disturbance = Some(Patch::new(self.ripples.field(), Vec2::ZERO, size));
+        self.water.ripple_area = Some(Area { center: Vec2::ZERO, size });
+        for pointer in frame.pointers {
+            pointer
+                .gesture(true)
+                .map_or(Ok(()), |gesture| self.water.touch((pointer.at - 0.5) * size, gesture, pointer.time))?;
+        }
 
         self.present.draw(
             frame.queue,

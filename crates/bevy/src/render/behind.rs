@@ -9,8 +9,8 @@ use bevy::render::Extract;
 use bevy::render::render_phase::{TrackedRenderPass, ViewSortedRenderPhases};
 use bevy::render::renderer::{RenderContext, ViewQuery};
 
-use super::MainPass;
 use super::light::Light;
+use super::main_pass::MainPass;
 use super::water::Waters;
 
 /// Where the transparent things are now. Their phase items only say where they were when they were queued.

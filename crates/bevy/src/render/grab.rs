@@ -9,9 +9,11 @@ use bevy::render::sync_world::RenderEntity;
 use minamo_core::Target;
 use minamo_grab_ripple::{GrabRippleView, Placement, Ripple};
 
-use super::{MainPass, Now};
+use super::main_pass::MainPass;
+use super::now::Now;
 use crate::effects::Checked;
-use crate::{Failing, GrabRipple, RippleDisc};
+use crate::failing::Failing;
+use crate::{GrabRipple, RippleDisc};
 
 #[derive(Resource, Default)]
 pub struct Grabs {
@@ -92,7 +94,7 @@ pub fn draw(view: ViewQuery<MainPass>, mut grabs: ResMut<Grabs>, queue: Res<Rend
     let ((camera, main), Grabs { groups, cameras }) = ((view.entity(), view.into_inner()), &mut *grabs);
     let is_seen = |group: &&mut Group| {
         !group.effect.ripples.is_empty()
-            && !group.failing.0
+            && !group.failing.is_failing()
             && cameras.get(&camera).is_some_and(|layers| layers.intersects(&group.layers))
     };
     for Group { effect, entity, views, .. } in groups.iter_mut().filter(is_seen) {

@@ -10,10 +10,11 @@ use minamo_core::{Result, Target, Viewport};
 use minamo_renderer::{Picture, gpu};
 use wgpu::{CommandEncoder, Device, Queue, TextureFormat, TextureUsages, TextureView};
 
-use super::{Now, feed};
+use super::now::Now;
 use crate::effects::Checked;
+use crate::failing::Failing;
 use crate::picture::FORMAT;
-use crate::{ClickWave, ClickWaveParams, Failing, Gesture, RippledImage, Splash, TouchRipple, TouchRippleParams};
+use crate::{ClickWave, ClickWaveParams, Gesture, RippledImage, Splash, TouchRipple, TouchRippleParams};
 
 /// Faint edges keep their colour through it.
 const DRAWN: TextureFormat = TextureFormat::Rgba16Float;
@@ -193,7 +194,7 @@ impl Live {
             outcome = wanted
                 .splashes
                 .iter()
-                .map(|splash| feed(wave, splash.at, splash.gesture, **now))
+                .map(|splash| splash.gesture.apply(wave, splash.at, **now))
                 .fold(outcome, Result::and);
             wave.prepare(queue, encoder, **now)?;
             (picture, is_calm) = (pass_on(0, encoder, &|pass| wave.draw(pass))?, wave.is_calm());

@@ -31,7 +31,8 @@ fn a_server_knows_the_sea_and_floats_a_box_half_under() {
     let waves = water::Waves::new(&WaterParams::OCEAN, Mat4::IDENTITY, app.world().resource::<Time>().elapsed(), None);
     assert_eq!(height(&mut app, vec3(3.0, 0.0, 1.0)), Some(waves.height_at([3.0, 1.0])));
     app.world_mut().despawn(sea);
-    assert_eq!([3.0, 30.0].map(|x| height(&mut app, Vec3::X * x)), [Some(50.0), None]);
+    let places = [vec3(3.0, 49.0, 0.0), vec3(30.0, 49.0, 0.0), vec3(3.0, 40.0, 0.0)];
+    assert_eq!(places.map(|at| height(&mut app, at)), [Some(50.0), None, None]);
 }
 
 #[test]
@@ -47,6 +48,38 @@ fn a_boat_leaves_foam_and_waves_that_game_code_feels() {
     });
     check!(highest, > 0.03);
     check!(game.shot().mean(MIDDLE).x - calm.mean(MIDDLE).x, > 40.0);
+}
+
+#[test]
+fn two_cameras_far_apart_each_see_their_boats_wake_and_a_shift_of_the_origin_keeps_it() {
+    let mut game = Game::new();
+    let water = game.spawn((Water(FLAT), WarmUp));
+    let size = vec3(1.5, 0.9, 3.8);
+    let mut moved = vec![water];
+    for order in [0, 1] {
+        let viewport = Some(bevy::camera::Viewport {
+            physical_position: uvec2(80 * order, 0),
+            physical_size: uvec2(80, 120),
+            ..default()
+        });
+        let place = Transform::from_xyz(500.0 * order as f32, 0.0, 0.0);
+        let (camera, transform) = looking(vec3(0.0, 9.0, 2.0));
+        moved.push(game.camera((camera, place * transform, Camera { viewport, order: order as isize, ..default() })));
+    }
+    let middles = [[34, 54, 46, 66], [114, 54, 126, 66]];
+    let calm = game.shot();
+    moved.extend(
+        [0.0, 500.0]
+            .map(|x| game.spawn((Floating::boat(size, 2.0), Wake::new(size), Transform::from_xyz(x, 0.0, 8.0)))),
+    );
+    game.play(50);
+    let wakes = game.shot();
+    middles.into_iter().for_each(|middle| check!(wakes.mean(middle).x - calm.mean(middle).x, > 40.0));
+
+    let by = vec3(1234.5, 0.0, -777.0);
+    moved.into_iter().for_each(|entity| game.world_mut().get_mut::<Transform>(entity).unwrap().translation -= by);
+    game.world_mut().write_message(ShiftOrigin { by });
+    check!(game.shot().gap(&wakes, WHOLE), < 1.0);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! Height, slope and curvature from the heights: the twin of `field.wgsl`.
+//! Height, slope and curvature from the heights: the twin of `field.wesl`.
 
 use glam::{IVec2, Vec2, Vec4};
 use half::f16;

@@ -1,4 +1,4 @@
-//! The baseline of the sea's transforms. `plain_sea.wgsl` has the method.
+//! The baseline of the sea's transforms. `plain_sea.wesl` has the method.
 
 use std::f32::consts::TAU;
 

@@ -43,13 +43,13 @@ pub struct SceneOptions {
     /// Override a parameter; EFFECT.NAME=VALUE for one effect only, and NAME=VALUE@T:VALUE@T for keys. Repeatable
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
-    /// A touch, in the pane's UV and seconds. Repeatable. With no touch or drag, a built-in script plays
+    /// A touch, in the pane's UV and seconds. Repeatable. With none, built-in taps play if nothing else would move
     #[arg(long, value_name = "U,V@T", allow_hyphen_values = true, value_parser = super::parse_touch)]
     touch: Vec<Gesture>,
     /// A drag through two or more points. Repeatable
     #[arg(long, value_name = "U,V@T:U,V@T", allow_hyphen_values = true, value_parser = super::parse_drag)]
     drag: Vec<Gesture>,
-    /// No input at all, not even the built-in script
+    /// No input at all, not even the built-in taps
     #[arg(long, conflicts_with_all = ["touch", "drag"])]
     no_touches: bool,
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]

@@ -62,7 +62,9 @@ impl Studio {
     pub fn new(mut player: Player, mut scene: Scene, options: SceneOptions) -> Self {
         (player.replay, player.times_panes) = (Duration::ZERO, true);
         let (demonstrating, start) = (scene.track.is_none(), options.time.unwrap_or_default());
-        scene.track.get_or_insert_with(|| Track::built_in().until(start + DEMONSTRATION));
+        if demonstrating {
+            scene.track = Some(player.track(&scene).until(start + DEMONSTRATION));
+        }
         let mut studio = Self {
             history: History::new(&scene),
             files: Files::new(&scene, options),
@@ -151,8 +153,10 @@ impl Studio {
         let mut scene = self.scene.clone();
         change(&mut scene)?;
         self.player.load(&scene)?;
-        self.demonstrating |= scene.track.is_none();
-        scene.track.get_or_insert_with(|| Track::built_in().until(DEMONSTRATION));
+        if scene.track.is_none() {
+            self.demonstrating = true;
+            scene.track = Some(self.player.track(&scene).until(DEMONSTRATION));
+        }
         self.selected = self.selected.min(scene.panes.len().saturating_sub(1));
         (self.scene, self.outdated) = (scene, true);
         Ok(())

@@ -27,16 +27,19 @@ fn settings_of_another_effect_or_kind_are_refused() {
     assert_fails(ClickWaveParams::from_values(&[minamo_core::Value::Flag(true)]), "`model`");
 }
 
+fn files_of(module: std::path::PathBuf) -> Vec<std::path::PathBuf> {
+    match std::fs::read_dir(&module) {
+        Ok(folder) => folder.flat_map(|entry| files_of(entry.unwrap().path())).collect(),
+        Err(_) => vec![module.with_extension("rs")],
+    }
+}
+
 #[test]
 fn the_commands_modules_import_one_way() {
     let order = ["example", "cli", "bench", "studio", "export", "player", "scene", "media", "gpu", "interrupt"];
     let source = std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
     for (index, module) in order.iter().enumerate() {
-        let files: Vec<_> = match std::fs::read_dir(source.join(module)) {
-            Ok(folder) => folder.map(|entry| entry.unwrap().path()).collect(),
-            Err(_) => vec![source.join(module).with_extension("rs")],
-        };
-        for file in files {
+        for file in files_of(source.join(module)) {
             let text = std::fs::read_to_string(&file).unwrap();
             for path in text.split("crate::").skip(1) {
                 let names = path

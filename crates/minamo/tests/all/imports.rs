@@ -5,8 +5,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-const CRATES: &[&str] =
-    &["assets", "crates/click-wave", "crates/grab-ripple", "crates/scenery", "crates/touch-ripple", "crates/web"];
+/// Each crate's folder, and how the modules start that are checked in it.
+const CHECKED: &[(&str, &str)] = &[
+    ("assets", ""),
+    ("crates/bevy", ""),
+    ("crates/click-wave", ""),
+    ("crates/grab-ripple", ""),
+    ("crates/minamo", "studio"),
+    ("crates/scenery", ""),
+    ("crates/touch-ripple", ""),
+    ("crates/water", ""),
+    ("crates/web", ""),
+    ("crates/world", ""),
+];
 
 /// A path such as `solver::backend`. That of a crate's root is empty.
 type Names = Vec<String>;
@@ -182,10 +193,11 @@ impl Crate {
 #[test]
 fn the_files_of_a_crate_import_one_way() {
     let mut circles = BTreeMap::new();
-    for folder in CRATES {
+    for (folder, start) in CHECKED {
         let mut files = Crate(BTreeMap::new());
         files.read(&Path::new(env!("CARGO_MANIFEST_DIR")).join("../..").join(folder).join("src"), &vec![]);
-        circles.insert(folder, files.circles());
+        circles
+            .insert(folder, files.circles().into_iter().filter(|import| import.starts_with(start)).collect::<Vec<_>>());
     }
     circles.retain(|_, imports| !imports.is_empty());
     assert!(circles.is_empty(), "these imports go round in circles: {circles:#?}");

@@ -18,7 +18,6 @@ mod saved;
 mod scenes;
 mod shots;
 mod time;
-mod studio_imports;
 mod video;
 mod views;
 mod window;

@@ -140,7 +140,8 @@ fn a_cross_faded_loop_has_no_seam_and_shows_the_free_motion_after_its_fade() {
     let [middle, before, last, first] = [1.5, 1.9, 1.95, 2.0].map(|time| looped.at(time));
     check!(middle.largest_gap(&free.at(1.5)), == 0.0);
     check!(first.mean_gap(&last), < 1.3 * last.mean_gap(&before));
-    check!(first.largest_gap(&free.at(2.0)), == 0.0);
+    // Blending rounds to a half float.
+    check!(first.largest_gap(&free.at(2.0)), < 0.2);
     check!(first.mean_gap(&free.at(0.0)), > 5.0);
 }
 

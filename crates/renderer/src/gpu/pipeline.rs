@@ -24,6 +24,23 @@ pub mod slot {
         BindingType::StorageTexture { access, format, view_dimension }
     }
 
+    /// The slot for a type in WGSL, or for `uniform`.
+    pub fn of(kind: &str) -> BindingType {
+        use TextureViewDimension::{D2, D2Array};
+        match kind {
+            "uniform" => UNIFORM,
+            "sampler" => SAMPLER,
+            "sampler_comparison" => BindingType::Sampler(wgpu::SamplerBindingType::Comparison),
+            "texture_2d<f32>" => TEXTURE,
+            "texture_2d<u32>" => INTEGERS,
+            "texture_2d_array<f32>" => texture(TextureSampleType::Float { filterable: true }, D2Array),
+            "texture_cube<f32>" => CUBE,
+            "texture_depth_2d" => texture(TextureSampleType::Depth, D2),
+            "texture_depth_2d_array" => texture(TextureSampleType::Depth, D2Array),
+            _ => unreachable!("one of Minamo's shaders binds a {kind}"),
+        }
+    }
+
     /// A uniform buffer.
     pub const UNIFORM: BindingType = buffer(BufferBindingType::Uniform, false);
     /// A filtering sampler.
@@ -213,6 +230,13 @@ impl Default for Recipe<'_> {
             picture: None,
             keeps_colors: false,
         }
+    }
+}
+
+impl Recipe<'_> {
+    /// One triangle that replaces the whole target, for a shader that imports `covering.wesl`.
+    pub fn covering() -> Self {
+        Self { vertex: "covering_vertex", blend: Blend::Replace, ..Default::default() }
     }
 }
 

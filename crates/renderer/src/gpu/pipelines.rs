@@ -38,7 +38,12 @@ impl Pipelines {
         Self { device: device.clone(), layout, samplers, made: Arc::default() }
     }
 
-    /// `source` must always get its switches in one order. For a picture, it must include `picture.wgsl`.
+    /// How many have been compiled.
+    pub fn count(&self) -> usize {
+        self.made.lock().unwrap_or_else(PoisonError::into_inner).len()
+    }
+
+    /// `source` must always get its switches in one order. For a picture, it must import `picture.wesl`.
     pub fn get(&self, source: &'static str, target: &Target, recipe: &Recipe<'_>) -> Result<RenderPipeline> {
         let [decodes, straight, mipmapped] = recipe.picture.map_or([false; 3], |picture| picture.traits(target));
         let (encode, encodes) = encode_switch(target);

@@ -72,7 +72,7 @@ impl Present {
             blend,
             picture: Some(picture),
             keeps_colors: !finish.tone_map,
-            ..Default::default()
+            ..Recipe::covering()
         };
         let inputs = [self.uniform.binding(), View(picture.view()), Sampler(picture.sampler(&self.pipelines.samplers))];
         pass.set_pipeline(&self.pipelines.get(minamo_shaders::PRESENT, &self.target, &recipe)?);

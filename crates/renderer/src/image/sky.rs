@@ -159,7 +159,7 @@ fn panorama(image: &Image, direction: Vec3) -> Vec4 {
 }
 
 /// A summer sun on a white surface, over the geometric mean of its sky. That mean takes no notice of a sun, a moon or
-/// stars. `sun_finder.wgsl` has the same number.
+/// stars. `sun_finder.wesl` has the same number.
 const SUN_OVER_SKY: f32 = 2.6;
 
 /// The mean of the directions around the brightest one, weighted steeply by brightness.

@@ -5,7 +5,7 @@ use minamo_testkit::{Rig, plain_target};
 fn clones_compile_each_pipeline_once() {
     let first = Pipelines::new(&Rig::new().device, &[slot::UNIFORM, slot::TEXTURE, slot::SAMPLER]);
     let get = |pipelines: &Pipelines, samples, tone_map| {
-        let recipe = Recipe { switches: &[("TONE_MAP", tone_map)], ..Default::default() };
+        let recipe = Recipe { switches: &[("TONE_MAP", tone_map)], ..Recipe::covering() };
         pipelines.get(minamo_shaders::PRESENT, &plain_target().samples(samples), &recipe).unwrap()
     };
     let (second, usual) = (first.clone(), get(&first, 1, false));

@@ -18,13 +18,13 @@ pub fn has_lasting_ripple(settings: &Settings) -> bool {
 }
 
 /// One lasting ripple, and a burst for each press.
-struct Ripples {
+struct Bends {
     effect: GrabRipple,
     bursts: Vec<Ripple>,
     lasting: bool,
 }
 
-impl Ripples {
+impl Bends {
     fn new(device: &wgpu::Device, target: &Target) -> Result<Self> {
         Ok(Self { effect: GrabRipple::new(device, target)?, bursts: vec![], lasting: true })
     }
@@ -59,7 +59,7 @@ pub struct BendPane {
     picture: Picture,
     target: Target,
     present: Present,
-    ripples: Ripples,
+    bends: Bends,
     /// On a page it rests until it is touched, and a drag leaves bursts. This is where the last one was.
     on_page: Option<Vec2>,
 }
@@ -71,7 +71,7 @@ impl BendPane {
             picture,
             target: *target,
             present: Present::new(device, target)?,
-            ripples: Ripples::new(device, target)?,
+            bends: Bends::new(device, target)?,
             on_page: None,
         })
     }
@@ -97,8 +97,8 @@ impl Pane for BendPane {
             Finish::default(),
         )?;
         // At 0.2 the triangle's UV is a square frame's.
-        let radius = if self.ripples.effect.params.model == Model::Classic { 0.2 } else { 0.45 };
-        self.ripples.draw(frame, Ripple::on_screen([0.5, 0.5], radius))
+        let radius = if self.bends.effect.params.model == Model::Classic { 0.2 } else { 0.45 };
+        self.bends.draw(frame, Ripple::on_screen([0.5, 0.5], radius))
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
@@ -109,16 +109,16 @@ impl Pane for BendPane {
                 _ => continue,
             };
             self.on_page = self.on_page.and(Some(pointer.at));
-            self.ripples.burst(Ripple::on_screen(pointer.at, radius), pointer.time);
+            self.bends.burst(Ripple::on_screen(pointer.at, radius), pointer.time);
         }
         Ok(())
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
-        self.ripples.set_params(settings)?;
-        self.ripples.lasting &= self.on_page.is_none()
+        self.bends.set_params(settings)?;
+        self.bends.lasting &= self.on_page.is_none()
             || settings.preset_name() != "default"
-            || self.ripples.effect.params.model == Model::Classic;
+            || self.bends.effect.params.model == Model::Classic;
         Ok(())
     }
 
@@ -127,11 +127,11 @@ impl Pane for BendPane {
     }
 
     fn rewind(&mut self) {
-        self.ripples.bursts.clear();
+        self.bends.bursts.clear();
     }
 
     fn is_calm(&self) -> bool {
-        !self.ripples.lasting && self.ripples.effect.ripples.is_empty()
+        !self.bends.lasting && self.bends.effect.ripples.is_empty()
     }
 
     fn memory(&self) -> Duration {
@@ -143,13 +143,13 @@ impl Pane for BendPane {
 pub struct SceneBendPane {
     scenery: Scenery,
     steering: Steering,
-    ripples: Ripples,
+    bends: Bends,
 }
 
 impl SceneBendPane {
     /// The scenery takes its fog from the effect's parameters.
     pub fn new(device: &wgpu::Device, scenery: Scenery) -> Result<Self> {
-        Ok(Self { ripples: Ripples::new(device, &scenery.target())?, scenery, steering: Steering::default() })
+        Ok(Self { bends: Bends::new(device, &scenery.target())?, scenery, steering: Steering::default() })
     }
 }
 
@@ -165,8 +165,8 @@ impl Pane for SceneBendPane {
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.skip(frame)?;
         frame.draw_scenery(&mut self.scenery, None)?;
-        self.ripples.effect.camera = self.scenery.camera(frame.canvas.aspect());
-        self.ripples.draw(frame, Ripple::in_world(Vec3::Y * self.scenery.orbit.focus_height, Vec3::Z, 1.9))
+        self.bends.effect.camera = self.scenery.camera(frame.canvas.aspect());
+        self.bends.draw(frame, Ripple::in_world(Vec3::Y * self.scenery.orbit.focus_height, Vec3::Z, 1.9))
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
@@ -178,20 +178,20 @@ impl Pane for SceneBendPane {
                 let ray = self.scenery.camera(frame.canvas.aspect()).ray(pointer.at);
                 let floor = ray.hit_plane(Vec3::Y * 0.8, Vec3::Y).map_or(f32::MAX, |hit| hit.distance(ray.origin));
                 let reach = floor.min(self.scenery.orbit.distance * 0.7);
-                self.ripples.burst(Ripple::facing(ray.origin + ray.direction * reach, reach * 0.36), pointer.time);
+                self.bends.burst(Ripple::facing(ray.origin + ray.direction * reach, reach * 0.36), pointer.time);
             }
         }
         Ok(())
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
-        self.ripples.set_params(settings)?;
-        self.scenery.extra_fog = self.ripples.effect.params.fog;
+        self.bends.set_params(settings)?;
+        self.scenery.extra_fog = self.bends.effect.params.fog;
         Ok(())
     }
 
     fn rewind(&mut self) {
-        self.ripples.bursts.clear();
+        self.bends.bursts.clear();
         self.scenery.rewind();
         self.steering = Steering::default();
     }

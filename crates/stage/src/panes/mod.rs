@@ -13,4 +13,4 @@ pub use plate::PlatePane;
 pub use pond::{PondPane, PondParams};
 pub use touch::TouchPane;
 pub use water::WaterPane;
-pub use wave::{MeshWavePane, WavePane, feed};
+pub use wave::{MeshWavePane, WavePane};

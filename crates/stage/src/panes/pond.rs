@@ -1,13 +1,14 @@
 use std::time::Duration;
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
-use minamo_click_wave::{ClickWaveParams, Edges, Model, Simulation, Solver, Stencil};
+use minamo_click_wave::{ClickWaveParams, Edges, Model, Solver, Stencil};
 use minamo_core::{Color, Phases, Result, Settings, StepClock, Target};
 use minamo_scenery::Scenery;
 use minamo_scenery::pond::{self, SIDE};
-use minamo_water::{Patch, WaterParams};
+use minamo_water::WaterParams;
+use minamo_world::{Area, Gesture};
 
-use super::{WaterPane, feed, wave};
+use super::{WaterPane, wave};
 use crate::{Frame, HeightMap, Pane, Steering};
 
 minamo_core::params! {
@@ -56,17 +57,12 @@ const PADDLING: StepClock = StepClock { rate: 30.0 };
 /// Seconds between a duck's kicks.
 const KICK: f64 = 0.6;
 
-/// click-wave's ripples on water's surface. The field of the one is the disturbance of the other.
+/// click-wave's ripples on water's surface.
 pub struct PondPane {
     scene: WaterPane,
-    ripples: Simulation,
     wakes: bool,
     /// The last step of `PADDLING` that has been stroked.
     paddled: u64,
-}
-
-fn to_uv(at: Vec2) -> Vec2 {
-    at / SIDE + 0.5
 }
 
 impl PondPane {
@@ -77,21 +73,24 @@ impl PondPane {
         scenery: Scenery,
         normal_map: &wgpu::TextureView,
     ) -> Result<Self> {
-        let mut ripples = Simulation::new(device, 1.0, ClickWaveParams::DEFAULT)?;
+        let mut scene = WaterPane::new(device, queue, scenery, normal_map)?;
         let is_dry = pond::dry_land();
-        ripples.set_obstacles(Some(Stencil::from_fn(512, 512, |uv| is_dry((uv - 0.5) * SIDE))?));
-        Ok(Self { scene: WaterPane::new(device, queue, scenery, normal_map)?, ripples, wakes: true, paddled: 0 })
+        scene.water.ripple_area = Some(Area { center: Vec2::ZERO, size: Vec2::splat(SIDE) });
+        scene.water.set_obstacles(Some(Stencil::from_fn(512, 512, |uv| is_dry((uv - 0.5) * SIDE))?));
+        Ok(Self { scene, wakes: true, paddled: 0 })
     }
 
     fn take_input(&mut self, frame: &Frame<'_>) -> Result<()> {
-        self.ripples.loop_period = frame.loop_period;
+        let WaterPane { water, scenery, .. } = &mut self.scene;
+        water.loop_period = frame.loop_period;
         for pointer in frame.pointers {
-            let scenery = &mut self.scene.scenery;
             if frame.steers(pointer) {
                 Steering::follow_secondary(&mut scenery.orbit, pointer);
             }
             let hit = scenery.camera(frame.canvas.aspect()).ray(pointer.at).hit_plane(Vec3::ZERO, Vec3::Y);
-            feed(&mut self.ripples, pointer, hit.map(|hit| to_uv(hit.xz())))?;
+            if let Some(gesture) = pointer.gesture(hit.is_some()) {
+                water.touch(hit.unwrap_or_default().xz(), gesture, pointer.time)?;
+            }
         }
         let now = PADDLING.steps_by(frame.time);
         let before = std::mem::replace(&mut self.paddled, now);
@@ -101,11 +100,11 @@ impl PondPane {
             let time = Duration::from_secs_f64(PADDLING.seconds_at(step));
             for duck in 0..pond::DUCKS {
                 let (at, heading) = pond::duck(duck, Phases::new(time, frame.loop_period));
-                self.ripples.stroke(u64::MAX - duck as u64, to_uv(at + heading * 0.08), time)?;
+                water.touch(at + heading * 0.08, Gesture::Stroke(u64::MAX - duck as u64), time)?;
                 // On real water a duck is too slow for much of a wake, and its feet make the rings.
                 let kicks = |step: u64| (PADDLING.seconds_at(step) / kick + 0.37 * duck as f64 + 0.01) as u64;
-                if self.ripples.params.model == Model::Dispersive && kicks(step) != kicks(step - 1) {
-                    self.ripples.drop_scaled(to_uv(at), time, 0.8, 0.25)?;
+                if water.ripples.model == Model::Dispersive && kicks(step) != kicks(step - 1) {
+                    water.touch(at, Gesture::Drop { size: 0.8, strength: 0.25 }, time)?;
                 }
             }
         }
@@ -124,14 +123,13 @@ impl Pane for PondPane {
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.take_input(frame)?;
-        self.ripples.prepare(frame.queue, frame.encoder, frame.time)?;
-        self.scene.water.disturbance = Some(Patch::new(self.ripples.field(), Vec2::ZERO, Vec2::splat(SIDE)));
+        self.scene.water.update_ripples(frame.queue, frame.encoder, frame.time, &[])?;
         self.scene.draw_scene(frame)
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.take_input(frame)?;
-        self.ripples.advance(frame.queue, frame.encoder, frame.time)
+        self.scene.water.advance_ripples(frame.queue, frame.encoder, frame.time)
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
@@ -150,17 +148,16 @@ impl Pane for PondPane {
             resolution,
             solver,
         } = settings.to_params()?;
-        let (speed, drop_size, edges) = (speed / SIDE, drop_size / SIDE, Edges::Reflect);
         self.wakes = wakes;
-        self.ripples.params = ClickWaveParams {
+        self.scene.water.ripples = ClickWaveParams {
             model,
             size: SIDE,
             rain,
             seed,
-            speed,
+            speed: speed / SIDE,
             fade,
-            drop_size,
-            edges,
+            drop_size: drop_size / SIDE,
+            edges: Edges::Reflect,
             resolution,
             solver,
             ..Default::default()
@@ -185,7 +182,7 @@ impl Pane for PondPane {
     }
 
     fn rewind(&mut self) {
-        self.ripples.reset();
+        self.scene.water.reset();
         self.paddled = 0;
         self.scene.rewind();
     }
@@ -195,10 +192,10 @@ impl Pane for PondPane {
     }
 
     fn memory(&self) -> Duration {
-        wave::memory(&self.ripples)
+        wave::memory(&self.scene.water.ripples)
     }
 
     fn heights(&self, encoder: &mut wgpu::CommandEncoder, _: [u32; 2]) -> Result<Option<HeightMap>> {
-        Ok(Some(HeightMap::Grid(self.ripples.read_heights(encoder)?)))
+        self.scene.water.grids().next().map(|ripples| ripples.read_heights(encoder).map(HeightMap::Grid)).transpose()
     }
 }

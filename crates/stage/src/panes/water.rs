@@ -5,12 +5,13 @@ use minamo_core::{Camera, Result, Settings, StepClock, Target};
 use minamo_renderer::parallel;
 use minamo_scenery::{Place, Scenery};
 use minamo_water::{Model, Patch, PlanarReflection, Water};
+use minamo_world::WaterWorld;
 
 use crate::{Frame, HeightMap, Pane, Steering};
 
 /// water, in one of several places.
 pub struct WaterPane {
-    pub(super) water: Water,
+    pub(super) water: WaterWorld,
     pub(super) scenery: Scenery,
     /// A picture that lies behind the frame, far away, for the water to mirror.
     pub(super) plate: Option<wgpu::TextureView>,
@@ -30,12 +31,15 @@ impl WaterPane {
             water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
         }
         water.bed = scenery.place().bed(device, queue)?;
+        let mut water = WaterWorld::new(water);
+        water.feels_ripples = false;
         Ok(Self { water, scenery, plate: None, steering: Steering::default() })
     }
 
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        let water = &mut self.water;
-        (water.loop_period, water.inspect) = (frame.loop_period, frame.inspect);
+        let water: &mut Water = &mut self.water;
+        water.loop_period = frame.loop_period;
+        water.inspect = frame.inspect;
         frame.draw_scenery(&mut self.scenery, Some(water))?;
         if let Some(plate) = &self.plate {
             // From the eye's own reflection, and looking the same way as the eye, a mirrored ray points into the plate.

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use glam::{Mat4, Quat, Vec2, Vec3};
-use minamo_click_wave::{ClickWave, Model, Simulation, Stencil};
+use minamo_click_wave::{ClickWave, ClickWaveParams, Model, Simulation, Stencil};
 use minamo_core::{Phases, Result, Settings, Target};
 use minamo_renderer::{Geometry, Picture};
 use minamo_scenery::Scenery;
@@ -21,20 +21,16 @@ pub struct WavePane {
 }
 
 /// Hands a pointer event to the water. `uv` is where it lands there, if it does.
-pub fn feed(water: &mut Simulation, pointer: &Pointer, uv: Option<Vec2>) -> Result<()> {
-    match (pointer.action, uv) {
-        (Action::Press, Some(uv)) => water.press(pointer.finger, uv, pointer.time),
-        (Action::Move, Some(uv)) => water.stroke(pointer.finger, uv, pointer.time),
-        (Action::Lift | Action::Move, _) => water.lift(pointer.finger, pointer.time),
-        _ => Ok(()),
-    }
+fn feed(water: &mut Simulation, pointer: &Pointer, uv: Option<Vec2>) -> Result<()> {
+    pointer.gesture(uv.is_some()).map_or(Ok(()), |gesture| gesture.apply(water, uv.unwrap_or_default(), pointer.time))
 }
 
 /// How long the water takes to fall asleep, and a little more.
-pub(super) fn memory(water: &Simulation) -> Duration {
-    let params = &water.params;
+pub(super) fn memory(params: &ClickWaveParams) -> Duration {
     let to_a_tenth = match params.model {
         Model::Classic => 2.0 * 10_f32.ln() / (params.loss * params.rate),
+        // Waves that all but stand still keep their height.
+        Model::Dispersive if params.time_scale > 0.0 && params.time_scale < 0.05 => 150.0,
         _ => params.fade,
     };
     Duration::try_from_secs_f32(4.0 * to_a_tenth + 2.0).unwrap_or(Duration::MAX)
@@ -125,7 +121,7 @@ impl Pane for WavePane {
     }
 
     fn memory(&self) -> Duration {
-        memory(&self.wave)
+        memory(&self.wave.params)
     }
 
     fn heights(&self, encoder: &mut wgpu::CommandEncoder, _: [u32; 2]) -> Result<Option<HeightMap>> {

@@ -4,11 +4,14 @@ use glam::Vec4;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use minamo_renderer::gpu;
+use minamo_shaders::water::sea::cascades::{self, FOAM_LIVES, FOAM_TICKS};
 use rustfft::num_complex::Complex32;
 use wgpu::{CommandEncoder, Queue, TextureView};
 
-use super::{Backend, FOAM_CASCADE, FOAM_TICKS, Foaming};
+use super::backend::{Backend, Foaming};
 use crate::waves::spectral::{LEVELS, Map, SIDE, Spectral, Spectrum, Term, transform};
+
+const FOAM_CASCADE: usize = cascades::FOAM_CASCADE as usize;
 
 pub struct CpuSea {
     maps: wgpu::Texture,
@@ -45,7 +48,8 @@ impl Backend for CpuSea {
         if !foaming.continues {
             self.foam.fill(0.0);
         }
-        let (kept, gone) = ((-1.0 / FOAM_TICKS).exp(), (-4.0_f32).exp());
+        let kept = (-1.0 / FOAM_TICKS).exp();
+        let gone = (-FOAM_LIVES).exp();
         for turn in &foaming.turns {
             let pinches = transform(&sea.spectrum, FOAM_CASCADE, *turn, |term| {
                 [term.pinch(), Complex32::ZERO, Complex32::ZERO, Complex32::ZERO]

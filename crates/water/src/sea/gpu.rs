@@ -5,7 +5,7 @@ use minamo_core::Result;
 use minamo_renderer::gpu::{self, Kernels, Layout, slot};
 use wgpu::{BindingResource, BufferUsages, CommandEncoder, Device, Queue, TextureView};
 
-use super::{Backend, Foaming, REMEMBERED_TICKS};
+use super::backend::{Backend, Foaming, REMEMBERED_TICKS};
 use crate::waves::spectral::{LEVELS, SIDE, Spectral, Spectrum, TILES, Wave, most_waves};
 
 /// One transform carries this many fields, and so this many ticks of foam.

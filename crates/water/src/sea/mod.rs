@@ -1,5 +1,6 @@
 //! A spectral sea's textures, and the foam that it remembers.
 
+mod backend;
 mod cpu;
 mod gpu;
 #[cfg(test)]
@@ -10,22 +11,17 @@ use std::sync::Arc;
 use std::time::Duration;
 
 pub use gpu::StepUniform;
-use minamo_core::{Error, Result, StepClock};
-use minamo_renderer::gpu::{Kernels, describe, texture};
+use minamo_core::{Result, Solver, StepClock};
+use minamo_renderer::gpu::{Kernels, choose_solver, describe, texture};
+use minamo_shaders::water::sea::cascades::{FOAM_CASCADE, FOAM_TICKS};
+use minamo_shaders::water::sea::transform::THREADS;
 use wgpu::{CommandEncoder, Device, Queue, TextureUsages, TextureView};
 
-use crate::Solver;
+use self::backend::{Backend, Foaming, REMEMBERED_TICKS};
 use crate::waves::spectral::{LEVELS, SIDE, Spectral, Spectrum};
-
-/// The cascade whose crests make whitecaps. `spectral.wgsl` and `transform.wgsl` have the same number.
-const FOAM_CASCADE: usize = 1;
 
 /// Foam is laid this often a second, whatever the frame rate.
 const TICK_RATE: f64 = 15.0;
-
-/// Foam shrinks by e in this many ticks, and is gone after four times as many.
-const FOAM_TICKS: f32 = 30.0;
-const REMEMBERED_TICKS: i64 = 122;
 
 /// How long foam lasts, and a tick more.
 pub const FOAM_MEMORY: Duration = Duration::from_millis((REMEMBERED_TICKS as u64 + 1) * 1000 / TICK_RATE as u64);
@@ -34,27 +30,6 @@ pub const FOAM_MEMORY: Duration = Duration::from_millis((REMEMBERED_TICKS as u64
 pub fn foam_clock(loop_period: Option<Duration>) -> StepClock {
     let period = loop_period.map(|period| period.as_secs_f64()).filter(|period| *period > 0.0);
     StepClock { rate: period.map_or(TICK_RATE, |period| (TICK_RATE * period).round().max(1.0) / period) }
-}
-
-/// What a moment does to the foam.
-struct Foaming {
-    /// The turn of each tick since the last moment.
-    turns: Vec<u32>,
-    /// Whether the foam of the last moment is still of use.
-    continues: bool,
-    /// `saturate(pinch * gain - threshold)` is new foam.
-    gain: f32,
-    threshold: f32,
-    /// What is left of the last tick's foam by now.
-    left: f32,
-    /// Otherwise only the foam is needed.
-    is_shown: bool,
-}
-
-/// What exists twice, for the GPU and the CPU.
-trait Backend: wgpu::WasmNotSendSync {
-    fn set_spectrum(&mut self, queue: &Queue, spectrum: &Spectrum);
-    fn run(&mut self, queue: &Queue, encoder: &mut CommandEncoder, sea: &Spectral, foaming: &Foaming);
 }
 
 pub struct Sea {
@@ -75,23 +50,17 @@ impl Sea {
         if let Some(old) = old.filter(|old| old.wanted == wanted) {
             return Ok(old);
         }
-        let limits = device.limits();
-        let can_compute = limits.max_compute_invocations_per_workgroup >= 64
-            && limits.max_storage_textures_per_shader_stage >= LEVELS as u32;
-        let on_gpu = match wanted {
-            Solver::Auto => can_compute && device.adapter_info().device_type != wgpu::DeviceType::Cpu,
-            Solver::Gpu if !can_compute => {
-                return Err(Error::Limit(
-                    "this device's limits are too low to compute the sea; set `solver` to auto".into(),
-                ));
-            }
-            wanted => wanted == Solver::Gpu,
+        let can_compute = |limits: &wgpu::Limits| {
+            limits.max_compute_invocations_per_workgroup >= THREADS
+                && limits.max_storage_textures_per_shader_stage >= LEVELS as u32
         };
+        let on_gpu = choose_solver(device, wanted, can_compute)? == Solver::Gpu;
         let usage = TextureUsages::TEXTURE_BINDING
             | TextureUsages::COPY_SRC
             | if on_gpu { TextureUsages::STORAGE_BINDING } else { TextureUsages::COPY_DST };
         let mut descriptor = describe("the sea", [SIDE as u32; 2], wgpu::TextureFormat::Rgba16Float, usage);
-        (descriptor.size.depth_or_array_layers, descriptor.mip_level_count) = (8, LEVELS as u32);
+        descriptor.size.depth_or_array_layers = 8;
+        descriptor.mip_level_count = LEVELS as u32;
         let maps = texture(device, &descriptor)?;
         let backend: Box<dyn Backend> = if on_gpu {
             Box::new(gpu::GpuSea::new(device, kernels, &maps)?)
@@ -134,7 +103,7 @@ impl Sea {
                 .unwrap_or(tick - REMEMBERED_TICKS..tick + 1)
                 .map(|tick| sea.turn_at(tick as f64 / rate))
                 .collect(),
-            gain: sea.spectrum.lost_slopes[FOAM_CASCADE].w.sqrt().max(1e-9).recip(),
+            gain: sea.spectrum.lost_slopes[FOAM_CASCADE as usize].w.sqrt().max(1e-9).recip(),
             threshold: threshold(sea.wind_speed),
             left: (-(elapsed - tick as f64) as f32 / FOAM_TICKS).exp(),
             is_shown,

@@ -29,7 +29,14 @@ impl Tank {
     }
 
     fn at(&mut self, seconds: f64) -> &mut Self {
-        let waves = Spectral::new(&self.params, &self.params, secs(seconds), self.loop_period, self.waves.as_ref());
+        let waves = Spectral::new(
+            &self.params,
+            &self.params,
+            glam::DVec2::ZERO,
+            secs(seconds),
+            self.loop_period,
+            self.waves.as_ref(),
+        );
         let mut encoder = self.rig.device.create_command_encoder(&Default::default());
         self.sea.update(&self.rig.queue, &mut encoder, self.waves.insert(waves), secs(seconds), self.loop_period, true);
         self.rig.queue.submit([encoder.finish()]);
@@ -52,7 +59,7 @@ impl Tank {
     }
 
     fn foam(&self) -> Vec<f32> {
-        self.layer(FOAM_CASCADE, 0).iter().map(|texel| texel.w).collect()
+        self.layer(FOAM_CASCADE as usize, 0).iter().map(|texel| texel.w).collect()
     }
 }
 

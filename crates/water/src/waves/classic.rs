@@ -1,10 +1,11 @@
 //! The widely taught mirrored sines, by the mesh's UV.
 
-use glam::{Mat2, Mat4, Vec2, Vec3, Vec4Swizzles};
+use glam::{DVec2, Mat2, Mat4, Vec2, Vec3, Vec4Swizzles};
 use minamo_core::Phases;
 
-use super::{Parcel, WaveBlock, WaveSource};
+use super::source::{Parcel, WaveBlock, WaveSource};
 use crate::WaterParams;
+use crate::base::Base;
 
 minamo_renderer::gpu_struct! {
     pub struct ClassicUniform as "ClassicWaves" {
@@ -42,7 +43,7 @@ impl WaveSource for Classic {
         minamo_shaders::WATER_CLASSIC
     }
 
-    fn write(&self, block: &mut WaveBlock) {
+    fn write(&self, _: DVec2, block: &mut WaveBlock) {
         block[0] = bytemuck::cast(self.waves);
     }
 
@@ -50,13 +51,14 @@ impl WaveSource for Classic {
         128
     }
 
-    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
-        Vec3::Y * self.water_at(rest, cell).height
+    fn displace(&self, rest: Vec2, cell: f32, base: &Base) -> Vec3 {
+        Vec3::Y * self.parcel_at(rest, cell, base).height
     }
 
-    fn water_at(&self, at: Vec2, _: f32) -> Parcel {
-        let (ClassicUniform { height, frequency, phase, .. }, centered) =
-            (self.waves, self.from_world * (at - self.center));
+    fn parcel_at(&self, at: Vec2, _: f32, base: &Base) -> Parcel {
+        let ClassicUniform { frequency, phase, .. } = self.waves;
+        let height = self.waves.height * base.calmed_share(at);
+        let centered = self.from_world * (at - self.center);
         let angle = centered.abs() * frequency + phase;
         let rise = angle.map(f32::cos) * centered.signum() * frequency * height / 2.0;
         Parcel {

@@ -5,12 +5,14 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, Mat2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::{Phases, Random};
+use minamo_shaders::water::waves::gerstner::CARRIED;
 
-use super::{Parcel, WaveBlock, WaveSource};
-use crate::math::ease;
-use crate::{GRAVITY, WaterParams};
+use super::source::{Parcel, WaveBlock, WaveSource};
+use crate::WaterParams;
+use crate::base::Base;
+use crate::math::{GRAVITY, ease};
 
 /// The first waves move the mesh, and the rest only turn its normals.
 const MOVING_WAVES: usize = 6;
@@ -39,9 +41,22 @@ minamo_renderer::gpu_struct! {
     }
 }
 
+impl FourWaves {
+    /// The same waves, for positions that are relative to `origin`.
+    fn seen_from(self, origin: DVec2) -> Self {
+        if origin == DVec2::ZERO {
+            return self;
+        }
+        let angle = self.x.as_dvec4() * origin.x + self.z.as_dvec4() * origin.y;
+        Self { phase: self.phase - (angle % std::f64::consts::TAU).as_vec4(), ..self }
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Gerstner {
+    /// For the host's positions.
     groups: [FourWaves; ALL_WAVES / 4],
+    origin: DVec2,
     /// In radians a second.
     rates: [Vec4; ALL_WAVES / 4],
     wave_length: f32,
@@ -57,7 +72,7 @@ struct Motion {
 }
 
 impl Gerstner {
-    pub fn new(params: &WaterParams, phases: Phases) -> Self {
+    pub fn new(params: &WaterParams, origin: DVec2, phases: Phases) -> Self {
         // The place of `wave_length` on the ladder. The twelve rungs from about there on are drawn.
         let place = (params.wave_length / LADDER_LENGTH).ln() / RUNG_RATIO.ln();
         let first = (place + ARRIVING).floor();
@@ -103,19 +118,19 @@ impl Gerstner {
             let (sway, rise) = (lift * choppiness / number, [amplitude * x, amplitude * z]);
             let (variance, stretch) =
                 ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
-            FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }
+            FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }.seen_from(origin)
         });
-        Self { groups, rates: bytemuck::cast(rates), wave_length: params.wave_length }
+        Self { groups, origin, rates: bytemuck::cast(rates), wave_length: params.wave_length }
     }
 
-    /// The twin of `gerstner_offset`, with its derivatives.
+    /// The twin of `gerstner_offset`, with its derivatives. Only `share` of the waves is left.
     #[inline(always)]
-    fn motion(&self, rest: Vec2, cell: f32) -> Motion {
+    fn motion(&self, rest: Vec2, cell: f32, share: f32) -> Motion {
         let mut sums = [Vec4::ZERO; 11];
         for (waves, rate) in self.groups[..MOVING_WAVES.div_ceil(4)].iter().zip(self.rates) {
             let FourWaves { x, z, lift, sway, stretch, .. } = *waves;
             let (sin, cos) = sin_cos(x * rest.x + z * rest.y - waves.phase);
-            let carried = (2.4 - 0.9 * waves.number * cell).clamp(Vec4::ZERO, Vec4::ONE);
+            let carried = (CARRIED[0] - CARRIED[1] * waves.number * cell).clamp(Vec4::ZERO, Vec4::ONE) * share;
             let (sin, cos) = (sin * carried, cos * carried);
             let offset = [sway * x * cos, lift * sin, sway * z * cos];
             let velocity = [sway * x * sin * rate, -lift * cos * rate, sway * z * sin * rate];
@@ -133,10 +148,10 @@ impl Gerstner {
 
     /// Where the water rests that is now at `at`. It moves sideways too, so this takes Newton's method.
     #[inline(always)]
-    fn rest_of(&self, at: Vec2, cell: f32) -> Vec2 {
+    fn rest_of(&self, at: Vec2, cell: f32, base: &Base) -> Vec2 {
         let mut rest = at;
         for _ in 0..24 {
-            let motion = self.motion(rest, cell);
+            let motion = self.motion(rest, cell, base.calmed_share(rest));
             let miss = rest + motion.offset.xz() - at;
             rest -= (motion.stretch.inverse() * miss).clamp_length_max(0.05 * self.wave_length);
             // That step has about squared what was left.
@@ -165,8 +180,8 @@ impl WaveSource for Gerstner {
         minamo_shaders::WATER_GERSTNER
     }
 
-    fn write(&self, block: &mut WaveBlock) {
-        *block = bytemuck::cast(self.groups);
+    fn write(&self, anchor: DVec2, block: &mut WaveBlock) {
+        *block = bytemuck::cast(self.groups.map(|waves| waves.seen_from(anchor - self.origin)));
     }
 
     /// The shortest moving wave, under half of `wave_length`, needs about ten.
@@ -174,13 +189,13 @@ impl WaveSource for Gerstner {
         ((24.0 * params.size / params.wave_length) as u32).clamp(64, 512).next_multiple_of(64)
     }
 
-    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
-        self.motion(rest, cell).offset
+    fn displace(&self, rest: Vec2, cell: f32, base: &Base) -> Vec3 {
+        self.motion(rest, cell, base.calmed_share(rest)).offset
     }
 
-    fn water_at(&self, at: Vec2, cell: f32) -> Parcel {
-        let rest = self.rest_of(at, cell);
-        let motion = self.motion(rest, cell);
+    fn parcel_at(&self, at: Vec2, cell: f32, base: &Base) -> Parcel {
+        let rest = self.rest_of(at, cell, base);
+        let motion = self.motion(rest, cell, base.calmed_share(rest));
         Parcel {
             rest,
             height: motion.offset.y,
@@ -189,8 +204,8 @@ impl WaveSource for Gerstner {
         }
     }
 
-    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
-        let rest = self.rest_of(at, cell);
-        (rest, self.motion(rest, cell).offset.y)
+    fn height_at(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, f32) {
+        let rest = self.rest_of(at, cell, base);
+        (rest, self.displace(rest, cell, base).y)
     }
 }

@@ -1,28 +1,41 @@
 //! The shape of the water. Each source has a half here and a half in `shaders/src/water/waves`.
 
-mod classic;
-mod gerstner;
+pub mod classic;
+pub mod gerstner;
+pub mod source;
 pub mod spectral;
+mod weather;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{Mat4, Vec2, Vec3, Vec4};
+use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 use minamo_core::Phases;
+use minamo_renderer::Geometry;
 
-pub use self::classic::ClassicUniform;
-pub use self::gerstner::FourWaves;
-pub use self::spectral::{SpectralUniform, raised_by};
+pub use self::source::SurfacePoint;
+use self::source::{Parcel, WaveSource};
+use crate::base::host_mesh::HostMesh;
+use crate::base::{Base, Calm, Depths, Parts};
 use crate::{Model, WaterParams};
-
-/// The end of the water's uniform, which a source lays out as it likes.
-pub type WaveBlock = [Vec4; 36];
 
 /// The shape of the water at one moment, on the CPU. It needs no device, so a game's server can use it too.
 #[derive(Debug, Clone)]
 pub struct Waves {
+    recipe: Recipe,
     source: Source,
-    /// The world's y of calm water.
-    level: f32,
+    pub(crate) base: Base,
+}
+
+/// What waves are made from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) struct Recipe {
+    pub params: WaterParams,
+    pub means: WaterParams,
+    pub transform: Mat4,
+    pub origin: DVec2,
+    pub time: Duration,
+    pub loop_period: Option<Duration>,
 }
 
 #[derive(Debug, Clone)]
@@ -33,95 +46,71 @@ enum Source {
     Spectral(spectral::Spectral),
 }
 
-/// The water's surface over one point.
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub struct SurfacePoint {
-    /// The world's y.
-    pub height: f32,
-    /// Of unit length, and pointing up.
-    pub normal: Vec3,
-    /// Of the water there, in metres a second.
-    pub velocity: Vec3,
-}
-
-struct Parcel {
-    rest: Vec2,
-    /// Above the rest level.
-    height: f32,
-    slope: Vec2,
-    velocity: Vec3,
-}
-
-/// What the CPU's half of a source tells.
-trait WaveSource {
-    /// The water's whole shader, with this source's half in it.
-    fn shader(&self) -> &'static str;
-    fn write(&self, block: &mut WaveBlock);
-    /// Along a side of bounded water.
-    fn cells(&self, params: &WaterParams) -> u32;
-    /// The twin of `displace` in WGSL.
-    fn displace(&self, rest: Vec2, cell: f32) -> Vec3;
-    /// The water that is now over a world x and z, less the waves that cells of side `cell` cannot carry.
-    fn water_at(&self, at: Vec2, cell: f32) -> Parcel;
-    /// Only where it rests and how high it is, where that is less work.
-    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
-        let parcel = self.water_at(at, cell);
-        (parcel.rest, parcel.height)
+impl Source {
+    /// A spectral sea takes over the spectrum of `before`, if that is the same.
+    fn new(recipe: &Recipe, before: Option<&spectral::Spectral>) -> Self {
+        let Recipe { ref params, ref means, transform, origin, time, loop_period } = *recipe;
+        let phases = Phases::new(time, loop_period);
+        match params.model {
+            Model::Classic => Self::Classic(classic::Classic::new(params, transform, phases)),
+            Model::Natural => Self::Gerstner(gerstner::Gerstner::new(params, origin, phases)),
+            Model::Spectral => {
+                Self::Spectral(spectral::Spectral::new(params, means, origin, time, loop_period, before))
+            }
+        }
     }
-}
-
-/// The side of the endless mesh's innermost cells. A spectral sea has short waves on its long ones.
-pub fn finest_cell(params: &WaterParams) -> f32 {
-    (params.wave_length / 64.0).min(if params.model == Model::Spectral { 0.2 } else { f32::INFINITY })
 }
 
 impl Waves {
     /// The waves at `time` of water that `transform` places. With a `loop_period`, they repeat after that long.
     pub fn new(params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) -> Self {
-        Self::after(None, params, params, transform, time, loop_period)
+        let recipe = Recipe { params: *params, means: *params, transform, origin: DVec2::ZERO, time, loop_period };
+        Self { recipe, source: Source::new(&recipe, None), base: Base::new(params, transform, Parts::default()) }
     }
 
-    /// As [`new`](Self::new), but a spectral sea keeps its spectrum unless that has changed. Use it in each frame.
+    /// As [`new`](Self::new), but it keeps the bed, the mesh and the origin, and a sea's spectrum unless that has
+    /// changed. Use it in each frame.
     pub fn update(&mut self, params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) {
-        self.update_paced(params, params, transform, time, loop_period);
+        self.follow(Recipe { params: *params, means: *params, transform, time, loop_period, ..self.recipe });
     }
 
-    /// As [`update`](Self::update), with [`Water::mean_params`](crate::Water::mean_params).
-    pub fn update_paced(
-        &mut self,
-        params: &WaterParams,
-        means: &WaterParams,
-        transform: Mat4,
-        time: Duration,
-        loop_period: Option<Duration>,
-    ) {
-        *self = Self::after(Some(self), params, means, transform, time, loop_period);
+    /// As [`Water::bed`](crate::Water::bed).
+    pub fn set_bed(&mut self, bed: Option<&Depths>) {
+        self.base.parts.bed = bed.map(|Depths(texels)| texels.clone());
     }
 
-    fn after(
-        before: Option<&Self>,
-        params: &WaterParams,
-        means: &WaterParams,
-        transform: Mat4,
-        time: Duration,
-        loop_period: Option<Duration>,
-    ) -> Self {
-        let phases = Phases::new(time, loop_period);
-        let source = match params.model {
-            Model::Classic => Source::Classic(classic::Classic::new(params, transform, phases)),
-            Model::Natural => Source::Gerstner(gerstner::Gerstner::new(params, phases)),
-            Model::Spectral => Source::Spectral(spectral::Spectral::new(
-                params,
-                means,
-                time,
-                loop_period,
-                before.and_then(Self::spectral),
-            )),
-        };
-        Self { source, level: transform.w_axis.y }
+    /// As [`Water::set_mesh`](crate::Water::set_mesh).
+    pub fn set_mesh(&mut self, geometry: Option<&Geometry>) {
+        self.lay_on(geometry.map(|geometry| Arc::new(HostMesh::new(geometry))));
     }
 
-    fn source(&self) -> &dyn WaveSource {
+    pub(crate) fn lay_on(&mut self, mesh: Option<Arc<HostMesh>>) {
+        self.base.parts.mesh = mesh;
+        self.lay_base();
+    }
+
+    /// As [`Water::shift_origin`](crate::Water::shift_origin). Give `update` the moved transform from then on.
+    pub fn shift_origin(&mut self, by: impl Into<Vec3>) {
+        let by = by.into();
+        let Parts { bed, flow, .. } = &mut self.base.parts;
+        bed.iter_mut().chain(flow.iter_mut().flatten()).for_each(|texels| texels.center -= by.xz());
+        let transform = Mat4::from_translation(-by) * self.recipe.transform;
+        self.follow(Recipe { transform, origin: self.recipe.origin + by.xz().as_dvec2(), ..self.recipe });
+    }
+
+    pub(crate) fn follow(&mut self, recipe: Recipe) {
+        if recipe != self.recipe {
+            self.source = Source::new(&recipe, self.spectral());
+            self.recipe = recipe;
+            self.lay_base();
+        }
+    }
+
+    fn lay_base(&mut self) {
+        self.base = Base::new(&self.recipe.params, self.recipe.transform, std::mem::take(&mut self.base.parts));
+    }
+
+    pub(crate) fn source(&self) -> &dyn WaveSource {
         match &self.source {
             Source::Classic(source) => source,
             Source::Gerstner(source) => source,
@@ -129,21 +118,32 @@ impl Waves {
         }
     }
 
-    /// The surface over a world x and z. Normal maps, disturbances and flow are not in it.
+    /// The surface over or under `point`, with its flow. It is `None` where there is no water: beside bounded water or
+    /// below its floor, and on the land of a bed.
+    pub fn water_at(&self, point: impl Into<Vec3>) -> Option<SurfacePoint> {
+        let point = point.into();
+        let calm = Some(self.base.calm_at(point)).filter(|calm| calm.is_inside)?;
+        let (rest, mut surface) = self.filtered_at(point, 0.0);
+        surface.velocity += self.base.flow_at(rest, calm.slope);
+        self.base.holds(point, &calm, surface.height).then_some(surface)
+    }
+
+    /// The surface over a world x and z, as if the water went on everywhere. Normal maps, disturbances and flow are not in it.
     pub fn surface_at(&self, at: impl Into<Vec2>) -> SurfacePoint {
-        self.filtered_at(at.into(), 0.0).1
+        self.filtered_at(self.over(at.into()), 0.0).1
     }
 
     /// The world's y of the surface there.
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.filtered_height(at.into(), 0.0).1
+        self.filtered_height(self.over(at.into()), 0.0).1
     }
 
     /// As [`height_at`](Self::height_at) for each point. On a spectral sea, that is faster than asking one by one.
     pub fn heights_at(&self, points: &[Vec2]) -> Vec<f32> {
-        let mut heights = self.spectral().and_then(|sea| sea.open_heights_at(points));
-        heights.iter_mut().flatten().for_each(|height| *height += self.level);
-        heights.unwrap_or_else(|| points.iter().map(|at| self.height_at(*at)).collect())
+        match self.spectral().filter(|_| self.base.parts.bed.is_none() && !self.base.is_sloped()) {
+            Some(sea) => sea.open_heights_at(points).into_iter().map(|height| height + self.base.middle.y).collect(),
+            None => points.iter().map(|at| self.height_at(*at)).collect(),
+        }
     }
 
     /// The surface's unit normal there.
@@ -151,27 +151,62 @@ impl Waves {
         self.surface_at(at).normal
     }
 
+    /// The world's y of calm water over or under `point`, as if it went on everywhere.
+    pub fn calm_height_at(&self, point: impl Into<Vec3>) -> f32 {
+        self.base.calm_at(point.into()).height
+    }
+
+    /// The least and the greatest x and z of bounded water.
+    pub fn bounds(&self) -> Option<[Vec2; 2]> {
+        self.base.bounds()
+    }
+
+    /// Where a ray first meets the water's surface, for picking. It follows the base, and one step of the waves.
+    pub fn hit(&self, ray: &minamo_core::Ray) -> Option<Vec3> {
+        let Base { middle, slope, parts, .. } = &self.base;
+        let up = Vec3::new(-slope.x, 1.0, -slope.y);
+        let calm = match &parts.mesh {
+            Some(mesh) => ray.origin + ray.direction * mesh.geometry.pick(ray, &self.recipe.transform)?.distance,
+            None => ray.hit_plane(*middle, up)?,
+        };
+        Some(ray.hit_plane(calm.with_y(self.water_at(calm + Vec3::Y * 1e-3)?.height), up).unwrap_or(calm))
+    }
+
     pub(crate) fn spectral(&self) -> Option<&spectral::Spectral> {
         if let Source::Spectral(sea) = &self.source { Some(sea) } else { None }
     }
 
-    pub(crate) fn spectral_mut(&mut self) -> Option<&mut spectral::Spectral> {
-        if let Source::Spectral(sea) = &mut self.source { Some(sea) } else { None }
+    /// The point for a query that names no height.
+    pub(crate) fn over(&self, at: Vec2) -> Vec3 {
+        Vec3::new(at.x, self.base.middle.y, at.y)
+    }
+
+    /// Of the water that is over `point` and rests at `rest`.
+    #[inline]
+    fn calm_of(&self, point: Vec3, rest: Vec2) -> Calm {
+        if !self.base.is_sloped() {
+            return Calm { height: self.base.middle.y, slope: Vec2::ZERO, is_inside: true };
+        }
+        // At a mesh's rim, the water may rest just outside it.
+        let calm = self.base.calm_at(Vec3::new(rest.x, point.y, rest.y));
+        if calm.is_inside { calm } else { self.base.calm_at(point) }
     }
 
     /// With where that water rests.
-    pub(crate) fn filtered_height(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
-        let (rest, height) = self.source().height_at(at, cell);
-        (rest, self.level + height)
+    pub(crate) fn filtered_height(&self, point: Vec3, cell: f32) -> (Vec2, f32) {
+        let (rest, height) = self.source().height_at(point.xz(), cell, &self.base);
+        (rest, self.calm_of(point, rest).height + height)
     }
 
     /// With where that water rests.
-    pub(crate) fn filtered_at(&self, at: Vec2, cell: f32) -> (Vec2, SurfacePoint) {
-        let Parcel { rest, height, slope, velocity } = self.source().water_at(at, cell);
+    pub(crate) fn filtered_at(&self, point: Vec3, cell: f32) -> (Vec2, SurfacePoint) {
+        let Parcel { rest, height, slope, velocity } = self.source().parcel_at(point.xz(), cell, &self.base);
+        let calm = self.calm_of(point, rest);
+        let slope = slope + calm.slope;
         (
             rest,
             SurfacePoint {
-                height: self.level + height,
+                height: calm.height + height,
                 normal: Vec3::new(-slope.x, 1.0, -slope.y).normalize(),
                 velocity,
             },
@@ -180,24 +215,7 @@ impl Waves {
 
     /// Where in the world the water is that rests at `rest`.
     pub(crate) fn displaced(&self, rest: Vec2, cell: f32) -> Vec3 {
-        Vec3::new(rest.x, self.level, rest.y) + self.source().displace(rest, cell)
-    }
-
-    pub(crate) fn level(&self) -> f32 {
-        self.level
-    }
-
-    pub(crate) fn shader(&self) -> &'static str {
-        self.source().shader()
-    }
-
-    pub(crate) fn block(&self) -> WaveBlock {
-        let mut block = [Vec4::ZERO; _];
-        self.source().write(&mut block);
-        block
-    }
-
-    pub(crate) fn cells(&self, params: &WaterParams) -> u32 {
-        self.source().cells(params)
+        let point = self.over(rest);
+        point.with_y(self.calm_of(point, rest).height) + self.source().displace(rest, cell, &self.base)
     }
 }

@@ -7,12 +7,8 @@ use minamo_water::{Inspect, Patch, Quality, WaterParams, Waves};
 
 use crate::pool::{Pool, STILL};
 
+/// The largest gap between the drawn surface and `surface_at`, in wave heights.
 pub fn largest_miss(pool: &mut Pool, seconds: f64) -> f32 {
-    misses(pool, seconds)[0]
-}
-
-/// The gaps between the drawn surface and `surface_at`, in wave heights, from the largest down.
-fn misses(pool: &mut Pool, seconds: f64) -> Vec<f32> {
     pool.water.inspect = Inspect::Height;
     let (shot, height) = (pool.alone(seconds), pool.water.params.wave_height.hypot(pool.water.params.swell_height));
     let misses = shot.iter().filter(|(_, color)| color.w > 0.0).map(|(pixel, color)| {
@@ -20,9 +16,7 @@ fn misses(pool: &mut Pool, seconds: f64) -> Vec<f32> {
         let at = pool.water.camera.ray(pixel).hit_plane(Vec3::Y * drawn, Vec3::Y).unwrap().xz();
         (drawn - pool.water.surface_at(at).height).abs() / height
     });
-    let mut misses: Vec<f32> = misses.collect();
-    misses.sort_by(|a, b| b.total_cmp(a));
-    misses
+    misses.fold(0.0, f32::max)
 }
 
 #[test]
@@ -30,15 +24,10 @@ fn the_surface_is_where_it_is_drawn_at_any_distance() {
     let mut pool = Pool::new(WaterParams::DEFAULT, [0.0, 5.0, 5.0]);
     for (params, heights) in [(WaterParams::DEFAULT, [3.0, 15.0, 50.0]), (WaterParams::OCEAN, [20.0, 100.0, 400.0])] {
         for (endless, height) in heights.map(|height| (true, height)).into_iter().chain([(false, heights[1])]) {
-            pool.water.params =
-                WaterParams { endless, size: 100.0 * params.wave_length, quality: Quality::High, ..params };
             pool.look([31.7, height, -12.2], [31.0, 0.0, -12.0 - 0.1 * height], 90.0);
-            check!(largest_miss(&mut pool, 4.2), < 0.02, "from {height} m, endless: {endless}");
-            // Where two rings of a coarse mesh overlap by a sliver, a few pixels see another triangle.
-            for quality in [Quality::Medium, Quality::Low] {
-                pool.water.params.quality = quality;
-                let misses = misses(&mut pool, 4.2);
-                check!(misses[misses.len() / 200], < 0.002, "from {height} m, endless: {endless}, {quality:?}");
+            for quality in [Quality::High, Quality::Medium, Quality::Low] {
+                pool.water.params = WaterParams { endless, size: 100.0 * params.wave_length, quality, ..params };
+                check!(largest_miss(&mut pool, 4.2), < 0.003, "from {height} m, endless: {endless}, {quality:?}");
             }
         }
     }

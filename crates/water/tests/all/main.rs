@@ -1,6 +1,8 @@
 //! water, through its public API.
 
+mod base;
 mod buoyancy;
+mod far;
 mod floating;
 mod light;
 mod mirrors;
@@ -9,6 +11,7 @@ mod quality;
 mod sea;
 mod surface;
 mod underwater;
+mod warm_up;
 
 #[test]
 fn every_struct_matches_its_twin_in_wgsl() {

@@ -122,16 +122,9 @@ fn endless_water_reaches_the_horizon_with_no_crack_and_no_sparkle() {
         pool.water.camera = Camera::perspective([x, 12.0, 0.0], [x, 12.0, -10.0], 50.0, 4.0 / 3.0);
         let [shot, next] = [2.0, 2.016].map(|time| pool.alone(time));
         assert!(shot.iter().all(|(uv, color)| (color.w > 0.9) == (uv.y > 0.5)));
-        let strip = |shot: &minamo_testkit::Shot| shot.crop([0, 60], [160, 6]);
-        for (i, gap) in strip(&shot).gaps(&strip(&next)).enumerate().filter(|(_, gap)| *gap > 4.0) {
-            println!(
-                "x {x} at {} {} gap {gap} {} {}",
-                i % 160,
-                i / 160,
-                strip(&shot).pixels[i],
-                strip(&next).pixels[i]
-            );
-        }
+        // Near water sparkles, which shows how large a sparkle is.
+        check!(shot.largest_gap(&next), > 40.0);
+        check!(shot.crop([0, 60], [160, 6]).largest_gap(&next.crop([0, 60], [160, 6])), < 10.0);
         check!(shot.crop([0, 60], [160, 2]).mean_gap(&next.crop([0, 60], [160, 2])), < 0.5);
     }
 }

@@ -1,4 +1,4 @@
-//! The dispersive step on the CPU: the twin of `dispersive.wgsl`.
+//! The dispersive step on the CPU: the twin of `dispersive.wesl`.
 
 use glam::{IVec2, Vec2};
 use minamo_core::Result;
@@ -75,7 +75,7 @@ fn join_edges(grid: &Grid, plane: &mut [f32]) {
     }
 }
 
-/// The twin of `shown` in `dispersive.wgsl`.
+/// The twin of `shown` in `dispersive.wesl`.
 fn mix(now: f32, ahead: f32, share: f32) -> f32 {
     now + (ahead - now) * share
 }

@@ -20,7 +20,7 @@ use crate::solver::gpu_probes::GpuProbes;
 use crate::solver::heights::{HeightSource, Heights};
 use crate::terrain::Terrain;
 
-/// The cells that a workgroup steps, its halo included. `dispersive.wgsl` has the same.
+/// The cells that a workgroup steps, its halo included. `dispersive.wesl` has the same.
 const TILE: IVec2 = IVec2::new(64, 60);
 
 /// More passes in one dispatch would leave a tile mostly halo.
@@ -34,7 +34,7 @@ const JOB_STRIDE: usize = 256;
 
 const STATES: usize = 3;
 
-/// The workgroup of the shaders that give a thread to each cell. `dispersive.wgsl` has the same.
+/// The workgroup of the shaders that give a thread to each cell. `dispersive.wesl` has the same.
 const CELL_GROUP: IVec2 = IVec2::new(16, 8);
 
 minamo_renderer::gpu_struct! {

@@ -3,23 +3,27 @@
 mod shore;
 mod spectrum;
 mod transform;
+mod uniform;
 
 use std::f32::consts::TAU;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use glam::{Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
+use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::Phases;
+use minamo_shaders::water::waves::shore::{SURVIVAL, USUAL_SLOPE};
+use minamo_shaders::water::waves::spectral::BREAKER_STEP;
 use rustfft::num_complex::Complex32;
 
 use self::spectrum::Recipe;
 pub use self::spectrum::{SIDE, Spectrum, TILES, Wave, most_waves, raised_by};
 pub use self::transform::{LEVELS, Map, Term, transform};
 use self::transform::{Stack, TEXELS_A_METRE};
-use super::{Parcel, WaveBlock, WaveSource};
-use crate::math::ease;
-use crate::patch_reader::Snapshot;
-use crate::{GRAVITY, Patch, WaterParams};
+pub use self::uniform::SpectralUniform;
+use super::source::{Parcel, WaveBlock, WaveSource, finest_cell};
+use crate::WaterParams;
+use crate::base::Base;
+use crate::math::{GRAVITY, ease};
 
 /// A cascade under this share of the sea's height does not move the mesh.
 const LEAST_MOVING: f32 = 0.006;
@@ -29,26 +33,6 @@ const MOST_SQUEEZE: f32 = 0.24;
 
 /// Steps towards the water that is now at a point.
 const MOST_TRIES: usize = 12;
-
-minamo_renderer::gpu_struct! {
-    pub struct SpectralUniform as "SpectralWaves" {
-        tiles: Vec4,
-        texel_levels: Vec4,
-        moving: Vec4,
-        lost_slopes: [Vec4; 4],
-        bed_area: Vec4,
-        wind: Vec2,
-        main_direction: Vec2,
-        unresolved: f32,
-        whitecaps: f32,
-        height: f32,
-        shore_rate: f32,
-        shore_phase: f32,
-        set_phase: f32,
-        spray: f32,
-        spray_phase: f32,
-    }
-}
 
 #[derive(Debug, Clone)]
 pub struct Spectral {
@@ -61,7 +45,9 @@ pub struct Spectral {
     uniform: SpectralUniform,
     /// Radians a second.
     shore_speed: f32,
-    bed: Option<Arc<Snapshot>>,
+    origin: DVec2,
+    /// Where that lies in each cascade's u, and in its v.
+    anchors: [Vec4; 2],
     /// For each cascade, worked out at the first query: the offset with the upward velocity, and then the slope with
     /// the sideways velocity.
     maps: Arc<[[OnceLock<Map>; 4]; 2]>,
@@ -72,11 +58,16 @@ pub fn shore_speed(params: &WaterParams) -> f64 {
     Recipe::new(params, params, None).main_wave().0.into()
 }
 
+fn anchors_of(origin: DVec2) -> [Vec4; 2] {
+    origin.to_array().map(|along| (along / Vec4::from(TILES).as_dvec4()).fract_gl().as_vec4())
+}
+
 impl Spectral {
     /// `means` sets the phases. It takes over the spectrum of `before`, if that is the same.
     pub fn new(
         params: &WaterParams,
         means: &WaterParams,
+        origin: DVec2,
         time: Duration,
         loop_period: Option<Duration>,
         before: Option<&Self>,
@@ -94,7 +85,7 @@ impl Spectral {
             texel_levels: (spectrum::SIDE as f32 / Vec4::from(TILES)).map(f32::log2),
             moving: spectrum.variances.map(|variance| f32::from(variance.sqrt() > LEAST_MOVING * params.height())),
             lost_slopes: spectrum.lost_slopes,
-            bed_area: Vec4::ZERO,
+            anchors: [Vec4::ZERO; 2],
             wind: Vec2::from_angle(params.wind_angle.to_radians()),
             main_direction,
             unresolved: (real_slopes - spectrum.slope_variance()).max(0.0),
@@ -102,7 +93,7 @@ impl Spectral {
             whitecaps: ease(3.0, 8.0, params.wave_length),
             height: params.height().max(1e-3),
             // Long waves cross shallows at the root of g times the depth.
-            shore_rate: 2.0 * peak / (GRAVITY.sqrt() * 0.04),
+            shore_rate: 2.0 * peak / (GRAVITY.sqrt() * USUAL_SLOPE),
             shore_phase: phases.radians(shore_speed),
             set_phase: phases.radians(shore_speed / 3.3),
             spray: ease(13.0, 24.0, params.wind_speed) * params.foam.min(1.0),
@@ -116,7 +107,8 @@ impl Spectral {
             turn: 0,
             uniform,
             shore_speed: phases.rate(shore_speed),
-            bed: None,
+            origin,
+            anchors: anchors_of(origin),
             maps: Arc::default(),
             spectrum,
         };
@@ -129,17 +121,17 @@ impl Spectral {
         ((seconds * self.periods_a_second).rem_euclid(1.0) * 4_294_967_296.0) as u32
     }
 
+    /// How high up land its water may show. That is twice what a breaker climbs, as the host's ground is finer than the bed.
+    pub fn run_up(&self) -> f32 {
+        0.3 * self.uniform.height
+    }
+
     pub fn turn(&self) -> u32 {
         self.turn
     }
 
     pub fn throws_spray(&self) -> bool {
         self.uniform.spray > 0.0
-    }
-
-    /// `read` is the CPU's copy of `bed`, once that has arrived.
-    pub fn set_bed(&mut self, bed: &Patch, read: Option<Arc<Snapshot>>) {
-        (self.uniform.bed_area, self.bed) = (bed.uv_from_world(), read);
     }
 
     /// Along x, y and z, with a fourth field of the caller's.
@@ -168,30 +160,31 @@ impl Spectral {
     fn sampler(&self, kind: usize, cell: f32, depth: f32) -> impl Fn(Vec2) -> Vec4 {
         let levels =
             (Vec4::from(TEXELS_A_METRE) * cell).map(|texels| if texels > 1.0 { texels.log2().min(4.0) } else { 0.0 });
-        let shallows = (depth / self.uniform.height * Vec4::new(0.17, 0.25, 0.6, 2.0)).clamp(Vec4::ZERO, Vec4::ONE);
+        let shallows = (depth / self.uniform.height * Vec4::from(SURVIVAL)).clamp(Vec4::ZERO, Vec4::ONE);
         let weights = self.uniform.moving * (4.0 - levels).min(Vec4::ONE) * shallows;
         let levels = levels.min(Vec4::splat(3.0));
         let (finer, map) = (levels.to_array().map(|level| level as usize), |cascade| self.map(kind, cascade));
         let share = levels - Vec4::from(finer.map(|level| level as f32));
-        let first = Stack::new(finer, weights * (1.0 - share), map);
-        let second =
-            (share != Vec4::ZERO).then(|| Stack::new(finer.map(|level| (level + 1).min(3)), weights * share, map));
+        let first = Stack::new(finer, self.anchors, weights * (1.0 - share), map);
+        let second = (share != Vec4::ZERO)
+            .then(|| Stack::new(finer.map(|level| (level + 1).min(3)), self.anchors, weights * share, map));
         #[inline(always)]
         move |at| first.at(at) + second.as_ref().map_or(Vec4::ZERO, |second| second.at(at))
     }
 
-    /// The depth, and the breakers' height at a phase this much later.
-    fn shore(&self, at: Vec2, later: f32) -> (f32, f32) {
-        let Some((depth, gradient)) = self.bed.as_ref().map(|bed| shore::bed_at(bed, at)) else {
-            return (f32::INFINITY, 0.0);
-        };
+    /// The breakers' height, at a phase this much later.
+    #[inline]
+    fn breaker(&self, at: Vec2, later: f32, base: &Base) -> f32 {
+        if base.parts.bed.is_none() {
+            return 0.0;
+        }
         let sea = SpectralUniform { shore_phase: self.uniform.shore_phase + later, ..self.uniform };
-        (depth, shore::breaker_height(&sea, at, depth, gradient))
+        shore::breaker_height(&sea, at + self.origin.as_vec2(), base.depth_at(at), base.deepening_at(at))
     }
 
     /// The rest position and the offset of the water that is now at `at`, with its upward velocity.
-    fn find(&self, at: Vec2, cell: f32) -> (Vec2, Vec4) {
-        let sample = self.sampler(0, cell, self.shore(at, 0.0).0);
+    fn find(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, Vec4) {
+        let sample = self.sampler(0, cell, base.depth_at(at));
         let (mut rest, mut offset) = (at, Vec4::ZERO);
         for _ in 0..MOST_TRIES {
             rest = at - offset.xz();
@@ -209,10 +202,10 @@ impl Spectral {
     }
 
     /// As `find`, where there is no bed. Each try waits for memory, so those of many points run side by side.
-    pub fn open_heights_at(&self, points: &[Vec2]) -> Option<Vec<f32>> {
+    pub fn open_heights_at(&self, points: &[Vec2]) -> Vec<f32> {
         const GROUP: usize = 64;
-        let (sample, mut heights) =
-            (self.bed.is_none().then(|| self.sampler(0, 0.0, f32::INFINITY))?, Vec::with_capacity(points.len()));
+        let sample = self.sampler(0, 0.0, f32::INFINITY);
+        let mut heights = Vec::with_capacity(points.len());
         for points in points.chunks(GROUP) {
             let (mut offsets, mut open, mut count) =
                 ([Vec4::ZERO; GROUP], std::array::from_fn::<_, GROUP, _>(|index| index), points.len());
@@ -226,7 +219,7 @@ impl Spectral {
             }
             heights.extend(offsets[..points.len()].iter().map(|offset| offset.y));
         }
-        Some(heights)
+        heights
     }
 }
 
@@ -235,38 +228,39 @@ impl WaveSource for Spectral {
         minamo_shaders::WATER_SPECTRAL
     }
 
-    fn write(&self, block: &mut WaveBlock) {
-        let numbers: &[Vec4] = bytemuck::cast_slice(std::slice::from_ref(&self.uniform));
+    fn write(&self, anchor: DVec2, block: &mut WaveBlock) {
+        // A cascade's first texel is centred on its corner.
+        let uniform = SpectralUniform { anchors: anchors_of(anchor).map(|uv| uv + 0.5 / SIDE as f32), ..self.uniform };
+        let numbers: &[Vec4] = bytemuck::cast_slice(std::slice::from_ref(&uniform));
         block[..numbers.len()].copy_from_slice(numbers);
     }
 
     fn cells(&self, params: &WaterParams) -> u32 {
-        ((params.size / super::finest_cell(params)) as u32).clamp(64, 512).next_multiple_of(64)
+        ((params.size / finest_cell(params)) as u32).clamp(64, 512).next_multiple_of(64)
     }
 
-    fn displace(&self, rest: Vec2, cell: f32) -> Vec3 {
-        let (depth, breaker) = self.shore(rest, 0.0);
-        self.sampler(0, cell, depth)(rest).xyz() + Vec3::Y * breaker
+    fn displace(&self, rest: Vec2, cell: f32, base: &Base) -> Vec3 {
+        self.sampler(0, cell, base.depth_at(rest))(rest).xyz() + Vec3::Y * self.breaker(rest, 0.0, base)
     }
 
-    fn height_at(&self, at: Vec2, cell: f32) -> (Vec2, f32) {
-        let (rest, offset) = self.find(at, cell);
-        (rest, offset.y + self.shore(rest, 0.0).1)
+    fn height_at(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, f32) {
+        let (rest, offset) = self.find(at, cell, base);
+        (rest, offset.y + self.breaker(rest, 0.0, base))
     }
 
-    fn water_at(&self, at: Vec2, cell: f32) -> Parcel {
-        let (rest, offset) = self.find(at, cell);
-        let motion = self.sampler(1, cell, self.shore(at, 0.0).0)(rest);
-        let mut parcel =
-            Parcel { rest, height: offset.y, slope: motion.xy(), velocity: Vec3::new(motion.z, offset.w, motion.w) };
-        if self.bed.is_some() {
-            const STEP: f32 = 0.05;
-            let breaker = self.shore(rest, 0.0).1;
-            let rise = |step: Vec3| (self.shore(rest + step.xz() * STEP, step.y * STEP).1 - breaker) / STEP;
-            parcel.height += breaker;
-            parcel.slope += Vec2::new(rise(Vec3::X), rise(Vec3::Z));
-            parcel.velocity.y += rise(Vec3::Y) * self.shore_speed;
+    fn parcel_at(&self, at: Vec2, cell: f32, base: &Base) -> Parcel {
+        let (rest, offset) = self.find(at, cell, base);
+        let motion = self.sampler(1, cell, base.depth_at(at))(rest);
+        let breaker = self.breaker(rest, 0.0, base);
+        // Along x and z, or for y along the phase.
+        let rise = |way: Vec3| {
+            (self.breaker(rest + way.xz() * BREAKER_STEP, way.y * BREAKER_STEP, base) - breaker) / BREAKER_STEP
+        };
+        Parcel {
+            rest,
+            height: offset.y + breaker,
+            slope: motion.xy() + Vec2::new(rise(Vec3::X), rise(Vec3::Z)),
+            velocity: Vec3::new(motion.z, offset.w + rise(Vec3::Y) * self.shore_speed, motion.w),
         }
-        parcel
     }
 }

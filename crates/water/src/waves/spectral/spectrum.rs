@@ -6,11 +6,13 @@ use std::time::Duration;
 use glam::{IVec2, Vec2, Vec4};
 use minamo_core::Random;
 use minamo_renderer::parallel;
+use minamo_shaders::water::sea::cascades::{self, PHASE_BITS};
 
-use crate::{GRAVITY, WaterParams};
+use crate::WaterParams;
+use crate::math::GRAVITY;
 
 /// Texels along a side of a cascade, and waves along a side of its spectrum.
-pub const SIDE: usize = 256;
+pub const SIDE: usize = cascades::SIDE as usize;
 
 /// The side of each cascade's tile, in metres. No two have a common multiple within sight.
 pub const TILES: [f32; 4] = [1451.0, 283.3, 53.81, 9.713];
@@ -23,9 +25,6 @@ const SHORTEST_WAVE: f32 = 70.0;
 
 /// With no loop, the sea repeats after this many seconds at its real speed. That makes every phase a whole number.
 const PERIOD: f64 = 4096.0;
-
-/// The bits of [`Wave::timing`] that hold the phase.
-pub const PHASE_BITS: u32 = 12;
 
 /// What of the parameters shapes the spectrum.
 #[derive(Debug, Clone, Copy, PartialEq)]

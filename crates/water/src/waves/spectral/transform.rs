@@ -1,17 +1,18 @@
-//! From the spectrum to the sea at one moment, on the CPU: the twin of `sea/transform.wgsl`.
+//! From the spectrum to the sea at one moment, on the CPU: the twin of `sea/transform.wesl`.
 
 use std::f32::consts::TAU;
 use std::sync::{Arc, LazyLock};
 
 use glam::{Vec2, Vec4};
 use minamo_renderer::parallel;
+use minamo_shaders::water::sea::cascades::{self, PHASE_BITS};
 use rustfft::num_complex::Complex32;
 use rustfft::{Fft, FftDirection};
 
-use super::spectrum::{PHASE_BITS, SIDE, Spectrum, TILES, most_waves, signed};
+use super::spectrum::{SIDE, Spectrum, TILES, most_waves, signed};
 
 /// A cascade's waves are all gone from the level after these.
-pub const LEVELS: usize = 4;
+pub const LEVELS: usize = cascades::LEVELS as usize;
 
 pub const TEXELS_A_METRE: [f32; 4] =
     [SIDE as f32 / TILES[0], SIDE as f32 / TILES[1], SIDE as f32 / TILES[2], SIDE as f32 / TILES[3]];
@@ -143,12 +144,13 @@ pub struct Stack<'a> {
     weights: Vec4,
     /// From the world to texels.
     scales: Vec4,
-    offsets: Vec4,
+    /// Along x, and along z.
+    offsets: [Vec4; 2],
 }
 
 impl<'a> Stack<'a> {
     #[inline]
-    pub fn new(levels: [usize; 4], weights: Vec4, map: impl Fn(usize) -> &'a Map) -> Self {
+    pub fn new(levels: [usize; 4], anchors: [Vec4; 2], weights: Vec4, map: impl Fn(usize) -> &'a Map) -> Self {
         let shrink = Vec4::from(levels.map(|level| [1.0, 0.5, 0.25, 0.125][level]));
         Self {
             texels: std::array::from_fn(
@@ -157,7 +159,7 @@ impl<'a> Stack<'a> {
             shifts: levels.map(|level| SIDE.ilog2() - level as u32),
             weights,
             scales: const { Vec4::from_array(TEXELS_A_METRE) } * shrink,
-            offsets: (shrink - 1.0) / 2.0,
+            offsets: anchors.map(|uv| uv * SIDE as f32 * shrink + (shrink - 1.0) / 2.0),
         }
     }
 
@@ -165,12 +167,13 @@ impl<'a> Stack<'a> {
     pub fn at(&self, at: Vec2) -> Vec4 {
         // A float this large has no fraction, so adding it leaves the cell in the low bits.
         const ROUNDER: f32 = (3 << 22) as f32;
-        let split = |along: f32| {
-            let texels = self.scales * along + self.offsets;
+        let split = |axis: usize| {
+            let texels = self.scales * at[axis] + self.offsets[axis];
             let rounded = texels - 0.5 + ROUNDER;
             (rounded.to_array().map(f32::to_bits), texels - (rounded - ROUNDER))
         };
-        let ((xs, right), (zs, down)) = (split(at.x), split(at.y));
+        let (xs, right) = split(0);
+        let (zs, down) = split(1);
         let mut sum = Vec4::ZERO;
         for cascade in (0..4).filter(|cascade| !self.texels[*cascade].is_empty()) {
             let (texels, shift) = (self.texels[cascade], self.shifts[cascade]);

@@ -1,4 +1,4 @@
-//! Lands drops on the water: the twin of `stamp_row` in `step.wgsl`.
+//! Lands drops on the water: the twin of `stamp_row` in `step.wesl`.
 
 use std::f32::consts::PI;
 

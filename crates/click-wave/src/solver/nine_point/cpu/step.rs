@@ -1,4 +1,4 @@
-//! One step of a few rows: the twin of `step_block` in `step.wgsl`.
+//! One step of a few rows: the twin of `step_block` in `step.wesl`.
 
 use std::ops::Range;
 

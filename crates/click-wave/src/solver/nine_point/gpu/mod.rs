@@ -85,7 +85,7 @@ struct Plan {
     written: Vec<u8>,
 }
 
-/// The twin of `texel_of` in `state.wgsl`.
+/// The twin of `texel_of` in `state.wesl`.
 fn row_in_texture(y: usize, grid: &Grid) -> usize {
     y / 4 + y % 4 * grid.cells.y.div_ceil(4) as usize
 }

@@ -1,0 +1,27 @@
+use std::time::Duration;
+
+use glam::{DVec2, Mat4};
+use minamo_renderer::Sun;
+
+use crate::{Hull, Model, Patch, WaterParams};
+
+/// The water's public fields, as the last `update` found them.
+pub struct Moment {
+    pub params: WaterParams,
+    pub transform: Mat4,
+    pub origin: DVec2,
+    pub sun: Sun,
+    pub disturbances: Vec<Patch>,
+    pub flow: Option<Patch>,
+    pub bed: Option<Patch>,
+    pub hulls: Vec<Hull>,
+    pub time: Duration,
+    pub loop_period: Option<Duration>,
+}
+
+impl Moment {
+    /// `None` where the host has left the sun for the water to find.
+    pub fn given_sun(&self) -> Option<Sun> {
+        Some(self.sun).filter(|sun| *sun != Sun::default() || self.params.model == Model::Classic)
+    }
+}

@@ -1,0 +1,37 @@
+use std::time::Duration;
+
+use glam::{Vec2, Vec4};
+use minamo_core::Phases;
+
+use crate::WaterParams;
+
+/// In seconds. A phase is short where water flows, as a flow map smears the pattern more the longer it runs.
+const FLOWING_CYCLE: f64 = 1.6;
+const STILL_CYCLE: f64 = 5.0;
+
+/// How far the normal layers have moved, in each of two phases that take turns.
+pub struct Drift {
+    pub scroll: [Vec4; 2],
+    pub flowed: Vec2,
+    pub blend: f32,
+}
+
+impl Drift {
+    pub fn new(params: &WaterParams, time: Duration, loop_period: Option<Duration>) -> Self {
+        let wanted = if params.flow_speed > 0.0 { FLOWING_CYCLE } else { STILL_CYCLE };
+        let cycle = loop_period
+            .map(|period| period.as_secs_f64())
+            .map_or(wanted, |period| period / (period / wanted).round().max(1.0));
+        let turn = Phases::new(time, loop_period).turns(1.0 / cycle.max(1e-3));
+        let elapsed = (Vec2::new(turn, (turn + 0.5).fract()) - 0.5) * cycle as f32;
+
+        let steady = Phases::new(time, None).turns(params.normal_speed.into());
+        let scrolled = if loop_period.is_some() { elapsed * params.normal_speed } else { Vec2::splat(steady) };
+        // The first layer runs along u and the second along v. The constants keep all four lookups apart.
+        let scroll = [
+            Vec4::new(scrolled.x, 0.0, 0.37, scrolled.x + 0.61),
+            Vec4::new(scrolled.y + 0.5, 0.29, 0.83, scrolled.y + 0.17),
+        ];
+        Self { scroll, flowed: elapsed * params.flow_speed, blend: (2.0 * turn - 1.0).abs() }
+    }
+}

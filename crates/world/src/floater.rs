@@ -1,0 +1,76 @@
+use glam::{Mat4, Quat, Vec3};
+use minamo_water::{Buoyancy, Motion, SurfacePoint};
+
+use crate::Body;
+
+/// The longest step of the integration, and the most time that one call passes over, in seconds.
+const STEP: f32 = 0.01;
+const LONGEST_ADVANCE: f32 = 60.0;
+
+const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
+
+/// A rigid body that falls and floats, for a game with no physics engine. It collides with nothing, and needs no device.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Floater {
+    /// Where it is, and how it moves.
+    pub motion: Motion,
+    /// Its shape and its drag.
+    pub buoyancy: Buoyancy,
+    /// As a share of the water's, which is also how much of it is under.
+    pub density: f32,
+    /// An engine's push, in its own space and in m/s². Its bow points along -z.
+    pub thrust: Vec3,
+    /// A rudder's turn about its own axes, in rad/s².
+    pub steering: Vec3,
+}
+
+impl Floater {
+    /// A box of this size about `position`, which floats half under.
+    pub fn cuboid(size: impl Into<Vec3>, position: impl Into<Vec3>) -> Self {
+        let motion = Motion { position: position.into(), ..Default::default() };
+        Self { motion, buoyancy: Buoyancy::cuboid(size), density: 0.5, thrust: Vec3::ZERO, steering: Vec3::ZERO }
+    }
+
+    /// A lighter box with a keel, which glides along its own z. `thrust` drives it forwards.
+    pub fn boat(size: impl Into<Vec3>, position: impl Into<Vec3>, thrust: f32) -> Self {
+        let mut boat = Self { density: 0.4, thrust: Vec3::NEG_Z * thrust, ..Self::cuboid(size, position) };
+        boat.buoyancy.drag = Vec3::new(3.0, 4.0, 0.5);
+        boat
+    }
+
+    /// From its own space to the world.
+    pub fn pose(&self) -> Mat4 {
+        Mat4::from_rotation_translation(self.motion.rotation, self.motion.position)
+    }
+
+    /// For [`WaterWorld::move_body`](crate::WaterWorld::move_body).
+    pub fn body(&self) -> Body {
+        let reach = self.buoyancy.points.iter().fold(Vec3::ZERO, |reach, point| reach.max(point.abs()));
+        Body::new(2.0 * reach + self.buoyancy.cell, self.motion.position, self.motion.rotation)
+    }
+
+    /// Moves it on by up to a minute. `water` gives the surface over a point, or `None` where there is none. If its
+    /// numbers are such that it would fly apart, it stays as it is.
+    pub fn advance(&mut self, seconds: f32, water: impl Fn(Vec3) -> Option<SurfacePoint>) {
+        let Self { mut motion, ref buoyancy, density, thrust, steering } = *self;
+        let count = buoyancy.points.len() as f32;
+        let mass = density * buoyancy.density * buoyancy.cell.element_product() * count;
+        let squares = buoyancy.points.iter().map(|point| point * point).sum::<Vec3>() / count
+            + buoyancy.cell * buoyancy.cell / 12.0;
+        let inertia = (squares.element_sum() - squares) * mass;
+        let seconds = seconds.clamp(0.0, LONGEST_ADVANCE);
+        let steps = (seconds / STEP).ceil();
+        let step = seconds / steps;
+        for _ in 0..steps as u32 {
+            let push = buoyancy.push_in(&motion, &water);
+            let turn = motion.rotation;
+            motion.velocity += (push.force / mass + GRAVITY + turn * thrust) * step;
+            motion.angular_velocity += turn * (turn.inverse() * push.torque / inertia + steering) * step;
+            motion.position += motion.velocity * step;
+            motion.rotation = (Quat::from_scaled_axis(motion.angular_velocity * step) * turn).normalize();
+        }
+        if motion.position.is_finite() && motion.rotation.is_finite() {
+            self.motion = motion;
+        }
+    }
+}

@@ -1,0 +1,17 @@
+#![doc = include_str!("../README.md")]
+
+mod attention;
+mod bodies;
+mod floater;
+mod gesture;
+mod grid;
+mod ripple_grids;
+mod world;
+
+pub use bodies::Body;
+pub use floater::Floater;
+pub use gesture::Gesture;
+pub use minamo_click_wave::{self as click_wave, ClickWaveParams, Stencil};
+pub use minamo_water::*;
+pub use ripple_grids::Area;
+pub use world::WaterWorld;

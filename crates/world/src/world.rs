@@ -1,0 +1,366 @@
+use std::collections::BTreeMap;
+use std::ops::{Deref, DerefMut};
+use std::time::Duration;
+
+use glam::{Vec2, Vec3, Vec3Swizzles};
+use minamo_click_wave::{ClickWaveParams, Simulation, Stencil};
+use minamo_core::{Camera, Error, Params, Result, check_finite};
+use minamo_water::{Backdrop, SurfacePoint, Water, WaterView};
+use wgpu::{CommandEncoder, Queue};
+
+use crate::attention::{Attention, Happenings, Spot};
+use crate::bodies::Bodies;
+use crate::grid::{Grid, Input};
+use crate::ripple_grids::{Area, Layout, RippleGrids};
+use crate::{Body, Gesture};
+
+/// The most input that may wait for the next `prepare`.
+const MAX_WAITING: usize = 1 << 20;
+
+/// The most splashes and touches that are remembered as places to look at.
+const MAX_SPOTS: usize = 64;
+
+/// The least and the greatest side of a grid, in metres, as `ClickWaveParams::size` has them.
+const SIDES: [f32; 2] = [0.1, 2000.0];
+
+/// What the host has said since the last `prepare`.
+enum Said {
+    Input(Input),
+    Body(u64, Option<Body>),
+}
+
+/// One camera, as the last `prepare` found it.
+struct Watcher {
+    camera: Camera,
+    attention: Attention,
+    grid: usize,
+}
+
+/// Water with ripples on it, and things that push it.
+///
+/// It dereferences to its [`Water`], which has `params`, `camera`, `lighting`, `draw` and the rest. It sets that water's
+/// disturbances itself.
+pub struct WaterWorld {
+    /// How ripples move. Its `size` is the side of a camera's grid, in metres.
+    pub ripples: ClickWaveParams,
+    /// Keeps the ripples on this rectangle. With `None` they are where the cameras look.
+    pub ripple_area: Option<Area>,
+    /// Whether queries have the ripples in them, for which they are read back from the GPU in every frame.
+    pub feels_ripples: bool,
+    water: Water,
+    grids: RippleGrids,
+    bodies: Bodies,
+    said: Vec<(Duration, Said)>,
+    /// Oldest first, each with when its rings will have faded.
+    spots: Vec<(Duration, Spot)>,
+    watchers: Vec<Watcher>,
+    time: Duration,
+}
+
+impl WaterWorld {
+    /// Takes over `water`. Until something disturbs it, it costs what that does.
+    pub fn new(water: Water) -> Self {
+        Self {
+            ripples: ClickWaveParams::WAKE,
+            ripple_area: None,
+            feels_ripples: true,
+            water,
+            grids: RippleGrids::default(),
+            bodies: Bodies::default(),
+            said: vec![],
+            spots: vec![],
+            watchers: vec![],
+            time: Duration::ZERO,
+        }
+    }
+
+    /// Another with fresh state, which shares this one's compiled shaders.
+    pub fn new_sibling(&self) -> Result<Self> {
+        Ok(Self { grids: self.grids.new_sibling(), ..Self::new(self.water.new_sibling()?) })
+    }
+
+    /// Drops a round thing of `radius` (0.001 to 100 m) in at a world's x and z.
+    pub fn splash(&mut self, at: impl Into<Vec2>, radius: f32, time: Duration) -> Result<()> {
+        if !(1e-3..=100.0).contains(&radius) {
+            return Err(Error::Value(format!("a splash's radius must be from 0.001 to 100 m, not {radius}")));
+        }
+        let at = at.into();
+        self.disturb(Spot { at, width: 2.0 * radius }, Input::Splash(at, radius), time)
+    }
+
+    /// A drop or a finger at a world's x and z, as wide as `ripples.drop_size` makes it.
+    pub fn touch(&mut self, at: impl Into<Vec2>, gesture: Gesture, time: Duration) -> Result<()> {
+        let at = at.into();
+        let spot = Spot { at, width: 2.0 * self.ripples.drop_size * self.ripples.size };
+        match gesture {
+            Gesture::Lift(_) => self.say(time, Said::Input(Input::Touch(Vec2::ZERO, gesture))),
+            _ => self.disturb(spot, Input::Touch(at, gesture), time),
+        }
+    }
+
+    /// Says where a body is at `time`. It pushes the water as it moves, sinks and rises. Any number names a body.
+    pub fn move_body(&mut self, id: u64, body: Body, time: Duration) -> Result<()> {
+        body.validate()?;
+        self.say(time, Said::Body(id, Some(body)))
+    }
+
+    /// Forgets a body, with no splash.
+    pub fn remove_body(&mut self, id: u64, time: Duration) -> Result<()> {
+        self.say(time, Said::Body(id, None))
+    }
+
+    /// Sets the shapes that ripples bounce off, stretched over `ripple_area`.
+    pub fn set_obstacles(&mut self, obstacles: Option<Stencil>) {
+        self.grids.set_obstacles(obstacles);
+    }
+
+    /// The surface over or under `point`, with every wave, its flow and its ripples, or `None` where there is no water.
+    /// The ripples are a frame or two late.
+    pub fn surface_at(&self, point: impl Into<Vec3>) -> Option<SurfacePoint> {
+        let point = point.into();
+        let surface = self.water.waves().water_at(point)?;
+        Some(if self.feels_ripples { self.water.ripples().add_to(surface, point.xz()) } else { surface })
+    }
+
+    /// As [`Water::shift_origin`], and the wakes, the bodies and `ripple_area` stay where they are in the world too.
+    pub fn shift_origin(&mut self, by: impl Into<Vec3>) -> Result<()> {
+        let by = by.into();
+        self.water.shift_origin(by)?;
+        let along = by.xz();
+        for (_, said) in &mut self.said {
+            match said {
+                Said::Input(Input::Splash(at, _) | Input::Touch(at, _)) => *at -= along,
+                Said::Body(_, Some(body)) => body.position -= by,
+                _ => {}
+            }
+        }
+        self.ripple_area.iter_mut().for_each(|area| area.center -= along);
+        self.bodies.afloat.values_mut().for_each(|afloat| afloat.waterline.position -= along);
+        self.spots.iter_mut().for_each(|(_, spot)| spot.at -= along);
+        self.watchers.iter_mut().for_each(|watcher| watcher.attention.center -= along);
+        self.grids.all.iter_mut().try_for_each(|grid| grid.shift_origin(along))
+    }
+
+    /// Calms the ripples, and forgets all bodies and input.
+    pub fn reset(&mut self) {
+        self.grids.all.iter_mut().for_each(Grid::reset);
+        self.bodies = Bodies::default();
+        self.said.clear();
+        self.spots.clear();
+        self.watchers.clear();
+        self.time = Duration::ZERO;
+    }
+
+    /// The ripple grids as of the last `prepare`.
+    pub fn grids(&self) -> impl Iterator<Item = &Simulation> {
+        self.grids.all.iter().map(|grid| &grid.ripples)
+    }
+
+    /// As [`Water::prepare`], with the ripples.
+    pub fn prepare(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        let rippled = self.update_ripples(queue, encoder, time, &[self.water.camera]);
+        self.water.prepare(queue, encoder, time).and(rippled)
+    }
+
+    /// As [`Water::prepare_over`], with the ripples.
+    pub fn prepare_over(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        time: Duration,
+        backdrop: Backdrop<'_>,
+    ) -> Result<()> {
+        let rippled = self.update_ripples(queue, encoder, time, &[self.water.camera]);
+        self.water.prepare_over(queue, encoder, time, backdrop).and(rippled)
+    }
+
+    /// As [`Water::warm_up`], with the ripples.
+    pub fn warm_up(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        time: Duration,
+        backdrop: Option<Backdrop<'_>>,
+    ) -> Result<()> {
+        self.warm_up_ripples(queue, encoder)?;
+        self.update_ripples(queue, encoder, time, &[self.water.camera])?;
+        self.water.warm_up(queue, encoder, time, backdrop)
+    }
+
+    /// As [`Water::update`], with the ripples that these cameras see. Give it those of all the views.
+    pub fn update(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        time: Duration,
+        cameras: &[Camera],
+    ) -> Result<()> {
+        let rippled = self.update_ripples(queue, encoder, time, cameras);
+        self.water.update(queue, encoder, time).and(rippled)
+    }
+
+    /// As [`Water::prepare_view`]. The view gets the ripples of the camera in `update` that is most like its own.
+    pub fn prepare_view(
+        &self,
+        view: &mut WaterView,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        backdrop: Option<Backdrop<'_>>,
+    ) -> Result<()> {
+        view.disturbance = self.grid_for(&view.camera);
+        self.water.prepare_view(view, queue, encoder, backdrop)
+    }
+
+    /// As [`Water::warm_up_view`], in place of `prepare_view`.
+    pub fn warm_up_view(
+        &self,
+        view: &mut WaterView,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        backdrop: Option<Backdrop<'_>>,
+    ) -> Result<()> {
+        self.warm_up_ripples(queue, encoder)?;
+        view.disturbance = self.grid_for(&view.camera);
+        self.water.warm_up_view(view, queue, encoder, backdrop)
+    }
+
+    /// The ripples' part of `update`, for a host whose own scene shows them. Call the [`Water`]'s own `prepare` after it.
+    ///
+    /// Input that is wrong is an error, and does not stop the rest.
+    pub fn update_ripples(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        time: Duration,
+        cameras: &[Camera],
+    ) -> Result<()> {
+        let fed = self.feed(time, cameras);
+        self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.prepare(queue, encoder, time))?;
+        let is_rippled = self.ripple_area.is_some() || self.grids().any(|ripples| !ripples.is_calm());
+        let mut patches = self.grids.all.iter().filter(|_| is_rippled).map(Grid::patch);
+        self.water.disturbance = patches.next();
+        self.water.more_disturbances = patches.collect();
+        if self.feels_ripples {
+            // Asking keeps them being read back, so that the first real query has them too.
+            self.water.ripples();
+        }
+        fed
+    }
+
+    /// Runs the ripples up to a moment that is not shown, in place of `prepare`.
+    pub fn advance_ripples(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        let fed = self.feed(time, &[self.water.camera]);
+        self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.advance(queue, encoder, time)).and(fed)
+    }
+
+    fn say(&mut self, time: Duration, said: Said) -> Result<()> {
+        if self.said.len() >= MAX_WAITING {
+            return Err(Error::Limit(format!(
+                "{MAX_WAITING} moves and splashes are waiting; call `prepare` between them"
+            )));
+        }
+        self.said.push((time, said));
+        Ok(())
+    }
+
+    fn disturb(&mut self, spot: Spot, input: Input, time: Duration) -> Result<()> {
+        check_finite("a position on the water", spot.at.as_ref())?;
+        let fade = Duration::try_from_secs_f32(self.ripples.fade).unwrap_or_default();
+        self.spots.drain(..self.spots.len().saturating_sub(MAX_SPOTS - 1));
+        self.spots.push((time.saturating_add(fade), spot));
+        self.say(time, Said::Input(input))
+    }
+
+    fn grid_for(&self, camera: &Camera) -> usize {
+        let ahead = |camera: &Camera| camera.ray([0.5, 0.5]);
+        let gap = |watcher: &&Watcher| {
+            let [own, other] = [camera, &watcher.camera].map(ahead);
+            own.origin.distance(other.origin) + own.direction.distance(other.direction) * self.ripples.size
+        };
+        self.watchers.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or(0, |watcher| watcher.grid)
+    }
+
+    /// Compiles the ripples' shaders, on a grid that is then thrown away.
+    fn warm_up_ripples(&self, queue: &Queue, encoder: &mut CommandEncoder) -> Result<()> {
+        let mut ripples = self.grids.simulation(self.water.device(), self.ripples, 1.0)?;
+        ripples.drop([0.5, 0.5], Duration::ZERO)?;
+        ripples.prepare(queue, encoder, Duration::from_millis(40))
+    }
+
+    /// Places the grids, and hands them all that has been said.
+    fn feed(&mut self, time: Duration, cameras: &[Camera]) -> Result<()> {
+        let said = std::mem::take(&mut self.said);
+        self.ripples.validate()?;
+        self.ripple_area.iter().try_for_each(Area::validate)?;
+        cameras.iter().try_for_each(Camera::validate)?;
+        let waves = self.water.update_waves(time)?;
+        let id_of = |said: &Said| if let Said::Body(id, _) = said { Some(*id) } else { None };
+        let last_moves: BTreeMap<u64, usize> =
+            said.iter().enumerate().filter_map(|(index, (_, said))| Some((id_of(said)?, index))).collect();
+        let resolve = |(index, (time, said)): (usize, (Duration, Said))| match said {
+            Said::Input(input) => (time, input),
+            Said::Body(id, body) => {
+                (time, Input::Body(id, self.bodies.follow(id, body, time, waves, last_moves[&id] == index)))
+            }
+        };
+        let inputs: Vec<_> = said.into_iter().enumerate().map(resolve).collect();
+
+        self.spots.retain(|(faded, _)| time < *faded);
+        let layout = self.lay_out(cameras);
+        // From the last frame on, so that the grids are in place for all that has happened since.
+        let before = std::mem::replace(&mut self.time, time).min(time);
+        self.grids.arrange(self.water.device(), &layout, before)?;
+        let mut outcome = Ok(());
+        for grid in &mut self.grids.all {
+            inputs.iter().for_each(|(time, input)| outcome = outcome.clone().and(grid.take(*input, *time)));
+        }
+        outcome
+    }
+
+    fn lay_out(&mut self, cameras: &[Camera]) -> Layout {
+        let waves = self.water.waves();
+        let mut layout =
+            Layout { params: self.ripples, aspect: 1.0, loop_period: self.water.loop_period, centers: vec![] };
+        let watched = std::mem::take(&mut self.watchers);
+        let is_stirring = !self.bodies.afloat.is_empty() || !self.spots.is_empty() || self.ripples.rain > 0.0;
+        if !is_stirring && self.ripple_area.is_none() && self.grids().all(Simulation::is_calm) {
+            return layout;
+        }
+
+        // Bounded water that one grid can cover has just that one.
+        let whole = waves.bounds().map(|[least, most]| Area { center: least.midpoint(most), size: most - least });
+        if let Some(Area { center, size }) =
+            self.ripple_area.or(whole.filter(|area| area.size.max_element() <= self.ripples.size))
+        {
+            layout.params.size = size.max_element().clamp(SIDES[0], SIDES[1]);
+            layout.aspect = size.x / size.y;
+            layout.centers.push(center);
+            return layout;
+        }
+
+        let spots = self.spots.iter().map(|(_, spot)| *spot).collect();
+        let happenings = Happenings { waves, bodies: &self.bodies, spots, side: self.ripples.size };
+        for (index, camera) in cameras.iter().enumerate() {
+            let attention = happenings.attention(camera, watched.get(index).map(|watcher| watcher.attention));
+            let grid =
+                layout.centers.iter().position(|center| *center == attention.center).unwrap_or(layout.centers.len());
+            layout.centers.extend((grid == layout.centers.len()).then_some(attention.center));
+            self.watchers.push(Watcher { camera: *camera, attention, grid });
+        }
+        layout
+    }
+}
+
+impl Deref for WaterWorld {
+    type Target = Water;
+
+    fn deref(&self) -> &Water {
+        &self.water
+    }
+}
+
+impl DerefMut for WaterWorld {
+    fn deref_mut(&mut self) -> &mut Water {
+        &mut self.water
+    }
+}

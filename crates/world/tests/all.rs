@@ -1,0 +1,191 @@
+//! The world, in a plain wgpu host.
+
+use std::time::Duration;
+
+use glam::{Mat4, Quat, Vec3, Vec3Swizzles, vec3};
+use minamo_testkit::{Canvas, Rig, Shot, assert_fails, check, secs};
+use minamo_world::*;
+
+const FLAT: WaterParams = WaterParams {
+    wave_height: 0.0,
+    normal_strength: 0.0,
+    glitter: 0.0,
+    disturbance: 1.0,
+    depth: 100.0,
+    ..WaterParams::DEFAULT
+};
+const BOAT: Vec3 = vec3(1.5, 0.9, 3.8);
+const FRAME: Duration = Duration::from_millis(200);
+
+struct Game {
+    rig: Rig,
+    canvas: Canvas,
+    world: WaterWorld,
+    time: Duration,
+}
+
+fn above(place: Vec3) -> Camera {
+    Camera::perspective(place + vec3(0.0, 14.0, 6.0), place, 50.0, 4.0 / 3.0)
+}
+
+impl Game {
+    fn new(params: WaterParams) -> Self {
+        let rig = Rig::new();
+        let canvas = rig.depth_canvas([80, 60]);
+        let water = Water::new(&rig.device, &canvas.target, &rig.sky(|_| Vec3::splat(0.5)).view, &rig.bumpy_normals());
+        let mut world = WaterWorld::new(water.unwrap());
+        world.params = params;
+        world.camera = above(Vec3::ZERO);
+        world.ripples.resolution = 256;
+        Self { rig, canvas, world, time: Duration::ZERO }
+    }
+
+    /// Boats pass through each of `places` along -z at 4 m/s, and end 4 m past them.
+    fn sail(&mut self, places: &[Vec3], cameras: &[Camera]) {
+        for frame in -10..=5 {
+            self.time += FRAME;
+            for (id, place) in (0..).zip(places) {
+                let position = place - Vec3::Z * 0.8 * frame as f32;
+                self.world.move_body(id, Body::new(BOAT, position, Quat::IDENTITY), self.time).unwrap();
+            }
+            self.update(cameras);
+        }
+    }
+
+    fn update(&mut self, cameras: &[Camera]) {
+        self.rig.submit(|encoder| self.world.update(&self.rig.queue, encoder, self.time, cameras)).unwrap();
+        self.rig.wait();
+    }
+
+    fn shot(&self, camera: Camera) -> Shot {
+        let mut view = self.world.new_view(&self.canvas.target).unwrap();
+        view.camera = camera;
+        self.rig.frame(&self.canvas, |encoder| {
+            self.world.prepare_view(&mut view, &self.rig.queue, encoder, None)?;
+            view.draw(&mut self.canvas.clear(encoder, wgpu::Color::BLACK));
+            Ok(())
+        })
+    }
+
+    /// Whether foam shows there, and things feel waves.
+    fn has_wake(&self, place: Vec3) -> bool {
+        let heights =
+            (-8..=8).map(|step| self.world.surface_at(place + Vec3::X * 0.5 * step as f32).unwrap().height.abs());
+        self.shot(above(place)).at([0.5, 0.5]).x > 0.15 && heights.fold(0.0, f32::max) > 0.02
+    }
+}
+
+#[test]
+fn every_camera_sees_the_wake_of_its_own_boat() {
+    let places = [Vec3::ZERO, Vec3::X * 900.0, Vec3::Z * -20_000.0];
+    let mut game = Game::new(FLAT);
+    game.sail(&places, &places.map(above));
+    assert_eq!(places.map(|place| game.has_wake(place)), [true; 3]);
+    assert!(game.world.grids().count() == 3 && !game.has_wake(Vec3::X * 450.0));
+
+    // Cameras that watch one boat share its grid.
+    game.update(&[above(Vec3::ZERO), above(Vec3::X * 3.0)]);
+    assert!(game.world.grids().count() == 1 && game.has_wake(Vec3::ZERO));
+}
+
+#[test]
+fn a_crate_far_off_does_not_take_the_boats_wake_though_both_are_in_view() {
+    let mut game = Game::new(FLAT);
+    game.world.move_body(9, Body::new([1.0; 3], [0.0, 0.0, -200.0], Quat::IDENTITY), game.time).unwrap();
+    game.sail(&[Vec3::ZERO], &[Camera::perspective([0.0, 5.0, 20.0], [0.0, 0.0, -40.0], 60.0, 1.5)]);
+    assert!(game.has_wake(Vec3::ZERO));
+}
+
+#[test]
+fn a_boat_that_is_seen_from_a_far_shore_has_its_wake() {
+    let mut game = Game::new(FLAT);
+    game.sail(&[Vec3::ZERO], &[Camera::perspective([150.0, 2.0, 0.0], Vec3::Y * 2.0, 20.0, 1.5)]);
+    assert!(game.has_wake(Vec3::ZERO));
+}
+
+#[test]
+fn wakes_reach_the_ends_of_a_bounded_lake() {
+    let mut game = Game::new(WaterParams { endless: false, size: 400.0, ..FLAT });
+    let place = vec3(170.0, 0.0, -150.0);
+    game.sail(&[place], &[above(place)]);
+    assert!(game.has_wake(place));
+}
+
+#[test]
+fn a_shift_of_the_origin_leaves_the_wake_and_the_waves_as_they_were() {
+    let mut game = Game::new(WaterParams { wave_height: 0.2, normal_strength: 0.5, ..FLAT });
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    let before = game.shot(above(Vec3::ZERO));
+    let felt = game.world.surface_at([1.0, 0.0, 2.0]).unwrap();
+
+    let by = vec3(333.25, 8.0, -1000.5);
+    game.world.shift_origin(by).unwrap();
+    check!((game.world.surface_at(vec3(1.0, 0.0, 2.0) - by).unwrap().height + by.y - felt.height).abs(), < 1e-3);
+    game.update(&[above(-by)]);
+    check!(game.shot(above(-by)).mean_gap(&before), < 0.2);
+    game.time += FRAME;
+    game.update(&[above(-by)]);
+    assert!(game.shot(above(-by)).at([0.5, 0.5]).x > 0.15);
+}
+
+#[test]
+fn a_splash_is_as_high_in_metres_on_any_grid_and_a_drop_stays_small() {
+    let highest = |size: f32, disturb: &dyn Fn(&mut WaterWorld)| {
+        let mut game = Game::new(FLAT);
+        game.world.ripples.size = size;
+        game.world.ripples.resolution = 512;
+        disturb(&mut game.world);
+        let frames = (1..=8).map(|frame| {
+            game.time = secs(0.1 * f64::from(frame));
+            game.update(&[above(Vec3::ZERO)]);
+            game.world.surface_at([2.0, 0.0, 1.0]).unwrap().height.abs()
+        });
+        frames.fold(0.0, f32::max)
+    };
+    let [small, large] =
+        [20.0, 80.0].map(|size| highest(size, &|world| world.splash([2.0, 1.0], 0.5, Duration::ZERO).unwrap()));
+    assert!((0.1..0.6).contains(&small) && (large / small - 1.0).abs() < 0.25, "{small} {large}");
+    let drop = highest(80.0, &|world| {
+        world.touch([2.0, 1.0], Gesture::Drop { size: 1.0, strength: 1.0 }, Duration::ZERO).unwrap()
+    });
+    assert!((0.01..0.25).contains(&drop), "{drop}");
+}
+
+#[test]
+fn calm_water_has_no_grid_and_a_warm_up_covers_the_first_wake() {
+    let mut game = Game::new(FLAT);
+    game.rig.submit(|encoder| game.world.warm_up(&game.rig.queue, encoder, game.time, None)).unwrap();
+    assert!(game.world.grids().count() == 0 && game.world.disturbance.is_none());
+    let compiled = game.world.pipeline_count();
+    game.world.splash([0.0, 0.0], 0.3, game.time).unwrap();
+    for (seconds, is_rippled) in [(0.1, true), (200.0, false)] {
+        game.rig.submit(|encoder| game.world.prepare(&game.rig.queue, encoder, secs(seconds))).unwrap();
+        assert_eq!((game.world.disturbance.is_some(), game.world.pipeline_count()), (is_rippled, compiled));
+    }
+}
+
+#[test]
+fn a_server_floats_a_crate_in_a_pool_and_lets_one_under_it_fall() {
+    let pool = WaterParams { endless: false, depth: 2.0, ..FLAT };
+    let waves = Waves::new(&pool, Mat4::from_translation(Vec3::Y * 10.0), Duration::ZERO, None);
+    let [afloat, below] = [10.5, 6.0].map(|y| {
+        let mut thing = Floater::cuboid([1.0, 0.5, 1.0], [1.0, y, 0.0]);
+        thing.advance(15.0, |point| waves.water_at(point));
+        thing.motion.position
+    });
+    assert!((afloat.y - 10.0).abs() < 0.01 && afloat.xz().distance([1.0, 0.0].into()) < 0.01 && below.y < 0.0);
+}
+
+#[test]
+fn wrong_input_says_what_to_change_and_the_next_frame_works() {
+    let mut game = Game::new(FLAT);
+    assert_fails(game.world.splash([0.0, 0.0], 0.0, game.time), "radius");
+    assert_fails(game.world.splash([f32::NAN, 0.0], 1.0, game.time), "finite");
+    assert_fails(game.world.move_body(0, Body::new([0.0; 3], Vec3::ZERO, Quat::IDENTITY), game.time), "side");
+    assert_fails(game.world.shift_origin(Vec3::INFINITY), "finite");
+    game.world.ripple_area = Some(Area { center: glam::Vec2::ZERO, size: glam::Vec2::ZERO });
+    assert_fails(game.rig.submit(|encoder| game.world.prepare(&game.rig.queue, encoder, game.time)), "ripple_area");
+    game.world.ripple_area = None;
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    assert!(game.has_wake(Vec3::ZERO));
+}

@@ -1,0 +1,59 @@
+// The water's shader: the surface's fragment stage, and with it each pass that shares its bindings.
+
+import package::shared::grabbed_depth::is_nearer;
+import package::shared::inspect::{INSPECT, inspect};
+import package::water::base::is_dry_land;
+import package::water::bindings::water;
+import package::water::camera::{screen_uv, view_at};
+import package::water::facet::Varyings;
+import package::water::hulls::is_in_a_hull;
+import package::water::light::scene::grabbed_depth;
+@if(spectral) import package::water::spray::spray_fragment;
+import package::water::surface::classic::{classic_color, classic_normal};
+import package::water::surface::encoded::{background_tint, blend_as_linear};
+import package::water::surface::mesh::vertex;
+import package::water::surface::natural::natural_color;
+import package::water::surface::refraction::refraction_shift;
+import package::water::surface::shape::facet_at;
+import package::water::switches::{BACKDROP, CLASSIC, DEPTHLESS, ENCODE, REVERSED_Z};
+import package::water::under::submerged::underwater_fragment;
+
+// The debug view of heights shows at least this many metres either way.
+const LEAST_INSPECTED = 0.02;
+
+fn is_left_out(in: Varyings) -> bool {
+    let is_hidden = DEPTHLESS && BACKDROP && is_nearer(grabbed_depth(vec2i(in.position.xy)), in.position.z, REVERSED_Z);
+    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz);
+}
+
+@fragment
+fn tint_fragment(in: Varyings) -> @location(0) vec4f {
+    if is_left_out(in) {
+        discard;
+    }
+    return vec4f(background_tint(in.world, view_at(in.world)), 1.0);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let view = view_at(in.world);
+    var color: vec4f;
+    if INSPECT != 0u {
+        let facet = facet_at(in);
+        let normal = classic_normal(in);
+        let slope = select(facet.slope, -normal.xz / normal.y, CLASSIC);
+        let offset = screen_uv(in.world + refraction_shift(slope, 1.0)) - screen_uv(in.world);
+        color = inspect((in.world.y - in.rest.y) / max(water.wave_height, LEAST_INSPECTED), slope, offset);
+    } else if CLASSIC {
+        color = classic_color(in, view);
+    } else {
+        color = natural_color(in, view);
+    }
+    if is_left_out(in) {
+        discard;
+    }
+    if ENCODE {
+        return blend_as_linear(color, in.world, view);
+    }
+    return color;
+}
