@@ -14,6 +14,9 @@ struct Water {
     rings: array<vec4f, 14>,
     // For each of two phases, the UV offsets of the two normal layers.
     scroll: array<vec4f, 2>,
+    // See `patterns.wesl`.
+    layer_shifts: array<vec4f, 14>,
+    noise_shifts: array<vec4f, 7>,
     // From world x and z to UV: a scale and an offset.
     disturbance_area: vec4f,
     flow_area: vec4f,
@@ -35,9 +38,6 @@ struct Water {
     flowed: vec2f,
     // Where the endless mesh is densest.
     focus: vec2f,
-    // The camera's origin in tiles of the normal map: a whole number, and the rest.
-    whole_tiles: vec2u,
-    tile_shift: vec2f,
     // The plane that touches calm water under the camera: its slope, and its y at the origin.
     calm_slope: vec2f,
     calm_height: f32,

@@ -6,8 +6,8 @@ import package::water::disturbance::disturbance_at;
 import package::water::lens::FINEST_LENS;
 import package::water::light::bindings::day;
 import package::water::light::shadow::sunlit;
-import package::water::patterns::in_tiles;
-import package::water::surface::ripples::{SECOND_SCALE, layer_anchors, second_uv, upstream};
+import package::water::patterns::{MAIN_PAIR, shifts_of};
+import package::water::surface::ripples::{SECOND_SCALE, second_uv, upstream};
 import package::water::switches::{CAUSTICS, DISTURBED, NORMALS, TWO_PHASES};
 
 // Caustics are drawn as if ripples were this much steeper than they are, up to those of a full-strength normal map.
@@ -34,12 +34,12 @@ fn layer_bends(at: vec2f, scroll: vec4f, level: f32) -> vec4f {
 fn lens_bends(at: vec2f, blur: f32, flow: vec2f) -> vec4f {
     var bends = vec4f(0.0);
     if NORMALS {
-        let uv = in_tiles(at);
-        let anchors = layer_anchors(water.whole_tiles, 1.0);
+        let uv = at * water.normal_tiles;
+        let shifts = shifts_of(MAIN_PAIR);
         let level = max(blur + water.tile_level + log2(PIXELS_A_LENS / FINEST_LENS), 0.0);
-        bends = layer_bends(upstream(uv, flow, 0u), water.scroll[0] + anchors, level);
+        bends = layer_bends(upstream(uv, flow, 0u), shifts[0], level);
         if TWO_PHASES {
-            bends = bends * water.phase_weights.x + layer_bends(upstream(uv, flow, 1u), water.scroll[1] + anchors, level) * water.phase_weights.y;
+            bends = bends * water.phase_weights.x + layer_bends(upstream(uv, flow, 1u), shifts[1], level) * water.phase_weights.y;
         }
         bends *= min(water.normal_strength * LENS_GAIN, 1.0);
     }

@@ -1,7 +1,7 @@
 // Where patterns lie in the world, however far the camera is from its origin.
 //
-// A pattern is looked up at a scale times a position in tiles of the normal map. The whole tiles up to the camera's
-// origin are multiplied apart, in fixed point, where all but the fraction that matters wraps away.
+// A pattern is looked up at a scale times a position relative to the camera's origin. What that origin adds to each
+// lookup comes from `patterns.rs`, which works it out in f64.
 
 import package::water::bindings::{noise, repeated, water};
 
@@ -10,23 +10,31 @@ const LACE_CELLS = 8.0;
 const NOISE_CELLS = 16.0;
 const NOISE_TEXELS = 256.0;
 
-// From the whole tiles on.
-fn in_tiles(at: vec2f) -> vec2f {
-    return at * water.normal_tiles + water.tile_shift;
+// The lookups of the normal map. Each is of two layers: a crossing pair, or lone chop and the finest chop.
+const MAIN_PAIR = 0u;
+const FAR_PAIR = 1u;
+const CHOP_PAIR = 2u;
+const FAR_CHOP_PAIR = 3u;
+const FINE_CHOP_PAIR = 4u;
+const LONE_CHOP = 5u;
+const LONE_FAR_CHOP = 6u;
+
+// The lookups of the noise.
+const GUSTS = 0u;
+const SWIRLS = 1u;
+const CURLS = 2u;
+const COARSE_LACE = 3u;
+const FINE_LACE = 4u;
+const BUBBLES = 5u;
+const LUMPS = 6u;
+
+// For each of two phases, the UV offsets of a lookup's two layers.
+fn shifts_of(lookup: u32) -> mat2x4f {
+    return mat2x4f(water.layer_shifts[2u * lookup], water.layer_shifts[2u * lookup + 1u]);
 }
 
-fn fixed_point(scale: f32) -> u32 {
-    return u32(fract(scale) * 4294967296.0);
-}
-
-// From 1 to 2, which is as good to a texture that repeats, and faster than converting.
-fn fraction_of(fixed: vec2u) -> vec2f {
-    return bitcast<vec2f>((fixed >> vec2u(9u)) | vec2u(0x3f800000u));
-}
-
-// What `whole` tiles add to a lookup at this scale.
-fn anchor(whole: vec2u, scale: f32) -> vec2f {
-    return fraction_of(whole * fixed_point(scale));
+fn shifts_by_distance(near: u32, far: u32, is_far: bool) -> mat2x4f {
+    return mat2x4f(select(shifts_of(near)[0], shifts_of(far)[0], is_far), select(shifts_of(near)[1], shifts_of(far)[1], is_far));
 }
 
 // `blur` is the logarithm of a pixel's length in the texture's UV.
@@ -38,6 +46,11 @@ fn noise_texel(uv: vec2f, blur: f32) -> vec4f {
 // `scale` turns `at` into the texture's UV, and `blur` is the logarithm of a pixel's length before that.
 fn noise_at(at: vec2f, scale: f32, blur: f32) -> vec4f {
     return noise_texel(at * scale, blur + log2(scale));
+}
+
+// The same for one of the lookups above, where `at` is relative to the camera's origin.
+fn shifted_noise(lookup: u32, at: vec2f, scale: f32, blur: f32) -> vec4f {
+    return noise_texel(at * scale + water.noise_shifts[lookup].xy, blur + log2(scale));
 }
 
 // Four numbers from 0 to 1 for each cell.

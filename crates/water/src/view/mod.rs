@@ -3,6 +3,7 @@
 pub mod camera;
 mod drift;
 pub mod hulls;
+mod patterns;
 mod plan;
 mod programs;
 mod resources;

@@ -1,11 +1,12 @@
 //! From the parameters to the numbers that `bindings.wesl` takes.
 
-use glam::{Mat3, Mat4, UVec2, Vec2, Vec3, Vec3Swizzles, Vec4};
+use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::gpu_struct;
 use minamo_shaders::water::disturbance::HIGHEST_DISTURBANCE;
 
 use super::drift::Drift;
+use super::patterns::{LayerShifts, NoiseShifts, layer_shifts, noise_shifts};
 use super::sight::Sight;
 use crate::math::ease;
 use crate::mesh::Shape;
@@ -43,6 +44,8 @@ gpu_struct! {
         blocks: Blocks,
         rings: Middles,
         scroll: [Vec4; 2],
+layer_shifts: LayerShifts,
+noise_shifts: NoiseShifts,
         disturbance_area: Vec4,
         flow_area: Vec4,
         bed_area: Vec4,
@@ -57,8 +60,6 @@ gpu_struct! {
         current: Vec2,
         flowed: Vec2,
         focus: Vec2,
-        whole_tiles: UVec2,
-        tile_shift: Vec2,
         calm_slope: Vec2,
         calm_height: f32,
         mirror_height: f32,
@@ -138,6 +139,8 @@ impl WaterUniform {
             blocks,
             rings: rings.map_or_else(Middles::default, |rings| rings.middles),
             scroll: drift.scroll,
+            layer_shifts: layer_shifts(origin_in_tiles, drift.scroll),
+            noise_shifts: noise_shifts(origin_in_tiles),
             disturbance_area: area(sight.disturbance),
             flow_area: area(moment.flow.as_ref()),
             bed_area: area(moment.bed.as_ref()),
@@ -152,8 +155,6 @@ impl WaterUniform {
             current: Vec2::from_angle(params.wind_angle.to_radians()),
             flowed: drift.flowed,
             focus: viewpoint.focus.xz(),
-            whole_tiles: origin_in_tiles.round().as_i64vec2().as_uvec2(),
-            tile_shift: (origin_in_tiles - origin_in_tiles.round()).as_vec2(),
             calm_slope: sight.calm.slope,
             calm_height,
             mirror_height,

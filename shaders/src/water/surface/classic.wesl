@@ -8,6 +8,7 @@ import package::water::light::day::BRIGHTEST;
 import package::water::light::fog::fogged;
 import package::water::light::sky::sharp_sky;
 import package::water::optics::{rim_light, specular};
+import package::water::patterns::{MAIN_PAIR, shifts_of};
 import package::water::surface::ripples::seen_normal;
 import package::water::surface::shape::is_seen_from_below;
 import package::water::switches::DISTURBED;
@@ -26,7 +27,7 @@ fn classic_normal(in: Varyings) -> vec3f {
     var up = cross(normalize(along_v), normalize(along_u));
     up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
 
-    let detail = seen_normal(in.uv * water.normal_tiles, base.flow, 0.0, vec4f(0.0));
+    let detail = seen_normal(in.uv * water.normal_tiles, base.flow, 0.0, shifts_of(MAIN_PAIR));
     let lean = normalize(along_u) * detail.x + normalize(along_v) * detail.y;
     var normal = lean * water.normal_strength + up * max(detail.z, 1e-3);
     if DISTURBED {

@@ -5,7 +5,7 @@ import package::shared::math::ease;
 import package::water::bindings::water;
 import package::water::facet::Facet;
 import package::water::light::bindings::day;
-import package::water::patterns::{LACE_CELLS, NOISE_CELLS, anchor, in_tiles, noise_texel};
+import package::water::patterns::{BUBBLES, COARSE_LACE, CURLS, FINE_LACE, LACE_CELLS, LUMPS, NOISE_CELLS, SWIRLS, shifted_noise};
 import package::water::switches::{ROUGH, TWO_PHASES};
 
 // Cells of the coarsest lace in a tile of the normal map.
@@ -49,21 +49,15 @@ const LUMP_LIGHTING = vec2f(0.09, 3.0);
 // What blurred foam hides at the most, and how thick it looks.
 const BLURRED_FOAM = vec2f(0.85, 0.7);
 
-// `at` is in cells of the coarsest lace, from the `whole` tiles on.
-fn lace_at(at: vec2f, whole: vec2u, scale: f32, blur: f32) -> vec4f {
-    return noise_texel(at * scale + anchor(whole * u32(FOAM_CELLS), scale), blur + log2(scale));
-}
-
 fn foam_pattern(at: vec2f, amount: f32, facet: Facet) -> Foam {
-    let cells = in_tiles(at) * FOAM_CELLS;
-    let whole = water.whole_tiles;
+    let cells = at * (FOAM_CELLS * water.normal_tiles);
     let blur = facet.blur + water.tile_level + log2(FOAM_CELLS);
-    let swirl = lace_at(cells, whole, SWIRL_SCALE / NOISE_CELLS, blur).gb;
+    let swirl = shifted_noise(SWIRLS, cells, SWIRL_SCALE / NOISE_CELLS, blur).gb;
     let p = cells + swirl * FOAM_BENDS.x;
-    let curls = lace_at(p, whole, CURL_SCALE / NOISE_CELLS, blur).gb;
-    let coarse = lace_at(p + curls * FOAM_BENDS.y, whole, 1.0 / LACE_CELLS, blur).r;
-    let fine = lace_at(p.yx + curls * FOAM_BENDS.z, whole.yx, FINE_LACE_SCALE / LACE_CELLS, blur);
-    let bubbles = lace_at(p + fine.gb * FOAM_BENDS.w, whole, BUBBLE_SCALE / LACE_CELLS, blur).r;
+    let curls = shifted_noise(CURLS, p, CURL_SCALE / NOISE_CELLS, blur).gb;
+    let coarse = shifted_noise(COARSE_LACE, p + curls * FOAM_BENDS.y, 1.0 / LACE_CELLS, blur).r;
+    let fine = shifted_noise(FINE_LACE, p.yx + curls * FOAM_BENDS.z, FINE_LACE_SCALE / LACE_CELLS, blur);
+    let bubbles = shifted_noise(BUBBLES, p + fine.gb * FOAM_BENDS.w, BUBBLE_SCALE / LACE_CELLS, blur).r;
     let heap = dot(vec3f(coarse, fine.r, bubbles), LACE_WEIGHTS) + dot(vec2f(swirl.y, curls.x), HEAP_WEIGHTS)
         - mix(FOAM_WATERLINE.x, FOAM_WATERLINE.y, saturate(amount));
 
@@ -73,7 +67,7 @@ fn foam_pattern(at: vec2f, amount: f32, facet: Facet) -> Foam {
     var lump = 0.0;
     if !ROUGH && (heap > 0.0 || blurred > 0.0) {
         let sunward = p + day.sun.xz * LUMP_LIGHTING.x;
-        lump = lace_at(p, whole, LUMP_SCALE / NOISE_CELLS, blur).b - lace_at(sunward, whole, LUMP_SCALE / NOISE_CELLS, blur).b;
+        lump = shifted_noise(LUMPS, p, LUMP_SCALE / NOISE_CELLS, blur).b - shifted_noise(LUMPS, sunward, LUMP_SCALE / NOISE_CELLS, blur).b;
     }
     let thickness = mix(saturate(heap * THICKENING), BLURRED_FOAM.y, blurred);
     return Foam(mix(cover, saturate(amount * amount) * BLURRED_FOAM.x, blurred), thickness, lump * LUMP_LIGHTING.y);

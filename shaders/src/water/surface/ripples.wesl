@@ -2,9 +2,8 @@
 
 import package::shared::math::ease;
 import package::water::bindings::{normal_map, repeated, water};
-import package::water::camera::camera;
 import package::water::facet::Facet;
-import package::water::patterns::{NOISE_CELLS, anchor, fixed_point, fraction_of, in_tiles, noise_at};
+import package::water::patterns::{CHOP_PAIR, FAR_CHOP_PAIR, FAR_PAIR, FINE_CHOP_PAIR, GUSTS, LONE_CHOP, LONE_FAR_CHOP, MAIN_PAIR, NOISE_CELLS, shifted_noise, shifts_by_distance, shifts_of};
 import package::water::switches::{CLASSIC, FINE, ROUGH, SPECTRAL, TWO_PHASES};
 
 // How much coarser the second layer is.
@@ -21,13 +20,6 @@ fn upstream(uv: vec2f, flow: vec2f, phase: u32) -> vec2f {
 // Where to look up the second layer. It is turned and enlarged, so that the two never repeat together.
 fn second_uv(at: vec2f) -> vec2f {
     return select(at * (SECOND_TURN * SECOND_SCALE), at, CLASSIC);
-}
-
-// What `whole` tiles add to the lookups of both layers at this scale.
-fn layer_anchors(whole: vec2u, scale: f32) -> vec4f {
-    let along = whole * fixed_point(SECOND_WAY.x * SECOND_SCALE * scale);
-    let across = whole * fixed_point(SECOND_WAY.y * SECOND_SCALE * scale);
-    return vec4f(anchor(whole, scale), fraction_of(vec2u(along.x - across.y, across.x + along.y)));
 }
 
 // The sum of two layers' texels, with x along u, y along v and z out of the water. It is not normalised.
@@ -56,10 +48,10 @@ fn seen_layers(at: vec2f, level: f32, scroll: vec4f) -> vec3f {
 }
 
 // The normal as this pixel sees it.
-fn seen_normal(uv: vec2f, flow: vec2f, level: f32, anchors: vec4f) -> vec3f {
-    let first = seen_layers(upstream(uv, flow, 0u), level, water.scroll[0] + anchors);
+fn seen_normal(uv: vec2f, flow: vec2f, level: f32, shifts: mat2x4f) -> vec3f {
+    let first = seen_layers(upstream(uv, flow, 0u), level, shifts[0]);
     if TWO_PHASES {
-        return mix_phases(first, seen_layers(upstream(uv, flow, 1u), level, water.scroll[1] + anchors));
+        return mix_phases(first, seen_layers(upstream(uv, flow, 1u), level, shifts[1]));
     }
     return first;
 }
@@ -82,20 +74,19 @@ fn chop_level(facet: Facet, is_far: bool) -> f32 {
 fn chop_at(uv: vec2f, is_far: bool, facet: Facet) -> vec4f {
     let scale = select(CHOP_SCALE, FAR_SCALE, is_far);
     let flow = facet.base.flow;
-    let whole = water.whole_tiles;
     if FINE {
         let pairs = vec2f(scale, FINE_CHOP_SCALE) * PAIR_SCALE;
-        let anchors = select(layer_anchors(whole.yx, CHOP_SCALE * PAIR_SCALE), layer_anchors(whole.yx, FAR_SCALE * PAIR_SCALE), is_far);
-        let coarse = seen_normal(uv.yx * pairs.x, flow.yx * pairs.x, 0.0, anchors);
-        let finest = seen_normal(uv * pairs.y, flow * pairs.y, 0.0, layer_anchors(whole, FINE_CHOP_SCALE * PAIR_SCALE));
+        let shifts = shifts_by_distance(CHOP_PAIR, FAR_CHOP_PAIR, is_far);
+        let coarse = seen_normal(uv.yx * pairs.x, flow.yx * pairs.x, 0.0, shifts);
+        let finest = seen_normal(uv * pairs.y, flow * pairs.y, 0.0, shifts_of(FINE_CHOP_PAIR));
         return vec4f(slope_of(coarse).yx, slope_of(finest));
     }
     let coarse_level = chop_level(facet, is_far) + select(log2(CHOP_SCALE), log2(FAR_SCALE), is_far);
     let level = vec2f(coarse_level, chop_level(facet, false) + log2(FINE_CHOP_SCALE));
-    let anchors = vec4f(select(anchor(whole.yx, CHOP_SCALE), anchor(whole.yx, FAR_SCALE), is_far), anchor(whole, FINE_CHOP_SCALE));
-    let first = chop_layers(upstream(uv, flow, 0u), scale, level, water.scroll[0].xyxy + anchors);
+    let shifts = shifts_by_distance(LONE_CHOP, LONE_FAR_CHOP, is_far);
+    let first = chop_layers(upstream(uv, flow, 0u), scale, level, shifts[0]);
     if TWO_PHASES {
-        return first * water.phase_weights.x + chop_layers(upstream(uv, flow, 1u), scale, level, water.scroll[1].xyxy + anchors) * water.phase_weights.y;
+        return first * water.phase_weights.x + chop_layers(upstream(uv, flow, 1u), scale, level, shifts[1]) * water.phase_weights.y;
     }
     return first;
 }
@@ -136,9 +127,8 @@ const CHOP_FADING = 0.7;
 // The slope along x and z, and the variance of what this pixel cannot show.
 fn ripples_at(at: vec2f, facet: Facet) -> vec3f {
     let flow = facet.base.flow;
-    let uv = in_tiles(at);
-    let anchors = layer_anchors(water.whole_tiles, 1.0);
-    let gust = noise_at((at + camera.origin) * water.normal_tiles, 1.0 / (GUST_TILES * NOISE_CELLS), facet.longest + water.tile_level).g;
+    let uv = at * water.normal_tiles;
+    let gust = shifted_noise(GUSTS, uv, 1.0 / (GUST_TILES * NOISE_CELLS), facet.longest + water.tile_level).g;
     let strength = water.normal_strength * mix(GUST_STRENGTH.x, GUST_STRENGTH.y, gust);
     let tiles = facet.footprint * water.normal_tiles;
     let choppiness = saturate(strength * CHOP_GROWTH);
@@ -146,14 +136,14 @@ fn ripples_at(at: vec2f, facet: Facet) -> vec3f {
     if FINE || (!ROUGH && !SPECTRAL) {
         let farness = facet.blur + water.tile_level - log2(FAR_FOOTPRINT);
         let chop = chop_at(uv, farness > 0.0, facet);
-        slope = slope_of(seen_normal(uv, flow, 0.0, anchors)) * LAYER_WEIGHTS.x
+        slope = slope_of(seen_normal(uv, flow, 0.0, shifts_of(MAIN_PAIR))) * LAYER_WEIGHTS.x
             + (chop.xy * saturate(abs(farness) * CHOP_FADING) * LAYER_WEIGHTS.y + chop.zw * LAYER_WEIGHTS.z) * choppiness;
     } else {
         // A spectral sea has chop of its own. The two layers are also the coarse ones, once they have blurred away.
         let farness = facet.longest + water.tile_level - log2(BLURRED_AWAY);
         let scale = select(1.0, FAR_SCALE * PAIR_SCALE, farness > 0.0);
         let level = chop_level(facet, farness > 0.0) + select(0.0, log2(FAR_SCALE * PAIR_SCALE), farness > 0.0);
-        let shifts = select(anchors, layer_anchors(water.whole_tiles, FAR_SCALE * PAIR_SCALE), farness > 0.0);
+        let shifts = shifts_by_distance(MAIN_PAIR, FAR_PAIR, farness > 0.0);
         slope = slope_of(seen_normal(uv * scale, flow * scale, level, shifts)) * LAYER_WEIGHTS.x * saturate(abs(farness)) * select(1.0, choppiness, farness > 0.0);
     }
     return vec3f(slope * strength, strength * strength * MAP_VARIANCE * ease(AVERAGED_AWAY.x, AVERAGED_AWAY.y, tiles));
