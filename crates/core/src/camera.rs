@@ -13,6 +13,12 @@ pub struct Camera {
     pub projection: Mat4,
 }
 
+/// With y up, or for a look straight up or down, -z.
+fn looking(eye: Vec3, center: Vec3) -> Mat4 {
+    let is_upright = (center - eye).normalize_or_zero().cross(Vec3::Y).length() < 1e-6;
+    look_at_mat4(eye, center, if is_upright { Vec3::NEG_Z } else { Vec3::Y })
+}
+
 impl Camera {
     /// From column-major arrays, which every maths library and every version of glam can give.
     pub fn from_columns(view: &[f32; 16], projection: &[f32; 16]) -> Self {
@@ -22,14 +28,14 @@ impl Camera {
     /// Looks from `eye` at `center` with y up, and sees from 0.1 to 1000 units. `fov_y` is in degrees.
     pub fn perspective(eye: impl Into<Vec3>, center: impl Into<Vec3>, fov_y: f32, aspect: f32) -> Self {
         let projection = directx::perspective(fov_y.to_radians(), aspect, 0.1, 1000.0);
-        Self { view: look_at_mat4(eye.into(), center.into(), Vec3::Y), projection }
+        Self { view: looking(eye.into(), center.into()), projection }
     }
 
     /// Looks from `eye` at `center` with y up, and sees a box `height` units high and 1000 deep.
     pub fn orthographic(eye: impl Into<Vec3>, center: impl Into<Vec3>, height: f32, aspect: f32) -> Self {
         let (x, y) = (height * aspect / 2.0, height / 2.0);
         let projection = directx::orthographic(-x, x, -y, y, 0.0, 1000.0);
-        Self { view: look_at_mat4(eye.into(), center.into(), Vec3::Y), projection }
+        Self { view: looking(eye.into(), center.into()), projection }
     }
 
     /// A camera for 2D: the origin is in the middle, x runs right and y up, and the viewport is `height` units high.

@@ -46,11 +46,7 @@ const PLAZA_TURNING: f64 = 0.4;
 impl Place {
     /// Whether what goes round in it keeps its speed in this loop.
     pub fn keeps_pace(self, phases: minamo_core::Phases) -> bool {
-        match self {
-            Self::Plaza => phases.keeps_pace(PLAZA_TURNING),
-            Self::Pond => crate::pond::keeps_pace(phases),
-            _ => true,
-        }
+        self != Self::Plaza || phases.keeps_pace(PLAZA_TURNING)
     }
 
     pub(crate) fn build(self) -> (Model, Plan) {

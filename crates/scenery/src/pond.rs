@@ -59,14 +59,15 @@ const KOI_SPEED: f32 = 0.3;
 /// Each koi's colour, the radius of its circle, and which way round it swims.
 const KOI: [(u32, f32, f32); 3] = [(0xff4d12, 1.15, -1.0), (0xff9a1a, 0.75, 1.0), (0xe02410, 1.45, -1.0)];
 
-pub(crate) fn keeps_pace(phases: Phases) -> bool {
-    phases.keeps_pace(DUCK_TURNING) && KOI.iter().all(|(_, radius, _)| phases.keeps_pace((KOI_SPEED / radius).into()))
-}
+/// In a loop too short for their round, the ducks take a smaller one, down to this share of it. Then they rest.
+const SMALLEST_ROUND: f32 = 0.3;
 
 /// Where a duck is, and which way it heads. They paddle a little faster than ripples spread, and so leave a wake.
 pub fn duck(index: usize, phases: Phases) -> (Vec2, Vec2) {
-    let around = Vec2::from_angle(phases.radians(DUCK_TURNING) + 0.3 - index as f32 * 0.5);
-    let radii = Vec2::new(1.3, 1.0) + index as f32 * 0.06;
+    let share = phases.circling(DUCK_TURNING).length();
+    let (turned, share) = if share < SMALLEST_ROUND { (0.0, 1.0) } else { (phases.radians(DUCK_TURNING), share) };
+    let around = Vec2::from_angle(turned + 0.3 - index as f32 * 0.5 / share);
+    let radii = (Vec2::new(1.3, 1.0) + index as f32 * 0.06) * share;
     (Vec2::new(0.25, 0.1) + around * radii, (around.perp() * radii).normalize())
 }
 
@@ -109,7 +110,7 @@ pub(crate) fn build(model: &mut Model) -> Plan {
             );
         }
         props.push(Prop::new(pad, 0.12, move |moment| {
-            let sway = (moment.phases.radians(0.5) + index as f32).sin();
+            let sway = moment.phases.circling(0.5).rotate(Vec2::from_angle(index as f32)).y;
             placed(Vec3::new(x + 0.02 * sway, 0.004, z), index as f32 * 2.1 + 0.1 * sway, radius)
         }));
     }
@@ -121,7 +122,10 @@ pub(crate) fn build(model: &mut Model) -> Plan {
     }
     for (index, (color, radius, way)) in KOI.into_iter().enumerate() {
         props.push(Prop::new(props::koi(rgb(color), index as f32 * 3.0, 0.13 * way), 0.0, move |moment| {
-            let angle = moment.phases.radians((KOI_SPEED * way / radius).into()) + index as f32 * 2.3 + 2.6;
+            // A loop that would hurry a koi leaves it hovering.
+            let rate = (KOI_SPEED * way / radius).into();
+            let turned = if moment.phases.has_room_for(rate) { moment.phases.radians(rate) } else { 0.0 };
+            let angle = turned + index as f32 * 2.3 + 2.6;
             let wiggle = 0.1 * (moment.phases.radians(4.5) + index as f32).sin();
             placed(
                 lift(Vec2::from_angle(angle) * radius, -0.2 - 0.04 * index as f32),

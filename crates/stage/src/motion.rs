@@ -29,7 +29,10 @@ impl PaneSpec {
                     let params: ClickWaveParams = pane.settings.to_params()?;
                     walls_move || params.rain > 0.0 || has_wind(&params)
                 }
-                Effect::Pond => pane.settings.to_params().map(|pond: PondParams| pond.rain > 0.0 || pond.wakes)?,
+                Effect::Pond => pane
+                    .settings
+                    .to_params()
+                    .map(|pond: PondParams| pond.rain > 0.0 || (pond.wakes && pane.light.props))?,
                 Effect::GrabRipple => crate::panes::has_lasting_ripple(&pane.settings),
                 Effect::TouchRipple => false,
                 Effect::Water => true,
@@ -46,12 +49,11 @@ impl PaneSpec {
                     (!has_wind(&pane.settings.to_params()?) || phases.has_room_for(WIND_TURNING))
                         && (pane.scenery != Some("cube") || phases.keeps_pace(CUBE_SPIN))
                 }
-                Effect::Pond => Place::Pond.keeps_pace(phases),
                 Effect::GrabRipple => {
                     let params: GrabRippleParams = pane.settings.to_params()?;
                     phases.keeps_pace(params.turning()) && (has_picture || Place::Plaza.keeps_pace(phases))
                 }
-                Effect::TouchRipple => true,
+                Effect::Pond | Effect::TouchRipple => true,
                 Effect::Water => {
                     let params: WaterParams = pane.settings.to_params()?;
                     params.keeps_pace(phases, pane.place_of_water() == Place::Beach)

@@ -52,6 +52,7 @@ impl PictureWater {
         water.sun.direction = Vec3::new(-0.4, 1.0, -0.55);
         water.ripples = ClickWaveParams { resolution: 384, edges: Edges::Absorb, ..Default::default() };
         water.feels_ripples = false;
+        water.ripple_strength = None;
         Ok(Self { picture, target, present: Present::new(device, &target)?, water })
     }
 }

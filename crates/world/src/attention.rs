@@ -74,13 +74,7 @@ impl Happenings<'_> {
         let bodies = followed.filter_map(|(id, afloat)| {
             let body = afloat.waterline;
             let weight = body.length * body.velocity.xz().length().clamp(SPEEDS[0], SPEEDS[1]);
-            // A round thing may go any way.
-            let lead = ((1.0 - body.beam / body.length) * 2.0).clamp(0.0, 1.0) * LEAD * self.side;
-            Some((
-                prominence(Subject::Body(*id), body.position, weight)?,
-                Subject::Body(*id),
-                body.position - body.heading * lead,
-            ))
+            Some((prominence(Subject::Body(*id), body.position, weight)?, Subject::Body(*id), self.behind(*id)?))
         });
         // The newest one that is seen. The grid stays where it is if it has room for that.
         let spot = self.spots.iter().rev().find_map(|spot| {
@@ -92,6 +86,14 @@ impl Happenings<'_> {
             Some((_, subject, center)) => Attention { subject: Some(subject), center },
             None => Attention { subject: None, center: looked_at.xz() },
         }
+    }
+
+    /// The middle of a grid that follows this body.
+    pub fn behind(&self, id: u64) -> Option<Vec2> {
+        let body = self.bodies.afloat.get(&id)?.waterline;
+        // A round thing may go any way.
+        let lead = ((1.0 - body.beam / body.length) * 2.0).clamp(0.0, 1.0) * LEAD * self.side;
+        Some(body.position - body.heading * lead)
     }
 
     /// A point of the water near the middle of the view.

@@ -32,7 +32,9 @@ impl Body {
 
     pub(crate) fn validate(&self) -> Result<()> {
         check_finite("a body's position", self.position.as_ref())?;
-        check_finite("a body's rotation", &self.rotation.to_array())?;
+        if !(0.9..1.1).contains(&self.rotation.length()) {
+            return Err(Error::Value(format!("a body's rotation must be a unit quaternion, not {}", self.rotation)));
+        }
         match self.size.to_array().iter().all(|side| (1e-3..=1e3).contains(side)) {
             true => Ok(()),
             false => Err(Error::Value(format!("each side of a body must be from 0.001 to 1000 m, not {}", self.size))),
@@ -60,6 +62,14 @@ pub struct Bodies {
 }
 
 impl Bodies {
+    /// A grid of this `side` flows as one. It takes the current at the body nearest to its middle, or else there.
+    pub fn current_near(&self, center: Vec2, side: f32, waves: &Waves) -> Vec2 {
+        let places = self.afloat.values().map(|afloat| afloat.waterline.position);
+        let nearest = places.min_by(|a, b| a.distance(center).total_cmp(&b.distance(center)));
+        let at = nearest.filter(|at| at.distance(center) < side / 2.0).unwrap_or(center);
+        waves.flow_at([at.x, 0.0, at.y]).xz()
+    }
+
     /// Notes a move, and returns how the body lies, if it is over water.
     ///
     /// `waves` are those of the frame, so the draught is only measured for a body's last move before it.

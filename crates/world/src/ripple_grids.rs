@@ -63,8 +63,15 @@ impl RippleGrids {
         Ok(ripples)
     }
 
-    /// Leaves a grid at each centre, in their order, from `time` on. Each is the nearest that there was, so its waves go on.
-    pub fn arrange(&mut self, device: &Device, layout: &Layout, time: Duration) -> Result<()> {
+    /// Leaves a grid at each centre, in their order, for the `frame` between two times. Each is the nearest that there was,
+    /// so its waves go on.
+    pub fn arrange(
+        &mut self,
+        device: &Device,
+        layout: &Layout,
+        frame: [Duration; 2],
+        current_at: impl Fn(Vec2) -> Vec2,
+    ) -> Result<()> {
         let mut free: Vec<_> = std::mem::take(&mut self.all).into_iter().map(Some).collect();
         let gap = |grid: &Option<Grid>, center: Vec2| {
             grid.as_ref().map_or(f32::INFINITY, |grid| grid.center.distance(center))
@@ -84,7 +91,7 @@ impl RippleGrids {
             grid.ripples.params = layout.params;
             grid.ripples.aspect = layout.aspect;
             grid.ripples.loop_period = layout.loop_period;
-            grid.move_to(center, time)?;
+            grid.move_to(center, current_at(center), frame)?;
             self.all.push(grid);
         }
         Ok(())

@@ -8,7 +8,7 @@ use minamo_core::{Camera, Error, Params, Result, check_finite};
 use minamo_water::{Backdrop, SurfacePoint, Water, WaterView};
 use wgpu::{CommandEncoder, Queue};
 
-use crate::attention::{Attention, Happenings, Spot};
+use crate::attention::{Attention, Happenings, Spot, Subject};
 use crate::bodies::Bodies;
 use crate::grid::{Grid, Input};
 use crate::ripple_grids::{Area, Layout, RippleGrids};
@@ -19,6 +19,10 @@ const MAX_WAITING: usize = 1 << 20;
 
 /// The most splashes and touches that are remembered as places to look at.
 const MAX_SPOTS: usize = 64;
+
+/// A body keeps its grid this long after all cameras have left it, so that a short cut does not erase its wake.
+const LINGERING: Duration = Duration::from_secs(5);
+const MAX_LINGERING: usize = 2;
 
 /// The least and the greatest side of a grid, in metres, as `ClickWaveParams::size` has them.
 const SIDES: [f32; 2] = [0.1, 2000.0];
@@ -45,6 +49,9 @@ pub struct WaterWorld {
     pub ripples: ClickWaveParams,
     /// Keeps the ripples on this rectangle. With `None` they are where the cameras look.
     pub ripple_area: Option<Area>,
+    /// Scales the ripples and their foam, from 0 to 4. At 1 they are true to life. With `None`, the water's parameters
+    /// `disturbance` and `foam` do that.
+    pub ripple_strength: Option<f32>,
     /// Whether queries have the ripples in them, for which they are read back from the GPU in every frame.
     pub feels_ripples: bool,
     water: Water,
@@ -54,6 +61,8 @@ pub struct WaterWorld {
     /// Oldest first, each with when its rings will have faded.
     spots: Vec<(Duration, Spot)>,
     watchers: Vec<Watcher>,
+    /// When a camera last followed each body.
+    followed: BTreeMap<u64, Duration>,
     time: Duration,
 }
 
@@ -63,6 +72,7 @@ impl WaterWorld {
         Self {
             ripples: ClickWaveParams::WAKE,
             ripple_area: None,
+            ripple_strength: Some(1.0),
             feels_ripples: true,
             water,
             grids: RippleGrids::default(),
@@ -70,6 +80,7 @@ impl WaterWorld {
             said: vec![],
             spots: vec![],
             watchers: vec![],
+            followed: BTreeMap::new(),
             time: Duration::ZERO,
         }
     }
@@ -148,6 +159,7 @@ impl WaterWorld {
         self.said.clear();
         self.spots.clear();
         self.watchers.clear();
+        self.followed.clear();
         self.time = Duration::ZERO;
     }
 
@@ -237,7 +249,8 @@ impl WaterWorld {
         let fed = self.feed(time, cameras);
         self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.prepare(queue, encoder, time))?;
         let is_rippled = self.ripple_area.is_some() || self.grids().any(|ripples| !ripples.is_calm());
-        let mut patches = self.grids.all.iter().filter(|_| is_rippled).map(Grid::patch);
+        let mut patches =
+            self.grids.all.iter().filter(|_| is_rippled).map(|grid| grid.patch().strength(self.ripple_strength));
         self.water.disturbance = patches.next();
         self.water.more_disturbances = patches.collect();
         if self.feels_ripples {
@@ -290,7 +303,7 @@ impl WaterWorld {
     /// Places the grids, and hands them all that has been said.
     fn feed(&mut self, time: Duration, cameras: &[Camera]) -> Result<()> {
         let said = std::mem::take(&mut self.said);
-        self.ripples.validate()?;
+        self.ripples.validate().map_err(|error| Error::Value(format!("in `ripples`, {error}")))?;
         self.ripple_area.iter().try_for_each(Area::validate)?;
         cameras.iter().try_for_each(Camera::validate)?;
         let waves = self.water.update_waves(time)?;
@@ -306,10 +319,11 @@ impl WaterWorld {
         let inputs: Vec<_> = said.into_iter().enumerate().map(resolve).collect();
 
         self.spots.retain(|(faded, _)| time < *faded);
-        let layout = self.lay_out(cameras);
+        let layout = self.lay_out(cameras, time);
         // From the last frame on, so that the grids are in place for all that has happened since.
         let before = std::mem::replace(&mut self.time, time).min(time);
-        self.grids.arrange(self.water.device(), &layout, before)?;
+        let current_at = |center: Vec2| self.bodies.current_near(center, layout.params.size, self.water.waves());
+        self.grids.arrange(self.water.device(), &layout, [before, time], current_at)?;
         let mut outcome = Ok(());
         for grid in &mut self.grids.all {
             inputs.iter().for_each(|(time, input)| outcome = outcome.clone().and(grid.take(*input, *time)));
@@ -317,7 +331,7 @@ impl WaterWorld {
         outcome
     }
 
-    fn lay_out(&mut self, cameras: &[Camera]) -> Layout {
+    fn lay_out(&mut self, cameras: &[Camera], time: Duration) -> Layout {
         let waves = self.water.waves();
         let mut layout =
             Layout { params: self.ripples, aspect: 1.0, loop_period: self.water.loop_period, centers: vec![] };
@@ -346,6 +360,16 @@ impl WaterWorld {
                 layout.centers.iter().position(|center| *center == attention.center).unwrap_or(layout.centers.len());
             layout.centers.extend((grid == layout.centers.len()).then_some(attention.center));
             self.watchers.push(Watcher { camera: *camera, attention, grid });
+            if let Some(Subject::Body(id)) = attention.subject {
+                self.followed.insert(id, time);
+            }
+        }
+        self.followed.retain(|_, then| time.abs_diff(*then) < LINGERING);
+        let most = layout.centers.len() + MAX_LINGERING;
+        for center in self.followed.keys().filter_map(|id| happenings.behind(*id)) {
+            // One that overlaps a camera's grid would take that grid's waves with it.
+            let is_apart = layout.centers.iter().all(|other| (other - center).abs().max_element() > self.ripples.size);
+            layout.centers.extend((is_apart && layout.centers.len() < most).then_some(center));
         }
         layout
     }

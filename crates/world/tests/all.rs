@@ -6,14 +6,8 @@ use glam::{Mat4, Quat, Vec3, Vec3Swizzles, vec3};
 use minamo_testkit::{Canvas, Rig, Shot, assert_fails, check, secs};
 use minamo_world::*;
 
-const FLAT: WaterParams = WaterParams {
-    wave_height: 0.0,
-    normal_strength: 0.0,
-    glitter: 0.0,
-    disturbance: 1.0,
-    depth: 100.0,
-    ..WaterParams::DEFAULT
-};
+const FLAT: WaterParams =
+    WaterParams { wave_height: 0.0, normal_strength: 0.0, glitter: 0.0, depth: 100.0, ..WaterParams::DEFAULT };
 const BOAT: Vec3 = vec3(1.5, 0.9, 3.8);
 const FRAME: Duration = Duration::from_millis(200);
 
@@ -84,8 +78,46 @@ fn every_camera_sees_the_wake_of_its_own_boat() {
     assert!(game.world.grids().count() == 3 && !game.has_wake(Vec3::X * 450.0));
 
     // Cameras that watch one boat share its grid.
-    game.update(&[above(Vec3::ZERO), above(Vec3::X * 3.0)]);
+    game.time += secs(6.0);
+    game.sail(&places, &[above(Vec3::ZERO), above(Vec3::X * 3.0)]);
     assert!(game.world.grids().count() == 1 && game.has_wake(Vec3::ZERO));
+}
+
+#[test]
+fn a_wake_outlasts_a_short_cut_to_somewhere_else() {
+    let mut game = Game::new(FLAT);
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    for place in [Vec3::X * 300.0, Vec3::X * 300.0, Vec3::ZERO, Vec3::ZERO] {
+        game.time += FRAME / 2;
+        game.update(&[above(place)]);
+    }
+    assert!(game.has_wake(Vec3::ZERO));
+}
+
+#[test]
+fn a_current_gives_a_wake_to_what_stands_in_it_and_none_to_what_drifts() {
+    let river = WaterParams { flow_speed: 4.0, wind_angle: -90.0, ..FLAT };
+    let mut game = Game::new(river);
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    assert!(game.shot(above(Vec3::ZERO)).at([0.5, 0.5]).x < 0.1);
+
+    let mut game = Game::new(river);
+    for _ in 0..16 {
+        game.time += FRAME;
+        game.world.move_body(0, Body::new(BOAT, Vec3::Z * 4.0, Quat::IDENTITY), game.time).unwrap();
+        game.update(&[above(Vec3::ZERO)]);
+    }
+    assert!(game.has_wake(Vec3::ZERO) && !game.has_wake(Vec3::Z * 12.0));
+}
+
+#[test]
+fn a_wake_is_as_strong_on_a_lake_as_on_the_sea() {
+    let mut game = Game::new(WaterParams { wave_height: 0.0, normal_strength: 0.0, depth: 100.0, ..WaterParams::LAKE });
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    assert!(game.has_wake(Vec3::ZERO));
+    game.world.ripple_strength = None;
+    game.update(&[above(Vec3::ZERO)]);
+    assert!(!game.has_wake(Vec3::ZERO));
 }
 
 #[test]
@@ -182,6 +214,8 @@ fn wrong_input_says_what_to_change_and_the_next_frame_works() {
     assert_fails(game.world.splash([0.0, 0.0], 0.0, game.time), "radius");
     assert_fails(game.world.splash([f32::NAN, 0.0], 1.0, game.time), "finite");
     assert_fails(game.world.move_body(0, Body::new([0.0; 3], Vec3::ZERO, Quat::IDENTITY), game.time), "side");
+    assert_fails(game.world.move_body(0, Body::new(BOAT, Vec3::ZERO, Quat::IDENTITY * 0.0), game.time), "rotation");
+    assert!(game.world.surface_at(Vec3::NAN).is_none());
     assert_fails(game.world.shift_origin(Vec3::INFINITY), "finite");
     game.world.ripple_area = Some(Area { center: glam::Vec2::ZERO, size: glam::Vec2::ZERO });
     assert_fails(game.rig.submit(|encoder| game.world.prepare(&game.rig.queue, encoder, game.time)), "ripple_area");

@@ -83,7 +83,9 @@ struct Water {
     hull_count: u32,
     // The weights of the two phases, whose squares add up to 1.
     phase_weights: vec2f,
-    unused_pair: vec2f,
+    // As `foam`, for that of a disturbance.
+    wake_foam: f32,
+    unused: f32,
     // Each wave source has its own.
     @align(16) waves: Waves,
 }

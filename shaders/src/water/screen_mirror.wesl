@@ -39,6 +39,8 @@ struct Mirror {
 // Reflections fade over this share of the screen at its edges.
 const EDGE = 0.05;
 const FURTHEST = 1e4;
+// As a share of the frame's height.
+const BURIED = 0.04;
 
 // Only one pixel of each four is looked at.
 fn sampled_pixel(at: vec2f) -> vec2f {
@@ -163,6 +165,13 @@ fn place_square(@builtin(vertex_index) vertex: u32) -> Square {
     return Square(vec4f(uv_to_ndc(corner / mirror.picture.size), 0.0, 1.0), stretch);
 }
 
+// Whether the line starts well inside the land that it hits. Water behind that land looks here, and must not mirror it.
+// Just inside, the hit stands, or ripples would show the sky at the foot of a rock.
+fn is_buried(line: Line, heading: vec2f, hit: vec2f) -> bool {
+    let foot = clamp(line.start.xy - heading * BURIED * mirror.picture.size.y, vec2f(0.0), mirror.picture.size);
+    return range_at(hit).x < line.start.z && range_at(foot).x < line.start.z;
+}
+
 @fragment
 fn reflect_frame(in: Square) -> @location(0) vec4f {
     let line = reflected_line(in.position.xy * mirror.picture.size / ceil(mirror.picture.size / 2.0));
@@ -180,6 +189,9 @@ fn reflect_frame(in: Square) -> @location(0) vec4f {
         for (var at = ceil(max(along, min(crossing.x, crossing.y) - 1.0) / 2.0) * 2.0; range.x <= range.y && at < last; at += 2.0) {
             let pixel = line.start.xy + heading * at;
             if meets(line, vec2f(max(at - 2.0, 0.0), at + 1.0), range_at(pixel)) {
+                if is_buried(line, heading, pixel) {
+                    return vec4f(0.0);
+                }
                 let uv = sampled_pixel(pixel) / mirror.picture.size;
                 let color = look_up(grab, bilinear, mirror.picture, uv, 0.0).rgb;
                 return vec4f(min(color, vec3f(60000.0)), 1.0) * ease(0.0, EDGE, min(uv.y, 1.0 - uv.y));

@@ -178,6 +178,7 @@ impl Live {
         world.params = wanted.params;
         world.transform = wanted.transform;
         world.ripples = wanted.ripples.unwrap_or(ClickWaveParams::WAKE);
+        world.ripple_strength = None;
         // `return_ripples` asks while game code does.
         world.feels_ripples = false;
         let is_over_it = |body: &Body| world.waves().water_at(body.position).is_some();

@@ -48,10 +48,22 @@ impl Studio {
             self.undo();
         }
         use Key::*;
-        for key in [Space, ArrowLeft, ArrowRight, Comma, Period, Delete, Backspace, S, R, G, E, W, N, V, H]
-            .into_iter()
-            .filter(|key| pressed(Modifiers::NONE, *key))
-        {
+        let shortcuts = [Space, ArrowLeft, ArrowRight, Comma, Period, Delete, Backspace, S, R, G, E, W, N, V, H];
+        // Each press counts, and in its order, however many a slow frame has gathered.
+        let presses: Vec<Key> = ui.input_mut(|input| {
+            let shortcut = |event: &egui::Event| match *event {
+                egui::Event::Key { key, pressed: true, modifiers, .. } => {
+                    (shortcuts.contains(&key) && modifiers.matches_logically(Modifiers::NONE)).then_some(key)
+                }
+                _ => None,
+            };
+            input
+                .events
+                .extract_if(.., |event| shortcut(event).is_some())
+                .filter_map(|event| shortcut(&event))
+                .collect()
+        });
+        for key in presses {
             match key {
                 Space => self.clock.playing ^= true,
                 ArrowLeft => self.clock.step(-1.0),

@@ -239,6 +239,9 @@ fn a_key_is_jumped_to_moved_and_removed() {
         desk.studio.time().as_secs_f64()
     });
     assert_eq!(visited, [4.0, 0.0, 0.0, 4.0]);
+    let press = |key| Event::Key { key, physical_key: None, pressed: true, repeat: false, modifiers: Modifiers::NONE };
+    desk.send([Key::Period, Key::Comma, Key::Comma].map(press).into());
+    assert_eq!(desk.studio.time().as_secs_f64(), 0.0);
 
     desk.drag(PointerButton::Primary, four, zero.lerp(forty, 0.5));
     assert_eq!(desk.key_times(), [0.0, 20.0, 40.0]);

@@ -134,7 +134,7 @@ fn a_loop_keeps_its_pace() {
 
 #[test]
 fn a_cross_faded_loop_has_no_seam_and_shows_the_free_motion_after_its_fade() {
-    let scene = scene("pond", &["resolution=64"]);
+    let scene = scene("water", &["wave_length=90", "wave_height=1"]);
     let (mut looped, mut free) = (Job::new(&scene), Job::new(&scene));
     looped.player.loop_period = Some(secs(2.0));
     let [middle, before, last, first] = [1.5, 1.9, 1.95, 2.0].map(|time| looped.at(time));
@@ -170,4 +170,23 @@ fn the_built_in_taps_play_only_where_nothing_else_moves() {
     for line in ["click-wave", "touch-ripple", "grab-ripple:shockwave"] {
         assert!(is_tapped(line), "{line}");
     }
+}
+
+#[test]
+fn the_ponds_ducks_keep_their_speed_in_a_loop_and_leave_no_wake_when_left_out() {
+    let place = |seconds, period| minamo_scenery::pond::duck(0, minamo_core::Phases::new(secs(seconds), period)).0;
+    let swum = |period| {
+        (0..100)
+            .map(|step| place(0.12 * f64::from(step), period).distance(place(0.12 * f64::from(step + 1), period)))
+            .sum::<f32>()
+    };
+    check!((swum(Some(secs(4.0))) / swum(None) - 1.0).abs(), < 0.05);
+
+    let empty = |assignments: &[&str]| {
+        let mut scene = scene("pond", assignments);
+        scene.panes[0].light.props = false;
+        scene.track = Some(Default::default());
+        Job::new(&scene).at(1.0)
+    };
+    check!(empty(&["resolution=64"]).largest_gap(&empty(&["resolution=64", "wakes=false"])), == 0.0);
 }

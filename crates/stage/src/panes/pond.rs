@@ -75,6 +75,7 @@ impl PondPane {
     ) -> Result<Self> {
         let mut scene = WaterPane::new(device, queue, scenery, normal_map)?;
         let is_dry = pond::dry_land();
+        scene.water.ripple_strength = None;
         scene.water.ripple_area = Some(Area { center: Vec2::ZERO, size: Vec2::splat(SIDE) });
         scene.water.set_obstacles(Some(Stencil::from_fn(512, 512, |uv| is_dry((uv - 0.5) * SIDE))?));
         Ok(Self { scene, wakes: true, paddled: 0 })
@@ -96,7 +97,7 @@ impl PondPane {
         let before = std::mem::replace(&mut self.paddled, now);
         let period = frame.loop_period.map_or(KICK, |period| period.as_secs_f64());
         let kick = period / (period / KICK).ceil();
-        for step in (before.max(now.saturating_sub(900)) + 1..=now).filter(|_| self.wakes) {
+        for step in (before.max(now.saturating_sub(900)) + 1..=now).filter(|_| self.wakes && scenery.light.props) {
             let time = Duration::from_secs_f64(PADDLING.seconds_at(step));
             for duck in 0..pond::DUCKS {
                 let (at, heading) = pond::duck(duck, Phases::new(time, frame.loop_period));

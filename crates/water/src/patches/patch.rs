@@ -3,6 +3,7 @@ use minamo_core::Result;
 use minamo_renderer::{check_sampled, gpu};
 use wgpu::{Device, Queue, TextureView};
 
+use crate::WaterParams;
 use crate::base::depths::{Depths, check_area};
 use crate::base::texels::Texels;
 
@@ -17,6 +18,8 @@ pub struct Patch {
     pub size: Vec2,
     /// For a disturbance: foam from 0 to 1 in red, over the same area.
     pub foam: Option<TextureView>,
+    /// For a disturbance: scales it and its foam, in place of the parameters `disturbance` and `foam`.
+    pub strength: Option<f32>,
     /// With the view that they were uploaded to.
     kept: Option<(TextureView, Texels)>,
 }
@@ -24,12 +27,25 @@ pub struct Patch {
 impl Patch {
     /// Lays `view` about `center`.
     pub fn new(view: &TextureView, center: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        Self { view: view.clone(), center: center.into(), size: size.into(), foam: None, kept: None }
+        Self { view: view.clone(), center: center.into(), size: size.into(), foam: None, strength: None, kept: None }
     }
 
     /// Adds foam, such as a wake's.
     pub fn foam(self, foam: &TextureView) -> Self {
         Self { foam: Some(foam.clone()), ..self }
+    }
+
+    /// Sets [`strength`](#structfield.strength).
+    pub fn strength(self, strength: Option<f32>) -> Self {
+        Self { strength, ..self }
+    }
+
+    pub(crate) fn gain(&self, params: &WaterParams) -> f32 {
+        self.strength.unwrap_or(params.disturbance)
+    }
+
+    pub(crate) fn foam_gain(&self, params: &WaterParams) -> f32 {
+        self.strength.unwrap_or(params.foam)
     }
 
     /// A patch for [`Water::bed`](crate::Water::bed), of 512 x 512 texels. `depth` gives the metres of water over a world
@@ -79,6 +95,9 @@ impl Patch {
 
     pub(crate) fn validate(&self, device: &Device, what: &str) -> Result<()> {
         self.foam.iter().chain([&self.view]).try_for_each(|view| check_sampled(device, what, view))?;
+        if self.strength.is_some_and(|strength| !(0.0..=4.0).contains(&strength)) {
+            return Err(minamo_core::Error::Value(format!("the strength of {what} must be from 0 to 4")));
+        }
         check_area(what, self.center, self.size)
     }
 }

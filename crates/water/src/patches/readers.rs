@@ -66,7 +66,7 @@ impl Readers {
             reader.receive()?;
             reader.request(pipelines, encoder, patch, moment.origin, moment.time)?;
             let [latest, earlier] = reader.snapshots(moment.origin);
-            let scale = patch.height_unit() * moment.params.disturbance;
+            let scale = patch.height_unit() * patch.gain(&moment.params);
             self.ripples.patches.extend(latest.map(|latest| ReadPatch { latest, earlier, scale }));
         }
         Ok(())

@@ -63,7 +63,7 @@ impl<'a> Sight<'a> {
 
     /// Metres in the disturbance's unit of height.
     pub fn disturbance_height(&self) -> f32 {
-        self.disturbance.map_or(0.0, |patch| patch.height_unit() * self.moment.params.disturbance)
+        self.disturbance.map_or(0.0, |patch| patch.height_unit() * patch.gain(&self.moment.params))
     }
 
     pub fn immersion(&self) -> Immersion {

@@ -17,23 +17,24 @@ pub struct Features(u16);
 impl Features {
     const NAMES: [&str; 11] =
         ["DISTURBED", "WAKE", "LAMPS", "HULLS", "FOG", "SLOPED", "WAVES", "NORMALS", "FOAM", "CAUSTICS", "ACCENTS"];
-    /// The first two.
-    const RIPPLES: Self = Self(0b11);
+    /// The first two, and the foam of a wake.
+    const RIPPLES: Self = Self(0b1_0000_0011);
     const LAMPS: Self = Self(0b100);
     const ALL: Self = Self((1 << Self::NAMES.len()) - 1);
 
     pub fn needed_by(sight: &Sight<'_>) -> Self {
         let params = &sight.moment.params;
+        let has_wake = sight.disturbance.is_some_and(|patch| patch.foam.is_some() && patch.foam_gain(params) > 0.0);
         let needs: [bool; Self::NAMES.len()] = [
             sight.disturbance.is_some(),
-            sight.disturbance.is_some_and(|patch| patch.foam.is_some()) && params.foam > 0.0,
+            has_wake,
             !sight.lighting.lamps.is_empty(),
             !sight.moment.hulls.is_empty(),
             sight.lighting.fog.is_some(),
             sight.state.waves.base.is_sloped(),
             params.height() > 0.0,
             params.normal_strength > 0.0,
-            params.foam > 0.0,
+            params.foam > 0.0 || has_wake,
             params.caustics > 0.0,
             params.rim + params.specular_gain > 0.0,
         ];

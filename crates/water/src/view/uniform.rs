@@ -90,7 +90,8 @@ noise_shifts: NoiseShifts,
         map_level: f32,
         hull_count: u32,
         phase_weights: Vec2,
-        unused_pair: Vec2,
+        wake_foam: f32,
+unused: f32,
         waves: WaveBlock,
     }
 }
@@ -129,6 +130,7 @@ impl WaterUniform {
         let area = |patch: Option<&Patch>| patch.map_or(Vec4::ZERO, |patch| patch.uv_about(viewpoint.origin.xz()));
         let shallow = params.shallow_color.linear().truncate();
         let normal_from_mesh = Mat3::from_mat4(moment.transform).inverse().transpose();
+        let disturbance_slope = sight.disturbance.map_or(0.0, |patch| patch.gain(params));
         let mut waves = [Vec4::ZERO; _];
         state.waves.source().write(viewpoint.anchor, &mut waves);
         let uniform = Self {
@@ -165,7 +167,7 @@ impl WaterUniform {
             normal_tiles,
             normal_strength: params.normal_strength,
             disturbance_height: sight.disturbance_height(),
-            disturbance_slope: params.disturbance,
+            disturbance_slope,
             reflection: params.reflection,
             rim: params.rim,
             refraction: params.refraction,
@@ -179,14 +181,15 @@ impl WaterUniform {
             per_surf: 1.0
                 / (SURF_DEPTH + SURF_SHARES[usize::from(moment.bed.is_some())] * params.height().min(HIGHEST_SURF)),
             per_crest: 1.0 / params.height().max(LOWEST_CREST),
-            steepest: steepest_slope(params, sight.disturbance.is_some(), sight.shape == Shape::Host, sight.calm.slope),
+            steepest: steepest_slope(params, disturbance_slope, sight.shape == Shape::Host, sight.calm.slope),
             glitter: params.glitter,
             roughness: params.roughness,
             tile_level: normal_tiles.log2(),
             map_level: (normal_tiles * state.textures.normal_map.texture().width() as f32).log2(),
             hull_count,
             phase_weights: Vec2::new(1.0 - drift.blend, drift.blend).normalize(),
-            unused_pair: Vec2::ZERO,
+            wake_foam: sight.disturbance.map_or(0.0, |patch| patch.foam_gain(params)),
+            unused: 0.0,
             waves,
         };
         (uniform, instances)
@@ -194,7 +197,7 @@ impl WaterUniform {
 }
 
 /// Three deviations of the slopes of the waves, the ripples and the roughness together, on top of the base's own.
-fn steepest_slope(params: &WaterParams, is_disturbed: bool, is_mesh: bool, base: Vec2) -> f32 {
+fn steepest_slope(params: &WaterParams, disturbance_slope: f32, is_mesh: bool, base: Vec2) -> f32 {
     // The deviation of a sea's slopes, and those for each unit of steepness, `normal_strength` and `disturbance`.
     const SEA: f32 = 0.17;
     const GERSTNER: f32 = 1.8;
@@ -202,7 +205,7 @@ fn steepest_slope(params: &WaterParams, is_disturbed: bool, is_mesh: bool, base:
     const RINGS: f32 = 0.4;
     const LEAST_ROUGHNESS: f32 = 0.015;
     let waves = if params.model == Model::Spectral { SEA } else { GERSTNER * params.wave_height / params.wave_length };
-    let rings = if is_disturbed { RINGS * params.disturbance } else { 0.0 };
+    let rings = RINGS * disturbance_slope;
     let deviations = Vec4::new(waves, NORMAL_MAP * params.normal_strength, params.roughness + LEAST_ROUGHNESS, rings);
     3.0 * deviations.length() + if is_mesh { 1.0 } else { base.length() }
 }

@@ -122,10 +122,16 @@ impl Waves {
     /// below its floor, and on the land of a bed.
     pub fn water_at(&self, point: impl Into<Vec3>) -> Option<SurfacePoint> {
         let point = point.into();
-        let calm = Some(self.base.calm_at(point)).filter(|calm| calm.is_inside)?;
+        let calm = Some(self.base.calm_at(point)).filter(|calm| calm.is_inside && point.is_finite())?;
         let (rest, mut surface) = self.filtered_at(point, 0.0);
         surface.velocity += self.base.flow_at(rest, calm.slope);
         self.base.holds(point, &calm, surface.height).then_some(surface)
+    }
+
+    /// The part of the surface's velocity there that is its flow.
+    pub fn flow_at(&self, point: impl Into<Vec3>) -> Vec3 {
+        let point = point.into();
+        self.base.flow_at(point.xz(), self.base.calm_at(point).slope)
     }
 
     /// The surface over a world x and z, as if the water went on everywhere. Normal maps, disturbances and flow are not in it.

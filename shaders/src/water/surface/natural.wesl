@@ -156,7 +156,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     // The water's depth at the shore.
     let gap = behind.thickness * max(uprightness(in, view), LEAST_DESCENT);
     let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP);
-    let foaminess = select(0.0, water.foam * max(facet.foam, surf), FOAM);
+    let foaminess = select(0.0, max(facet.foam, water.foam * surf), FOAM);
     let lit = sunlit(in.world);
     let flicker = min(STEADYING.x * dot(change, change), STEADYING.y);
     let glint_variance = variance + GLITTER_VARIANCE * water.normal_strength + flicker;

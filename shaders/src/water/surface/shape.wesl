@@ -40,6 +40,7 @@ fn facet_at(in: Varyings) -> Facet {
     facet.footprint = exp2(facet.blur);
     facet.longest = longest;
     facet.base = base;
+    facet.foam *= water.foam;
     if SLOPED {
         facet.slope += base.slope;
     }
@@ -51,7 +52,7 @@ fn facet_at(in: Varyings) -> Facet {
     if DISTURBED {
         let disturbed = seen_disturbance(in.world.xz, facet.footprint);
         facet.slope += disturbed.xy;
-        facet.foam = max(facet.foam, disturbed.z);
+        facet.foam = max(facet.foam, water.wake_foam * disturbed.z);
     }
     return facet;
 }

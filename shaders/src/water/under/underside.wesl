@@ -53,7 +53,7 @@ fn color_from_below(in: Varyings, view: vec3f, facet: Facet, variance: f32) -> v
     let seen = transmittance(LEG * min(water.depth * (1.0 + 1.0 / max(-ray.y, MIRRORED_BED.x)), MIRRORED_BED.y / water.murkiness));
     var color = mix(above, deep * (1.0 - scene.a * seen) + scene.rgb * seen, reflectance);
     if FOAM {
-        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW, foam_at(in.rest.xz, facet, water.foam * facet.foam).cover);
+        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW, foam_at(in.rest.xz, facet, facet.foam).cover);
     }
 
     let uv = screen_uv(in.world);
