@@ -65,3 +65,13 @@ fn a_planar_reflection_shows_what_is_off_screen_and_nothing_that_is_under_water(
     pool.water.lighting.reflection = None;
     rippled.check_snapshot(&snapshot("planar"), &pool.over_scene());
 }
+
+#[test]
+fn the_sea_behind_a_beach_does_not_mirror_it() {
+    let mut pool = Pool::new(WaterParams { roughness: 0.1, ..STILL }, [0.0; 3]);
+    pool.set_sky(|_| Vec3::Z);
+    pool.host.solids = vec![block([0.0, 0.0, -10.0], [100.0, 0.3, 30.0], [8.0, 0.0, 0.0])];
+    pool.look([0.0, 1.5, 0.0], [0.0, 1.5, -10.0], 30.0);
+    let shot = pool.over_scene();
+    check!(pool.seen(&shot, [0.0, 0.0, -80.0]).x, < 0.05);
+}

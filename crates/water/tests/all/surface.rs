@@ -260,3 +260,10 @@ fn a_normal_map_may_have_either_green_and_any_blue() {
     }
     check!(normals(-1.0, 250, Green::Up).largest_gap(&usual), > 10.0);
 }
+
+#[test]
+fn a_camera_may_look_straight_down() {
+    let mut pool = Pool::new(STILL, [0.0, 5.0, 0.0]);
+    assert!(pool.alone(1.0).at([0.5, 0.5]).w > 0.0);
+    check!(pool.water.camera.project([0.0, 0.0, -1.0]).unwrap().y, < 0.4);
+}
