@@ -40,7 +40,7 @@ struct Mirror {
 const EDGE = 0.05;
 const FURTHEST = 1e4;
 // As a share of the frame's height.
-const BURIED = 0.04;
+const BURIED = 0.01;
 
 // Only one pixel of each four is looked at.
 fn sampled_pixel(at: vec2f) -> vec2f {
@@ -165,11 +165,16 @@ fn place_square(@builtin(vertex_index) vertex: u32) -> Square {
     return Square(vec4f(uv_to_ndc(corner / mirror.picture.size), 0.0, 1.0), stretch);
 }
 
-// Whether the line starts well inside the land that it hits. Water behind that land looks here, and must not mirror it.
-// Just inside, the hit stands, or ripples would show the sky at the foot of a rock.
-fn is_buried(line: Line, heading: vec2f, hit: vec2f) -> bool {
-    let foot = clamp(line.start.xy - heading * BURIED * mirror.picture.size.y, vec2f(0.0), mirror.picture.size);
-    return range_at(hit).x < line.start.z && range_at(foot).x < line.start.z;
+// Whether the line is behind something, at this distance along it.
+fn is_hidden(line: Line, along: f32) -> bool {
+    let point = line.start + line.step * along;
+    return range_at(clamp(point.xy, vec2f(0.0), mirror.picture.size)).x < point.z;
+}
+
+// Whether the line starts under land, and comes to its hit from within. Water behind that land looks here, and must not
+// mirror it. Just inside, the hit stands, or ripples would show the sky at the foot of a rock.
+fn is_buried(line: Line, hit: f32) -> bool {
+    return is_hidden(line, -BURIED * mirror.picture.size.y) && is_hidden(line, hit - 2.0);
 }
 
 @fragment
@@ -189,7 +194,7 @@ fn reflect_frame(in: Square) -> @location(0) vec4f {
         for (var at = ceil(max(along, min(crossing.x, crossing.y) - 1.0) / 2.0) * 2.0; range.x <= range.y && at < last; at += 2.0) {
             let pixel = line.start.xy + heading * at;
             if meets(line, vec2f(max(at - 2.0, 0.0), at + 1.0), range_at(pixel)) {
-                if is_buried(line, heading, pixel) {
+                if is_buried(line, at) {
                     return vec4f(0.0);
                 }
                 let uv = sampled_pixel(pixel) / mirror.picture.size;
