@@ -177,12 +177,11 @@ fn is_buried(line: Line, hit: f32) -> bool {
     return is_hidden(line, -BURIED * mirror.picture.size.y) && is_hidden(line, hit - 2.0);
 }
 
-@fragment
-fn reflect_frame(in: Square) -> @location(0) vec4f {
-    let line = reflected_line(in.position.xy * mirror.picture.size / ceil(mirror.picture.size / 2.0));
+// How far along the line it first meets something within `stretch`, or less than 0.
+fn first_hit(line: Line, stretch: vec2f) -> f32 {
     let heading = select(line.step.xy, vec2f(1e-6), abs(line.step.xy) < vec2f(1e-6));
-    let end = min(line.length, in.stretch.y);
-    var along = max(in.stretch.x, 0.0);
+    let end = min(line.length, stretch.y);
+    var along = max(stretch.x, 0.0);
     while along < end {
         let block = floor((line.start.xy + heading * along) / mirror.block);
         let walls = ((block + step(vec2f(0.0), heading)) * mirror.block - line.start.xy) / heading;
@@ -192,17 +191,23 @@ fn reflect_frame(in: Square) -> @location(0) vec4f {
         let crossing = (range - line.start.z) / select(line.step.z, 1e-20, line.step.z == 0.0);
         let last = min(leaves, max(crossing.x, crossing.y) + 2.0);
         for (var at = ceil(max(along, min(crossing.x, crossing.y) - 1.0) / 2.0) * 2.0; range.x <= range.y && at < last; at += 2.0) {
-            let pixel = line.start.xy + heading * at;
-            if meets(line, vec2f(max(at - 2.0, 0.0), at + 1.0), range_at(pixel)) {
-                if is_buried(line, at) {
-                    return vec4f(0.0);
-                }
-                let uv = sampled_pixel(pixel) / mirror.picture.size;
-                let color = look_up(grab, bilinear, mirror.picture, uv, 0.0).rgb;
-                return vec4f(min(color, vec3f(60000.0)), 1.0) * ease(0.0, EDGE, min(uv.y, 1.0 - uv.y));
+            if meets(line, vec2f(max(at - 2.0, 0.0), at + 1.0), range_at(line.start.xy + heading * at)) {
+                return at;
             }
         }
         along = leaves;
     }
-    return vec4f(0.0);
+    return -1.0;
+}
+
+@fragment
+fn reflect_frame(in: Square) -> @location(0) vec4f {
+    let line = reflected_line(in.position.xy * mirror.picture.size / ceil(mirror.picture.size / 2.0));
+    let hit = first_hit(line, in.stretch);
+    if hit < 0.0 || is_buried(line, hit) {
+        return vec4f(0.0);
+    }
+    let uv = sampled_pixel(line.start.xy + line.step.xy * hit) / mirror.picture.size;
+    let color = look_up(grab, bilinear, mirror.picture, uv, 0.0).rgb;
+    return vec4f(min(color, vec3f(60000.0)), 1.0) * ease(0.0, EDGE, min(uv.y, 1.0 - uv.y));
 }
