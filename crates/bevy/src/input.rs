@@ -83,7 +83,8 @@ impl Places<'_, '_> {
             return Some((pixel - rect.min) / rect.size());
         }
         // Picking does not pass the UV on.
-        let (normal, filter) = (Dir3::new(hit.normal?).ok()?, |other| other == entity);
+        let normal = Dir3::new(hit.normal?).ok()?;
+        let filter = |other| other == entity;
         let ray = Ray3d::new(position + normal * 1e-3 * hit.depth, -normal);
         self.meshes.cast_ray(ray, &MeshRayCastSettings::default().with_filter(&filter)).first()?.1.uv
     }

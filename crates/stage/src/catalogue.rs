@@ -112,7 +112,8 @@ impl PaneSpec {
 
     /// Chooses a scenery by name.
     pub fn set_scenery(&mut self, name: &str) -> Result<()> {
-        let (names, what) = (self.effect().sceneries(), format!("{} scenery", self.settings.schema().effect));
+        let names = self.effect().sceneries();
+        let what = format!("{} scenery", self.settings.schema().effect);
         self.scenery = Some(names[find_name(&what, name, names.iter().copied())?]);
         Ok(())
     }

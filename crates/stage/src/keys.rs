@@ -221,7 +221,8 @@ impl PaneSpec {
 
     /// What to draw at a time. A pace gets its mean so far, which times the time is the way that it has come.
     pub fn at(&self, seconds: f64) -> Result<Self> {
-        let (mut pane, mut light) = (self.clone(), Settings::from_params(&self.light));
+        let mut pane = self.clone();
+        let mut light = Settings::from_params(&self.light);
         for keys in &self.keys {
             let mut numbers = if self.is_pace(keys.name) { keys.mean_until(seconds) } else { keys.at(seconds) };
             if matches!(keys.name, "time_scale" | "flow_speed") {

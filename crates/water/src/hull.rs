@@ -29,7 +29,8 @@ impl Hull {
         }
         let center = points.iter().sum::<Vec3>() / points.len() as f32;
         let radius = points.iter().map(|point| point.distance(center)).fold(0.0, f32::max);
-        let (slack, mut planes) = (1e-4 * radius, Vec::<Vec4>::new());
+        let slack = 1e-4 * radius;
+        let mut planes = Vec::<Vec4>::new();
         for (i, j, k) in (0..points.len()).flat_map(|i| (0..i).flat_map(move |j| (0..j).map(move |k| (i, j, k)))) {
             let Some(normal) = (points[j] - points[i]).cross(points[k] - points[i]).try_normalize() else { continue };
             let normal = normal * normal.dot(points[i] - center).signum();
@@ -47,7 +48,8 @@ impl Hull {
 
     /// A box between two corners.
     pub fn cuboid(a: impl Into<Vec3>, b: impl Into<Vec3>) -> Result<Self> {
-        let (a, b) = (a.into(), b.into());
+        let a = a.into();
+        let b = b.into();
         Self::around((0..8).map(|corner| Vec3::select([1, 2, 4].map(|bit| corner & bit != 0).into(), a, b)))
     }
 

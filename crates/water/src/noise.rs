@@ -26,7 +26,8 @@ pub fn upload(device: &wgpu::Device, queue: &wgpu::Queue) -> Result<wgpu::Textur
 
 /// From 0 to 1: high along the borders between scattered points, as foam gathers between upwellings.
 fn lace(at: Vec2, point_in: impl Fn(IVec2) -> Vec2) -> f32 {
-    let (mut nearest, mut second) = (f32::MAX, f32::MAX);
+    let mut nearest = f32::MAX;
+    let mut second = f32::MAX;
     for index in 0..9 {
         let cell = at.as_ivec2() + IVec2::new(index % 3 - 1, index / 3 - 1);
         let gap = at.distance_squared(cell.as_vec2() + point_in(cell));
@@ -36,7 +37,8 @@ fn lace(at: Vec2, point_in: impl Fn(IVec2) -> Vec2) -> f32 {
 }
 
 fn smooth(at: Vec2, value_at: impl Fn(IVec2) -> Vec2) -> Vec2 {
-    let (cell, within) = (at.as_ivec2(), at - at.as_ivec2().as_vec2());
+    let cell = at.as_ivec2();
+    let within = at - at.as_ivec2().as_vec2();
     let share = within * within * (3.0 - 2.0 * within);
     let row = |cell: IVec2| value_at(cell).lerp(value_at(cell + IVec2::X), share.x);
     row(cell).lerp(row(cell + IVec2::Y), share.y)

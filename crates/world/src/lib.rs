@@ -5,6 +5,7 @@ mod bodies;
 mod floater;
 mod gesture;
 mod grid;
+mod lookout;
 mod ripple_grids;
 mod world;
 

@@ -8,21 +8,15 @@ use minamo_core::{Camera, Error, Params, Result, check_finite};
 use minamo_water::{Backdrop, SurfacePoint, Water, WaterView};
 use wgpu::{CommandEncoder, Queue};
 
-use crate::attention::{Attention, Happenings, Spot, Subject};
+use crate::attention::Spot;
 use crate::bodies::Bodies;
 use crate::grid::{Grid, Input};
+use crate::lookout::Lookout;
 use crate::ripple_grids::{Area, Layout, RippleGrids};
 use crate::{Body, Gesture};
 
 /// The most input that may wait for the next `prepare`.
 const MAX_WAITING: usize = 1 << 20;
-
-/// The most splashes and touches that are remembered as places to look at.
-const MAX_SPOTS: usize = 64;
-
-/// A body keeps its grid this long after all cameras have left it, so that a short cut does not erase its wake.
-const LINGERING: Duration = Duration::from_secs(5);
-const MAX_LINGERING: usize = 2;
 
 /// The least and the greatest side of a grid, in metres, as `ClickWaveParams::size` has them.
 const SIDES: [f32; 2] = [0.1, 2000.0];
@@ -31,13 +25,6 @@ const SIDES: [f32; 2] = [0.1, 2000.0];
 enum Said {
     Input(Input),
     Body(u64, Option<Body>),
-}
-
-/// One camera, as the last `prepare` found it.
-struct Watcher {
-    camera: Camera,
-    attention: Attention,
-    grid: usize,
 }
 
 /// Water with ripples on it, and things that push it.
@@ -58,11 +45,7 @@ pub struct WaterWorld {
     grids: RippleGrids,
     bodies: Bodies,
     said: Vec<(Duration, Said)>,
-    /// Oldest first, each with when its rings will have faded.
-    spots: Vec<(Duration, Spot)>,
-    watchers: Vec<Watcher>,
-    /// When a camera last followed each body.
-    followed: BTreeMap<u64, Duration>,
+    lookout: Lookout,
     time: Duration,
 }
 
@@ -78,9 +61,7 @@ impl WaterWorld {
             grids: RippleGrids::default(),
             bodies: Bodies::default(),
             said: vec![],
-            spots: vec![],
-            watchers: vec![],
-            followed: BTreeMap::new(),
+            lookout: Lookout::default(),
             time: Duration::ZERO,
         }
     }
@@ -147,8 +128,7 @@ impl WaterWorld {
         }
         self.ripple_area.iter_mut().for_each(|area| area.center -= along);
         self.bodies.afloat.values_mut().for_each(|afloat| afloat.waterline.position -= along);
-        self.spots.iter_mut().for_each(|(_, spot)| spot.at -= along);
-        self.watchers.iter_mut().for_each(|watcher| watcher.attention.center -= along);
+        self.lookout.shift_origin(along);
         self.grids.all.iter_mut().try_for_each(|grid| grid.shift_origin(along))
     }
 
@@ -157,9 +137,7 @@ impl WaterWorld {
         self.grids.all.iter_mut().for_each(Grid::reset);
         self.bodies = Bodies::default();
         self.said.clear();
-        self.spots.clear();
-        self.watchers.clear();
-        self.followed.clear();
+        self.lookout = Lookout::default();
         self.time = Duration::ZERO;
     }
 
@@ -219,7 +197,7 @@ impl WaterWorld {
         encoder: &mut CommandEncoder,
         backdrop: Option<Backdrop<'_>>,
     ) -> Result<()> {
-        view.disturbance = self.grid_for(&view.camera);
+        view.disturbance = self.lookout.grid_for(&view.camera, self.ripples.size);
         self.water.prepare_view(view, queue, encoder, backdrop)
     }
 
@@ -232,7 +210,7 @@ impl WaterWorld {
         backdrop: Option<Backdrop<'_>>,
     ) -> Result<()> {
         self.warm_up_ripples(queue, encoder)?;
-        view.disturbance = self.grid_for(&view.camera);
+        view.disturbance = self.lookout.grid_for(&view.camera, self.ripples.size);
         self.water.warm_up_view(view, queue, encoder, backdrop)
     }
 
@@ -279,18 +257,8 @@ impl WaterWorld {
     fn disturb(&mut self, spot: Spot, input: Input, time: Duration) -> Result<()> {
         check_finite("a position on the water", spot.at.as_ref())?;
         let fade = Duration::try_from_secs_f32(self.ripples.fade).unwrap_or_default();
-        self.spots.drain(..self.spots.len().saturating_sub(MAX_SPOTS - 1));
-        self.spots.push((time.saturating_add(fade), spot));
+        self.lookout.note(spot, time.saturating_add(fade));
         self.say(time, Said::Input(input))
-    }
-
-    fn grid_for(&self, camera: &Camera) -> usize {
-        let ahead = |camera: &Camera| camera.ray([0.5, 0.5]);
-        let gap = |watcher: &&Watcher| {
-            let [own, other] = [camera, &watcher.camera].map(ahead);
-            own.origin.distance(other.origin) + own.direction.distance(other.direction) * self.ripples.size
-        };
-        self.watchers.iter().min_by(|a, b| gap(a).total_cmp(&gap(b))).map_or(0, |watcher| watcher.grid)
     }
 
     /// Compiles the ripples' shaders, on a grid that is then thrown away.
@@ -318,7 +286,7 @@ impl WaterWorld {
         };
         let inputs: Vec<_> = said.into_iter().enumerate().map(resolve).collect();
 
-        self.spots.retain(|(faded, _)| time < *faded);
+        self.lookout.forget_old(time);
         let layout = self.lay_out(cameras, time);
         // From the last frame on, so that the grids are in place for all that has happened since.
         let before = std::mem::replace(&mut self.time, time).min(time);
@@ -335,9 +303,9 @@ impl WaterWorld {
         let waves = self.water.waves();
         let mut layout =
             Layout { params: self.ripples, aspect: 1.0, loop_period: self.water.loop_period, centers: vec![] };
-        let watched = std::mem::take(&mut self.watchers);
-        let is_stirring = !self.bodies.afloat.is_empty() || !self.spots.is_empty() || self.ripples.rain > 0.0;
+        let is_stirring = !self.bodies.afloat.is_empty() || self.lookout.has_spots() || self.ripples.rain > 0.0;
         if !is_stirring && self.ripple_area.is_none() && self.grids().all(Simulation::is_calm) {
+            self.lookout.forget_cameras();
             return layout;
         }
 
@@ -349,28 +317,11 @@ impl WaterWorld {
             layout.params.size = size.max_element().clamp(SIDES[0], SIDES[1]);
             layout.aspect = size.x / size.y;
             layout.centers.push(center);
+            self.lookout.forget_cameras();
             return layout;
         }
 
-        let spots = self.spots.iter().map(|(_, spot)| *spot).collect();
-        let happenings = Happenings { waves, bodies: &self.bodies, spots, side: self.ripples.size };
-        for (index, camera) in cameras.iter().enumerate() {
-            let attention = happenings.attention(camera, watched.get(index).map(|watcher| watcher.attention));
-            let grid =
-                layout.centers.iter().position(|center| *center == attention.center).unwrap_or(layout.centers.len());
-            layout.centers.extend((grid == layout.centers.len()).then_some(attention.center));
-            self.watchers.push(Watcher { camera: *camera, attention, grid });
-            if let Some(Subject::Body(id)) = attention.subject {
-                self.followed.insert(id, time);
-            }
-        }
-        self.followed.retain(|_, then| time.abs_diff(*then) < LINGERING);
-        let most = layout.centers.len() + MAX_LINGERING;
-        for center in self.followed.keys().filter_map(|id| happenings.behind(*id)) {
-            // One that overlaps a camera's grid would take that grid's waves with it.
-            let is_apart = layout.centers.iter().all(|other| (other - center).abs().max_element() > self.ripples.size);
-            layout.centers.extend((is_apart && layout.centers.len() < most).then_some(center));
-        }
+        layout.centers = self.lookout.centers(cameras, waves, &self.bodies, self.ripples.size, time);
         layout
     }
 }

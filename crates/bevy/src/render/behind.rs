@@ -36,7 +36,8 @@ pub fn draw(
     centers: Res<Centers>,
     mut context: RenderContext,
 ) {
-    let (camera, main) = (view.entity(), view.into_inner());
+    let camera = view.entity();
+    let main = view.into_inner();
     let Some(((_, layers), phase)) = light.cameras.get(&camera).zip(phases.get(&main.view.retained_view_entity)) else {
         return;
     };
@@ -45,7 +46,8 @@ pub fn draw(
         let TransparentSortingInfo3d::Sorted { mesh_center: at, .. } = item.sorting_info else { return false };
         waters.hide(layers, eye, centers.0.get(&item.entity.1.id()).copied().unwrap_or(at))
     };
-    let (mut batches, mut first) = (vec![], 0);
+    let mut batches = vec![];
+    let mut first = 0;
     while let Some((_, item)) = phase.items.get_index(first) {
         let batch = first..(first + item.batch_range.len().max(1)).min(phase.items.len());
         first = batch.end;

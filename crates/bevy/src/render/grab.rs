@@ -48,7 +48,8 @@ pub fn extract(
     cameras: Extract<Query<Seeing, With<Camera>>>,
 ) -> Result {
     grabs.cameras = cameras.iter().map(|(camera, layers)| (camera, layers.cloned().unwrap_or_default())).collect();
-    let (groups, mut used) = (&mut grabs.groups, 0);
+    let groups = &mut grabs.groups;
+    let mut used = 0;
     groups.iter_mut().for_each(|group| group.effect.ripples.clear());
     for (entity, Checked { good: params, .. }, disc, transform, shows, layers) in &ripples {
         let radius = disc.radius * transform.scale().abs().max_element();
@@ -66,14 +67,16 @@ pub fn extract(
             let effect = groups.first().map_or_else(new, |first| first.effect.new_sibling())?;
             groups.push(Group { effect, layers: default(), entity, views: default(), failing: default() });
         }
-        let (group, mut ripple) =
-            (&mut groups[index], Ripple::facing(transform.translation(), radius).strength(disc.strength));
+        let group = &mut groups[index];
+        let mut ripple = Ripple::facing(transform.translation(), radius).strength(disc.strength);
         if !disc.faces_camera {
             ripple.placement = Placement::World(transform.to_matrix() * Mat4::from_scale(Vec3::splat(disc.radius)));
         }
         ripple.life = disc.lifetime.map(|lifetime| (now.saturating_sub(disc.age), lifetime));
-        (group.effect.params, group.layers, group.entity, used) =
-            (**params, layers.clone(), entity, used.max(index + 1));
+        group.effect.params = **params;
+        group.layers = layers.clone();
+        group.entity = entity;
+        used = used.max(index + 1);
         group.effect.ripples.push(ripple);
     }
     groups.truncate(used.max(1));
@@ -91,7 +94,8 @@ pub fn update(mut grabs: ResMut<Grabs>, now: Res<Now>, queue: Res<RenderQueue>, 
 }
 
 pub fn draw(view: ViewQuery<MainPass>, mut grabs: ResMut<Grabs>, queue: Res<RenderQueue>, mut context: RenderContext) {
-    let ((camera, main), Grabs { groups, cameras }) = ((view.entity(), view.into_inner()), &mut *grabs);
+    let (camera, main) = (view.entity(), view.into_inner());
+    let Grabs { groups, cameras } = &mut *grabs;
     let is_seen = |group: &&mut Group| {
         !group.effect.ripples.is_empty()
             && !group.failing.is_failing()

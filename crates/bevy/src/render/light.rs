@@ -127,8 +127,10 @@ impl Light {
         images: &mut RenderAssets<GpuImage>,
     ) -> minamo_core::Result<()> {
         let sky = Sky::from_image(device.wgpu_device(), queue, &minamo_water::Image::decode(minamo_assets::SKY)?)?;
-        let (texture, mut texture_descriptor) = (sky.view.texture().clone(), Image::default().texture_descriptor);
-        (texture_descriptor.size, texture_descriptor.format) = (texture.size(), texture.format());
+        let texture = sky.view.texture().clone();
+        let mut texture_descriptor = Image::default().texture_descriptor;
+        texture_descriptor.size = texture.size();
+        texture_descriptor.format = texture.format();
         texture_descriptor.mip_level_count = texture.mip_level_count();
         let cube = wgpu::wgt::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::Cube), ..default() };
         let image = GpuImage {
@@ -157,8 +159,8 @@ pub fn extract(
     if scene.users.is_empty() {
         return Ok(());
     }
-    let (lamps, mut cameras) =
-        (scene.lamps(), scene.cameras.iter().filter(|seeing| seeing.1.is_active).collect::<Vec<_>>());
+    let lamps = scene.lamps();
+    let mut cameras = scene.cameras.iter().filter(|seeing| seeing.1.is_active).collect::<Vec<_>>();
     cameras.sort_by_key(|seeing| seeing.1.order);
     let sky_of = |(skybox, around): Skies| {
         let skybox = skybox.and_then(|sky| Some((sky.image.as_ref()?.id(), sky.brightness, sky.rotation)));
@@ -171,7 +173,8 @@ pub fn extract(
     };
     let skies: Vec<_> = cameras.iter().map(|seeing| sky_of(seeing.5)).collect();
     let first = skies.iter().flatten().next().copied();
-    (light.sun, light.sky) = (scene.sun(), first.map_or(SKY.id(), |(id, ..)| id));
+    light.sun = scene.sun();
+    light.sky = first.map_or(SKY.id(), |(id, ..)| id);
     if light.built_in_sun.is_none() {
         light.upload(&gpu, &mut images)?;
     }
@@ -185,7 +188,8 @@ pub fn extract(
         let (brightness, rotation) = sky.unwrap_or_else(|| light.built_in(lighting.exposure, unlit));
         lighting.sky_brightness = brightness;
         lighting.sky_from_world = Mat3::from_diagonal(MIRROR) * Mat3::from_quat(rotation.inverse());
-        (lighting.fog, lighting.lamps) = (haze.map(fog), lamps.clone());
+        lighting.fog = haze.map(fog);
+        lighting.lamps = lamps.clone();
         // With no tone mapping to come, a strong sun would make foam a flat white. It alone is dimmed.
         if let Some((_, sun)) = light.sun.filter(|_| !is_hdr) {
             let excess = (sun.color.max_element() * lighting.exposure / BRIGHTEST_SUN).max(1.0);

@@ -40,7 +40,8 @@ impl MainPassItem<'_, '_> {
     }
 
     pub fn lens(&self) -> minamo_core::Camera {
-        let (mut projection, viewport) = (self.view.clip_from_view, self.viewport());
+        let mut projection = self.view.clip_from_view;
+        let viewport = self.viewport();
         self.jitter.inspect(|jitter| {
             jitter.jitter_projection(&mut projection, uvec2(viewport.width, viewport.height).as_vec2())
         });

@@ -89,7 +89,8 @@ pub fn update(
     queue: Res<RenderQueue>,
     mut context: RenderContext,
 ) {
-    let (Pictures { wanted, live, shared }, device) = (&mut *pictures, context.render_device().wgpu_device().clone());
+    let Pictures { wanted, live, shared } = &mut *pictures;
+    let device = context.render_device().wgpu_device().clone();
     for (entity, wanted) in wanted {
         let (Some(source), Some(output)) = (images.get(&wanted.picture.source), images.get(&wanted.picture.output))
         else {
@@ -115,7 +116,8 @@ pub fn update(
 
 impl Shared {
     fn new(device: &Device) -> Result<Self> {
-        let (blank, target) = (layer(device, [1, 1])?, Target::new(DRAWN));
+        let blank = layer(device, [1, 1])?;
+        let target = Target::new(DRAWN);
         let module = &device.create_shader_module(wgpu::include_wgsl!("straighten.wgsl"));
         let straighten = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
             label: Some("straight alpha"),
@@ -165,7 +167,8 @@ impl Live {
         (device, queue, encoder): (&Device, &Queue, &mut CommandEncoder),
         now: &Now,
     ) -> Result<()> {
-        let ([source, output], whole) = (&views, Viewport::of(views[0].texture()));
+        let [source, output] = &views;
+        let whole = Viewport::of(views[0].texture());
         let rect = wanted
             .picture
             .rect
@@ -178,8 +181,9 @@ impl Live {
             return Ok(());
         }
 
-        let (mut picture, mut is_calm, mut outcome) =
-            (Picture::new(source).rect(rect).encoding(minamo_core::Encoding::Linear), true, Ok(()));
+        let mut picture = Picture::new(source).rect(rect).encoding(minamo_core::Encoding::Linear);
+        let mut is_calm = true;
+        let mut outcome = Ok(());
         let mut pass_on = |index: usize, encoder: &mut CommandEncoder, draw: &dyn Fn(&mut wgpu::RenderPass<'_>)| {
             let kept = self.drawn[index].take().filter(|drawn| Viewport::of(drawn.texture()) == whole);
             let drawn = self.drawn[index].insert(kept.map_or_else(|| layer(device, [whole.width, whole.height]), Ok)?);
@@ -197,7 +201,8 @@ impl Live {
                 .map(|splash| splash.gesture.apply(wave, splash.at, **now))
                 .fold(outcome, Result::and);
             wave.prepare(queue, encoder, **now)?;
-            (picture, is_calm) = (pass_on(0, encoder, &|pass| wave.draw(pass))?, wave.is_calm());
+            picture = pass_on(0, encoder, &|pass| wave.draw(pass))?;
+            is_calm = wave.is_calm();
         }
         if let Some((rings, params)) = fit(&mut self.rings, wanted.rings, || shared.rings.new_sibling())? {
             rings.params = params;
@@ -210,7 +215,8 @@ impl Live {
                 });
             }
             rings.prepare(queue, encoder, **now)?;
-            (picture, is_calm) = (pass_on(1, encoder, &|pass| rings.draw(pass))?, is_calm && rings.is_calm());
+            picture = pass_on(1, encoder, &|pass| rings.draw(pass))?;
+            is_calm = is_calm && rings.is_calm();
         }
 
         let entries =

@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn a_ten_second_stall_moves_the_clock_a_quarter_of_a_second() {
-        let (mut clock, start) = (Clock::new(Duration::ZERO), Instant::now());
+        let mut clock = Clock::new(Duration::ZERO);
+        let start = Instant::now();
         clock.tick(start);
         clock.tick(start + Duration::from_secs(10));
         assert_eq!(clock.now, Duration::from_millis(250));
@@ -64,7 +65,8 @@ mod tests {
 
     #[test]
     fn slow_motion_scales_time_and_a_pause_holds_it() {
-        let (mut clock, start) = (Clock { speed: 0.25, ..Clock::new(Duration::ZERO) }, Instant::now());
+        let mut clock = Clock { speed: 0.25, ..Clock::new(Duration::ZERO) };
+        let start = Instant::now();
         clock.tick(start);
         clock.tick(start + Duration::from_millis(100));
         clock.playing = false;

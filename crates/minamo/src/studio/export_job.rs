@@ -22,8 +22,11 @@ pub struct ExportJob {
 impl ExportJob {
     pub fn start(path: PathBuf, export: Export, scene: Scene) -> Result<Self> {
         let export = Export { out: Some(path.clone()), ..export };
-        let (output, thousandths, cancelled) = (export.output()?, Arc::<AtomicU64>::default(), Arc::default());
-        let (progress, stop) = (thousandths.clone(), Arc::clone(&cancelled));
+        let output = export.output()?;
+        let thousandths = Arc::<AtomicU64>::default();
+        let cancelled = Arc::default();
+        let progress = thousandths.clone();
+        let stop = Arc::clone(&cancelled);
         let thread = std::thread::spawn(move || {
             let mut player = Player::new(&Gpu::headless()?, output);
             player.cancelled = stop;
@@ -52,7 +55,8 @@ impl ExportJob {
 
     /// Waits for its end, and says how it went.
     pub fn finish(self) -> Result<String> {
-        let (is_cancelled, name) = (self.is_cancelled(), self.path.display());
+        let is_cancelled = self.is_cancelled();
+        let name = self.path.display();
         match self.thread.join().map_err(|_| anyhow!("the export crashed"))? {
             Err(_) if is_cancelled => Ok(format!("Cancelled the export of {name}.")),
             outcome => outcome.map(|()| format!("Exported {name}.")),

@@ -23,10 +23,12 @@ impl Studio {
             return events;
         }
         let pointers = events.iter().map(|&(action, finger, at)| Pointer { time: Duration::ZERO, action, finger, at });
-        let (mut panes, gripping) = (self.scene.panes.clone(), self.steering);
+        let mut panes = self.scene.panes.clone();
+        let gripping = self.steering;
         for (index, pane) in panes.iter_mut().enumerate() {
             let Some(before) = self.player.camera(index) else { continue };
-            let (mut camera, mut steering) = (before, gripping);
+            let mut camera = before;
+            let mut steering = gripping;
             for pointer in pointers.clone() {
                 match orbits_by_main_button(pane) {
                     true => steering.follow(&mut camera, &pointer),
@@ -51,7 +53,8 @@ impl Studio {
 /// The camera's row in the panel.
 pub fn show(ui: &mut Ui, pane: &mut PaneSpec, shown: Orbit, seconds: f64) {
     ui.horizontal(|ui| {
-        let (key, mut camera) = (key_button(ui, true, pane.keys_of(CAMERA).is_some()), shown);
+        let key = key_button(ui, true, pane.keys_of(CAMERA).is_some());
+        let mut camera = shown;
         ui.label("camera").on_hover_text("Yaw, pitch and distance");
         ui.add(DragValue::new(&mut camera.yaw).range(-1e4..=1e4).max_decimals(1).suffix("°"));
         ui.add(DragValue::new(&mut camera.pitch).range(-90.0..=90.0).speed(0.3).max_decimals(1).suffix("°"));

@@ -48,7 +48,8 @@ impl Studio {
         let opened =
             scene::open(path).and_then(|saved| self.take(saved, path, self.selected, &SceneOptions::default()));
         if opened.is_ok() {
-            (self.clock, self.files.scene_name) = (Clock::new(Duration::ZERO), path.display().to_string());
+            self.clock = Clock::new(Duration::ZERO);
+            self.files.scene_name = path.display().to_string();
             self.files.note(path);
             self.select_shown_pane();
         }
@@ -130,7 +131,8 @@ impl Studio {
     }
 
     fn reload(&mut self, path: &Path) -> Result<String> {
-        let (options, mut said) = (self.files.options.clone(), format!("Reloaded {}.", path.display()));
+        let options = self.files.options.clone();
+        let mut said = format!("Reloaded {}.", path.display());
         let panes: Vec<_> =
             self.scene.sources.iter().filter(|(source, _)| source == path).map(|(_, pane)| *pane).collect();
         if panes.is_empty() {

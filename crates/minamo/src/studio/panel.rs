@@ -71,7 +71,8 @@ impl Studio {
         let list = ScrollArea::vertical().id_salt("panes").max_height(height).min_scrolled_height(height);
         list.auto_shrink([false, true]).show(ui, |ui| {
             for index in 0..self.scene.panes.len() {
-                let (cost, label) = (self.player.cost(index), self.scene.panes[index].label());
+                let cost = self.player.cost(index);
+                let label = self.scene.panes[index].label();
                 let gpu = cost.gpu.map_or("n/a".into(), |microseconds| format!("{:.2}", microseconds / 1000.0));
                 let (is_clicked, _) = egui::Sides::new().shrink_left().truncate().show(
                     ui,
@@ -87,7 +88,8 @@ impl Studio {
             }
         });
         ui.horizontal(|ui| {
-            let (count, selected) = (self.scene.panes.len(), self.selected);
+            let count = self.scene.panes.len();
+            let selected = self.selected;
             if ui.add_enabled(count < MAX_PANES, egui::Button::new("Duplicate pane")).clicked() {
                 self.apply(|scene| scene.panes.push(scene.panes[selected].clone()));
                 self.select(self.scene.panes.len() - 1);
@@ -100,7 +102,8 @@ impl Studio {
 
     fn effect_rows(&mut self, ui: &mut Ui) {
         let mut pane = self.scene.panes[self.selected].clone();
-        let (effect, schema) = (pane.effect(), pane.settings.schema());
+        let effect = pane.effect();
+        let schema = pane.settings.schema();
         ui.horizontal(|ui| {
             let effects = Effect::ALL.map(|effect| (effect.schema().effect, ""));
             if let Some(index) = choose(ui, "effect", 108.0, schema.effect, &effects) {
@@ -138,7 +141,8 @@ impl Studio {
 
     fn parameter_rows(&mut self, ui: &mut Ui) {
         let mut pane = self.scene.panes[self.selected].clone();
-        let (settings, seconds) = (pane.settings.clone(), self.clock.now.as_secs_f64());
+        let settings = pane.settings.clone();
+        let seconds = self.clock.now.as_secs_f64();
         let camera = self.player.camera(self.selected);
         let setup = sliders::Setup { is_3d: camera.is_some(), has_backdrop: !pane.is_alone() };
         pane.settings = sliders::show(ui, &mut pane, settings, setup, seconds);

@@ -42,7 +42,8 @@ pub fn show(ui: &mut Ui, pane: &mut PaneSpec, settings: Settings, setup: Setup, 
         }
     }
     let mut changed = settings.clone();
-    (ui.spacing_mut().slider_width, ui.spacing_mut().indent) = (60.0, 12.0);
+    ui.spacing_mut().slider_width = 60.0;
+    ui.spacing_mut().indent = 12.0;
     for (name, rows) in groups {
         let id = (settings.schema().effect, name);
         egui::CollapsingHeader::new(egui::RichText::new(name).strong()).id_salt(id).default_open(true).show_unindented(
@@ -58,8 +59,8 @@ pub fn show(ui: &mut Ui, pane: &mut PaneSpec, settings: Settings, setup: Setup, 
 }
 
 fn row(ui: &mut Ui, pane: &mut PaneSpec, settings: &mut Settings, spec: &Spec, plain: Value, seconds: f64) {
-    let (hint, keyed) =
-        (format!("{}\n{} {}", spec.meaning(), spec.range_text(), spec.unit), pane.keyed_value(spec, seconds));
+    let hint = format!("{}\n{} {}", spec.meaning(), spec.range_text(), spec.unit);
+    let keyed = pane.keyed_value(spec, seconds);
     let key = key_button(ui, pane.check_keyable(spec).is_ok(), keyed.is_some());
     ui.scope(|ui| {
         ui.set_min_width(NAME_WIDTH);
@@ -102,7 +103,8 @@ fn control(ui: &mut Ui, spec: &Spec, value: Value, hint: &str) -> Option<Value> 
             changed.then(|| Value::Color(Color(bytes.map(|byte| f32::from(byte) / 255.0))))
         }
         (kind, Value::Number(before)) => {
-            let ((least, most), mut number) = (spec.range, before);
+            let (least, most) = spec.range;
+            let mut number = before;
             // Most of the interest in a wide range is at its low end.
             let is_wide = least >= 0.0 && (least == 0.0 || most / least > 30.0);
             let slider = Slider::new(&mut number, least..=most).clamping(SliderClamping::Edits).logarithmic(is_wide);

@@ -19,7 +19,8 @@ const SURROUND: Color32 = Color32::from_gray(16);
 
 impl Studio {
     pub(super) fn stage(&mut self, ui: &mut egui::Ui, renderer: &mut UiRenderer) -> Result<()> {
-        let (room, pixels_a_point) = (ui.max_rect(), ui.pixels_per_point());
+        let room = ui.max_rect();
+        let pixels_a_point = ui.pixels_per_point();
         let pixels = [room.width(), room.height()].map(|side| ((side * pixels_a_point).round() as u32).max(1));
         // It is drawn at the size that it is seen, in the middle and on whole pixels.
         let size = self.frame_size().map_or(pixels, |frame| sizes::fit(frame, pixels));
@@ -98,7 +99,8 @@ impl Studio {
     }
 
     fn decorate(&self, ui: &egui::Ui, placement: &Placement, hover: Option<Pos2>) {
-        let (painter, white) = (ui.painter().with_clip_rect(placement.rect), egui::Stroke::new(1.5, Color32::WHITE));
+        let painter = ui.painter().with_clip_rect(placement.rect);
+        let white = egui::Stroke::new(1.5, Color32::WHITE);
         if let (Layout::Wipe { .. }, [_, right]) = (self.scene.layout, &placement.cells[..]) {
             let middle = pos2(
                 placement.rect.left() + right.shown.x as f32 / placement.pixels_a_point,

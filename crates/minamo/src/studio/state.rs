@@ -60,8 +60,10 @@ pub struct Studio {
 impl Studio {
     /// `player` has loaded `scene`. `options` are laid again over a preset or scene that changes on disk.
     pub fn new(mut player: Player, mut scene: Scene, options: SceneOptions) -> Self {
-        (player.replay, player.times_panes) = (Duration::ZERO, true);
-        let (demonstrating, start) = (scene.track.is_none(), options.time.unwrap_or_default());
+        player.replay = Duration::ZERO;
+        player.times_panes = true;
+        let demonstrating = scene.track.is_none();
+        let start = options.time.unwrap_or_default();
         if demonstrating {
             scene.track = Some(player.track(&scene).until(start + DEMONSTRATION));
         }
@@ -132,7 +134,8 @@ impl Studio {
     /// Goes back to time 0, and forgets what the pointer did.
     pub(super) fn restart(&mut self) {
         self.clock = Clock::new(Duration::ZERO);
-        (self.scene.track, self.demonstrating) = (Some(Track::default()), false);
+        self.scene.track = Some(Track::default());
+        self.demonstrating = false;
         self.player.rewind();
     }
 
@@ -158,7 +161,8 @@ impl Studio {
             scene.track = Some(self.player.track(&scene).until(DEMONSTRATION));
         }
         self.selected = self.selected.min(scene.panes.len().saturating_sub(1));
-        (self.scene, self.outdated) = (scene, true);
+        self.scene = scene;
+        self.outdated = true;
         Ok(())
     }
 

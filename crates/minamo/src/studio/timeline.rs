@@ -56,7 +56,8 @@ impl Studio {
         let across = ui.available_rect_before_wrap().x_range();
         let xs = Rangef::new(across.min + NAME_WIDTH + KEY_RADIUS, across.max - 2.0 * KEY_RADIUS);
         let scale = Scale { xs, end: self.timeline_end.max(SHORTEST) };
-        let (mut pane, height) = (self.scene.panes[self.selected].clone(), self.lanes_height(ui));
+        let mut pane = self.scene.panes[self.selected].clone();
+        let height = self.lanes_height(ui);
         let rows = ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 0.0;
             self.ruler(ui, scale);
@@ -67,8 +68,9 @@ impl Studio {
                 },
             );
         });
-        let (x, ys, color) =
-            (scale.x(self.clock.now.as_secs_f64()), rows.response.rect.y_range(), Color32::from_rgb(90, 200, 255));
+        let x = scale.x(self.clock.now.as_secs_f64());
+        let ys = rows.response.rect.y_range();
+        let color = Color32::from_rgb(90, 200, 255);
         ui.painter().vline(x, ys, (1.5, color));
         ui.painter().circle_filled(pos2(x, ys.min + RULER_HEIGHT - 5.0), 4.5, color);
         self.replace_selected(pane);
@@ -96,7 +98,9 @@ impl Studio {
         }
         self.scrub(ui, rail, scale, "ruler");
 
-        let (painter, line, y) = (ui.painter(), ui.visuals().widgets.inactive.bg_fill, rail.bottom() - 5.0);
+        let painter = ui.painter();
+        let line = ui.visuals().widgets.inactive.bg_fill;
+        let y = rail.bottom() - 5.0;
         painter.hline(scale.xs, y, (4.0, line));
         let step = tick_step(scale);
         for seconds in (0..=(scale.end / step) as u32).map(|tick| f64::from(tick) * step) {
@@ -119,7 +123,9 @@ impl Studio {
 
     fn lane(&mut self, ui: &mut Ui, scale: Scale, pane: &mut PaneSpec, keys: &Keys) {
         let (_, row) = ui.allocate_space(vec2(ui.available_width(), LANE_HEIGHT));
-        let (name, font, y) = (keys.name, FontId::proportional(11.5), row.center().y);
+        let name = keys.name;
+        let font = FontId::proportional(11.5);
+        let y = row.center().y;
         ui.painter().text(row.left_center(), Align2::LEFT_CENTER, name, font, ui.visuals().text_color());
         ui.painter().hline(scale.xs, y, ui.visuals().widgets.noninteractive.bg_stroke);
         self.scrub(ui, row.with_min_x(row.left() + NAME_WIDTH), scale, name);

@@ -106,7 +106,8 @@ impl Open {
         let studio = create(&gpu)?;
         give_first_size(&window, &studio, size);
         window.set_visible(true);
-        let (screen, scale) = (Screen::new(&gpu, config.format), Some(window.scale_factor() as f32));
+        let screen = Screen::new(&gpu, config.format);
+        let scale = Some(window.scale_factor() as f32);
         let input = egui_winit::State::new(screen.context.clone(), egui::ViewportId::ROOT, &window, scale, None, None);
         Ok(Self {
             studio,

@@ -29,6 +29,9 @@ impl<T: Pod> Uniform<T> {
     }
 }
 
+/// A field's name and offset, and what names its type.
+pub type FieldLayout = (&'static str, usize, fn() -> &'static str);
+
 /// Where the fields of a struct from [`gpu_struct!`](crate::gpu_struct) lie. A test compares it with the WGSL.
 #[derive(Debug)]
 pub struct StructLayout {
@@ -37,7 +40,7 @@ pub struct StructLayout {
     /// Its size in bytes.
     pub size: usize,
     /// The name, the offset and the Rust type of each field.
-    pub fields: &'static [(&'static str, usize, fn() -> &'static str)],
+    pub fields: &'static [FieldLayout],
 }
 
 /// Declares the Rust twin of the WGSL struct named after `as`, with its [`StructLayout`] as `LAYOUT`.

@@ -44,7 +44,8 @@ impl Bends {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, lasting: Ripple) -> Result<()> {
-        (self.effect.loop_period, self.effect.inspect) = (frame.loop_period, frame.inspect);
+        self.effect.loop_period = frame.loop_period;
+        self.effect.inspect = frame.inspect;
         self.effect.ripples.clear();
         self.effect.ripples.extend(self.bursts.iter().copied().chain(self.lasting.then_some(lasting)));
         self.effect.prepare(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?;

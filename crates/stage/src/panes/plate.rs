@@ -37,7 +37,8 @@ impl Pane for PlatePane {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        let ([for_plate, for_water], plate) = (&mut self.presents, self.plate.clone().cover(frame.canvas.aspect()));
+        let [for_plate, for_water] = &mut self.presents;
+        let plate = self.plate.clone().cover(frame.canvas.aspect());
         for_plate.draw(
             frame.queue,
             &mut frame.canvas.clear(frame.encoder, wgpu::Color::TRANSPARENT),

@@ -42,7 +42,8 @@ impl TouchPane {
     fn pose(&mut self, frame: &Frame<'_>, time: Duration) {
         if self.is_sprite {
             let sway = Phases::new(time, frame.loop_period).circling(0.8).y;
-            let (position, anchor) = (Vec3::new(-0.25, 0.2, 0.0), Vec2::new(0.3, 0.25));
+            let position = Vec3::new(-0.25, 0.2, 0.0);
+            let anchor = Vec2::new(0.3, 0.25);
             self.ripple.sprite =
                 Some(Sprite { position, rotation: 0.06 + 0.025 * sway, scale: Vec2::splat(0.88), anchor });
             self.ripple.camera = Camera::flat((1.36 / frame.canvas.aspect()).max(1.05), frame.canvas.aspect());

@@ -116,7 +116,9 @@ impl Pane for WaterPane {
     }
 
     fn heights(&self, _: &mut wgpu::CommandEncoder, size: [u32; 2]) -> Result<Option<HeightMap>> {
-        let (waves, side, pixels) = (self.water.waves(), self.water.params.size, UVec2::from(size).as_vec2());
+        let waves = self.water.waves();
+        let side = self.water.params.size;
+        let pixels = UVec2::from(size).as_vec2();
         let mut heights = vec![0.0; size[0] as usize * size[1] as usize];
         parallel::for_each_chunk(&mut heights, size[0] as usize, |y, row| {
             for (x, height) in row.iter_mut().enumerate() {

@@ -45,12 +45,14 @@ impl WavePane {
     }
 
     fn fit(&mut self, frame: &Frame<'_>, aspect: f32) -> Result<()> {
-        (self.wave.loop_period, self.wave.inspect) = (frame.loop_period, frame.inspect);
+        self.wave.loop_period = frame.loop_period;
+        self.wave.inspect = frame.inspect;
         self.wave.set_picture(self.picture.clone().cover(aspect))?;
         // The pane's shape, not the cropped picture's, which is rounded to whole pixels.
         self.wave.aspect = aspect;
         if std::mem::replace(&mut self.cropped_to, aspect) != aspect {
-            let (obstacles, mask) = (self.cropped(&self.inputs.obstacles), self.cropped(&self.inputs.mask));
+            let obstacles = self.cropped(&self.inputs.obstacles);
+            let mask = self.cropped(&self.inputs.mask);
             self.wave.set_obstacles(obstacles);
             self.wave.set_mask(mask);
         }
@@ -97,7 +99,9 @@ impl Pane for WavePane {
     }
 
     fn set_stencils(&mut self, obstacles: Option<Stencil>, mask: Option<Stencil>) {
-        (self.inputs.obstacles, self.inputs.mask, self.cropped_to) = (obstacles, mask, 0.0);
+        self.inputs.obstacles = obstacles;
+        self.inputs.mask = mask;
+        self.cropped_to = 0.0;
     }
 
     fn move_stencils(&mut self, obstacles: Option<Stencil>, mask: Option<Stencil>, time: Duration) {

@@ -39,7 +39,8 @@ impl Texels {
     /// As a bilinear sampler gives it.
     pub fn at(&self, at: Vec2) -> Vec2 {
         let place = (self.uv(at) * self.size.as_vec2() - 0.5).max(Vec2::ZERO).min((self.size - 1).as_vec2());
-        let (stride, share) = (self.values.len() / self.size.y as usize, place.fract());
+        let stride = self.values.len() / self.size.y as usize;
+        let share = place.fract();
         let texel = |step: UVec2| {
             let cell = (place.as_uvec2() + step).min(self.size - 1);
             Vec2::from(self.values[cell.y as usize * stride + cell.x as usize].map(f16::to_f32))

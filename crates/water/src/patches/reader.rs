@@ -37,10 +37,12 @@ struct Request {
     size: UVec2,
 }
 
+type Answer = (Request, Arc<[[f16; 2]]>);
+
 #[derive(Default)]
 pub struct PatchReader {
     /// The newest answer, and one of an earlier time.
-    answers: [Option<(Request, Arc<[[f16; 2]]>)>; 2],
+    answers: [Option<Answer>; 2],
     /// The view that was last asked for.
     pub asked: Option<TextureView>,
     copy: Option<TextureView>,

@@ -64,7 +64,8 @@ impl Backend for CpuSea {
             }
             self.upload(queue, cascade, offsets);
             let slopes = transform(&sea.spectrum, cascade, sea.turn(), |term| {
-                let ([x, z], squeeze) = (term.slope(), term.height * (-sea.chop / term.number));
+                let [x, z] = term.slope();
+                let squeeze = term.height * (-sea.chop / term.number);
                 [x, z, squeeze * term.k.x.powi(2), squeeze * term.k.y.powi(2)]
             });
             self.upload(queue, 4 + cascade, slopes);

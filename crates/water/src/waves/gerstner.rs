@@ -114,10 +114,12 @@ impl Gerstner {
             let [x, z, amplitude, phase] = [0, 1, 2, 3]
                 .map(|part| Vec4::from_array(std::array::from_fn(|lane| components[group * 4 + lane][part])));
             let moves = Vec4::from_slice(&moving[group * 4..]);
-            let (number, lift) = ((x * x + z * z).map(f32::sqrt), amplitude * moves);
-            let (sway, rise) = (lift * choppiness / number, [amplitude * x, amplitude * z]);
-            let (variance, stretch) =
-                ((rise[0] * rise[0] + rise[1] * rise[1]) / 2.0, [-sway * x * x, -sway * x * z, -sway * z * z]);
+            let number = (x * x + z * z).map(f32::sqrt);
+            let lift = amplitude * moves;
+            let sway = lift * choppiness / number;
+            let rise = [amplitude * x, amplitude * z];
+            let variance = (rise[0] * rise[0] + rise[1] * rise[1]) / 2.0;
+            let stretch = [-sway * x * x, -sway * x * z, -sway * z * z];
             FourWaves { x, z, number, phase, lift, sway, rise, variance, stretch }.seen_from(origin)
         });
         Self { groups, origin, rates: bytemuck::cast(rates), wave_length: params.wave_length }
@@ -131,7 +133,8 @@ impl Gerstner {
             let FourWaves { x, z, lift, sway, stretch, .. } = *waves;
             let (sin, cos) = sin_cos(x * rest.x + z * rest.y - waves.phase);
             let carried = (CARRIED[0] - CARRIED[1] * waves.number * cell).clamp(Vec4::ZERO, Vec4::ONE) * share;
-            let (sin, cos) = (sin * carried, cos * carried);
+            let sin = sin * carried;
+            let cos = cos * carried;
             let offset = [sway * x * cos, lift * sin, sway * z * cos];
             let velocity = [sway * x * sin * rate, -lift * cos * rate, sway * z * sin * rate];
             let changes = [lift * x * cos, lift * z * cos, stretch[0] * sin, stretch[1] * sin, stretch[2] * sin];
@@ -171,7 +174,8 @@ fn sin_cos(angle: Vec4) -> (Vec4, Vec4) {
     let square = half * half;
     let series =
         |divisors: [f32; 5]| divisors.iter().rev().fold(Vec4::ONE, |sum, divisor| 1.0 - square * divisor.recip() * sum);
-    let (sin, cos) = (half * series([6.0, 20.0, 42.0, 72.0, 110.0]), series([2.0, 12.0, 30.0, 56.0, 90.0]));
+    let sin = half * series([6.0, 20.0, 42.0, 72.0, 110.0]);
+    let cos = series([2.0, 12.0, 30.0, 56.0, 90.0]);
     (2.0 * sin * cos, 1.0 - 2.0 * sin * sin)
 }
 

@@ -73,7 +73,8 @@ impl Spectral {
         before: Option<&Self>,
     ) -> Self {
         let loop_period = loop_period.filter(|period| !period.is_zero() && params.wave_speed > 0.0);
-        let (recipe, phases) = (Recipe::new(params, means, loop_period), Phases::new(time, loop_period));
+        let recipe = Recipe::new(params, means, loop_period);
+        let phases = Phases::new(time, loop_period);
         let kept = before.map(|before| &before.spectrum).filter(|spectrum| spectrum.recipe == recipe);
         let spectrum = kept.map_or_else(|| Arc::new(Spectrum::new(recipe)), Arc::clone);
         let (peak, main_direction) = recipe.main_wave();
@@ -148,7 +149,8 @@ impl Spectral {
             Map::new(match kind {
                 0 => self.offsets(cascade, |term| term.rising * rate),
                 _ => transform(&self.spectrum, cascade, self.turn, |term| {
-                    let ([a, b], [c, d]) = (term.slope(), term.sideways(term.rising * (rate * self.chop)));
+                    let [a, b] = term.slope();
+                    let [c, d] = term.sideways(term.rising * (rate * self.chop));
                     [a, b, c, d]
                 }),
             })
@@ -163,7 +165,8 @@ impl Spectral {
         let shallows = (depth / self.uniform.height * Vec4::from(SURVIVAL)).clamp(Vec4::ZERO, Vec4::ONE);
         let weights = self.uniform.moving * (4.0 - levels).min(Vec4::ONE) * shallows;
         let levels = levels.min(Vec4::splat(3.0));
-        let (finer, map) = (levels.to_array().map(|level| level as usize), |cascade| self.map(kind, cascade));
+        let finer = levels.to_array().map(|level| level as usize);
+        let map = |cascade| self.map(kind, cascade);
         let share = levels - Vec4::from(finer.map(|level| level as f32));
         let first = Stack::new(finer, self.anchors, weights * (1.0 - share), map);
         let second = (share != Vec4::ZERO)
@@ -185,7 +188,8 @@ impl Spectral {
     /// The rest position and the offset of the water that is now at `at`, with its upward velocity.
     fn find(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, Vec4) {
         let sample = self.sampler(0, cell, base.depth_at(at));
-        let (mut rest, mut offset) = (at, Vec4::ZERO);
+        let mut rest = at;
+        let mut offset = Vec4::ZERO;
         for _ in 0..MOST_TRIES {
             rest = at - offset.xz();
             offset = sample(rest);
@@ -211,7 +215,8 @@ impl Spectral {
                 ([Vec4::ZERO; GROUP], std::array::from_fn::<_, GROUP, _>(|index| index), points.len());
             for _ in 0..MOST_TRIES {
                 for place in 0..std::mem::take(&mut count) {
-                    let (index, at) = (open[place], points[open[place]]);
+                    let index = open[place];
+                    let at = points[open[place]];
                     let rest = at - offsets[index].xz();
                     (offsets[index], open[count]) = (sample(rest), index);
                     count += usize::from(!self.is_near(rest + offsets[index].xz(), at));

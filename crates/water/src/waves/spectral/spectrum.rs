@@ -72,7 +72,8 @@ fn jonswap(rate: f32, peak: f32, sharpness: f32) -> f32 {
 
 /// The significant height and the peak's length in deep water.
 pub fn raised_by(speed: f32, fetch: f32) -> (f32, f32) {
-    let (speed, fetch) = (speed.max(0.01), fetch.max(1.0));
+    let speed = speed.max(0.01);
+    let fetch = fetch.max(1.0);
     let peak = (22.0 * (GRAVITY * GRAVITY / (speed * fetch)).cbrt()).max(0.877 * GRAVITY / speed);
     let youth = youth(peak, speed);
     let alpha = 0.0081 + youth * (0.076 * (GRAVITY * fetch / (speed * speed)).powf(-0.22) - 0.0081);
@@ -126,7 +127,8 @@ impl Recipe {
 impl Part {
     /// The variance in a unit of area of wave vectors, in the main direction, and the power by which it falls off.
     fn along(&self, number: f32, depth: f32) -> (f32, f32) {
-        let (rate, deep) = (frequency(number, depth), number * depth);
+        let rate = frequency(number, depth);
+        let deep = number * depth;
         let shallow = rate * (depth / GRAVITY).sqrt();
         let tma = if shallow < 1.0 { shallow * shallow / 2.0 } else { 1.0 - (2.0 - shallow.min(2.0)).powi(2) / 2.0 };
         let group_speed = rate / number * (0.5 + deep / (2.0 * deep.min(20.0)).sinh());
@@ -222,8 +224,8 @@ impl Spectrum {
             for_each_wave(cascade, radial, |index, at, (along, turns)| {
                 let share = |part: usize| {
                     // The cosine of half the angle, to twice the power.
-                    let ((density, power), nearness) =
-                        (along[part], 0.5 + 0.5 * at.normalize().dot(parts[part].direction));
+                    let (density, power) = along[part];
+                    let nearness = 0.5 + 0.5 * at.normalize().dot(parts[part].direction);
                     if density > 0.0 { density * area * nearness.max(0.0).powf(power) } else { 0.0 }
                 };
                 shares[index] = (Vec2::new(share(0), share(1)), turns << PHASE_BITS | (random.unit() * 4096.0) as u32);

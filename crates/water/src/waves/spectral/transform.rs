@@ -60,8 +60,10 @@ pub fn transform(
     turn: u32,
     fields: impl Fn(&Term) -> [Complex32; 4] + Sync,
 ) -> Vec<Vec4> {
-    let (waves, most) = (&spectrum.waves[cascade * SIDE * SIDE..][..SIDE * SIDE], most_waves()[cascade] as usize);
-    let (fft, circle) = (&**FFT, &CIRCLE[..]);
+    let waves = &spectrum.waves[cascade * SIDE * SIDE..][..SIDE * SIDE];
+    let most = most_waves()[cascade] as usize;
+    let fft = &**FFT;
+    let circle = &CIRCLE[..];
     let in_band = || (0..=most).chain(SIDE - most..SIDE);
     let columns: Vec<usize> = in_band().collect();
     let phasor = |x: usize, z: usize| {
@@ -76,13 +78,14 @@ pub fn transform(
     parallel::for_each_chunk(&mut lines, 2 * SIDE, |index, line| {
         let x = columns[index];
         for z in in_band() {
-            let ((forth, turns), (back, _)) = (phasor(x, z), phasor(SIDE - x, SIDE - z));
+            let (forth, turns) = phasor(x, z);
+            let (back, _) = phasor(SIDE - x, SIDE - z);
             if forth != Complex32::ZERO || back != Complex32::ZERO {
                 let k = Vec2::new(signed(x) as f32, signed(z) as f32) * (TAU / TILES[cascade]);
                 let rising = (back.conj() - forth) * Complex32::new(0.0, turns as f32);
                 let [a, b, c, d] = fields(&Term { k, number: k.length(), height: forth + back.conj(), rising });
-                (line[z], line[SIDE + z]) =
-                    (Complex32::new(a.re - b.im, a.im + b.re), Complex32::new(c.re - d.im, c.im + d.re));
+                line[z] = Complex32::new(a.re - b.im, a.im + b.re);
+                line[SIDE + z] = Complex32::new(c.re - d.im, c.im + d.re);
             }
         }
         fft.process_with_scratch(line, &mut [Complex32::ZERO; 2 * SIDE]);
@@ -94,7 +97,8 @@ pub fn transform(
         let mut rows = [[Complex32::ZERO; 2 * SIDE]; ROWS];
         for (x, line) in columns.iter().zip(lines.chunks_exact(2 * SIDE)) {
             for (z, row) in (index * ROWS..).zip(&mut rows) {
-                (row[*x], row[SIDE + x]) = (line[z], line[SIDE + z]);
+                row[*x] = line[z];
+                row[SIDE + x] = line[SIDE + z];
             }
         }
         fft.process_with_scratch(rows.as_flattened_mut(), &mut [Complex32::ZERO; 2 * SIDE]);
@@ -115,7 +119,8 @@ impl Map {
     pub fn new(mut texels: Vec<Vec4>) -> Self {
         texels.reserve_exact(SIDE * SIDE / 3);
         for level in 1..LEVELS {
-            let (side, finer) = (SIDE >> level, start_of(level - 1));
+            let side = SIDE >> level;
+            let finer = start_of(level - 1);
             for corner in (0..side).flat_map(|z| (0..side).map(move |x| finer + 4 * side * z + 2 * x)) {
                 texels.push(
                     (texels[corner] + texels[corner + 1] + texels[corner + 2 * side] + texels[corner + 2 * side + 1])
@@ -176,14 +181,16 @@ impl<'a> Stack<'a> {
         let (zs, down) = split(1);
         let mut sum = Vec4::ZERO;
         for cascade in (0..4).filter(|cascade| !self.texels[*cascade].is_empty()) {
-            let (texels, shift) = (self.texels[cascade], self.shifts[cascade]);
+            let texels = self.texels[cascade];
+            let shift = self.shifts[cascade];
             let wrap = |index: u32| index as usize & ((1 << shift) - 1);
             let row = |z: u32| {
                 let [near, far] =
                     [xs[cascade], xs[cascade].wrapping_add(1)].map(|x| texels[wrap(z) << shift | wrap(x)]);
                 near + (far - near) * right[cascade]
             };
-            let (near, far) = (row(zs[cascade]), row(zs[cascade].wrapping_add(1)));
+            let near = row(zs[cascade]);
+            let far = row(zs[cascade].wrapping_add(1));
             sum += (near + (far - near) * down[cascade]) * self.weights[cascade];
         }
         sum
