@@ -3,6 +3,9 @@
 import package::water::waves::uniforms::Waves;
 
 struct Water {
+    // Where a shader branches on a uniform buffer, Mesa 22's software driver bakes in the buffer's first word. If that
+    // is read, it compiles the shader again at each draw, and leaks it.
+    unread: vec4f,
     world_from_mesh: mat4x4f,
     // Turns the normals of a host's mesh.
     normal_from_mesh: mat3x3f,

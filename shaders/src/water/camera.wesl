@@ -4,6 +4,8 @@ import package::shared::math::{ndc_to_uv, uv_to_ndc};
 import package::shared::picture::Picture;
 
 struct Camera {
+    // As in `Water`.
+    unread: vec4f,
     clip_from_world: mat4x4f,
     world_from_clip: mat4x4f,
     // To and from x and y in the grab's pixels, and depth.

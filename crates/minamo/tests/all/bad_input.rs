@@ -124,10 +124,17 @@ fn status(key: &str) -> i64 {
 fn five_hundred_frames_leak_no_memory() {
     let rig = Rig::new();
     let (canvas, picture) = (rig.depth_canvas([32; 2]), rig.pattern([32; 2]));
-    let camera = Camera::perspective([0.0, 2.0, 3.0], Vec3::ZERO, 50.0, 1.0);
     let mut growths = vec![];
-    for kind in 0..4 {
+    use minamo_water::{Falloff, Fog, WaterParams};
+    let presets = [WaterParams::DEFAULT, WaterParams::POOL, WaterParams::RIVER, WaterParams::STORM];
+    let waters = presets.into_iter().flat_map(|params| [2.0, -1.0].map(|eye| (3, params, eye)));
+    for (kind, params, eye) in (0..3).map(|kind| (kind, WaterParams::DEFAULT, 2.0)).chain(waters) {
+        let camera = Camera::perspective([0.0, eye, 3.0], Vec3::ZERO, 50.0, 1.0);
         let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), Some(camera), 1.0).unwrap();
+        if let Guest::Water(water) = &mut guest {
+            water.params = params;
+            water.lighting.fog = (eye < 0.0).then(|| Fog::new(Vec3::ONE, Falloff::Exponential(0.01)));
+        }
         let mut after = |frames: std::ops::Range<u32>| {
             for time in frames.map(|frame| f64::from(frame) / 600.0) {
                 if let Guest::Water(water) = &mut guest {

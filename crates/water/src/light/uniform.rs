@@ -21,6 +21,7 @@ gpu_struct! {
 
 gpu_struct! {
     pub struct LightsUniform as "Lights" {
+        unread: Vec4,
         sky_from_world: [Vec4; 3],
         fog_terms: Vec4,
         fog_color: Vec3,

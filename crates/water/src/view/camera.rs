@@ -9,6 +9,7 @@ use crate::viewpoint::Viewpoint;
 
 gpu_struct! {
     pub struct CameraUniform as "Camera" {
+        unread: Vec4,
         clip_from_world: Mat4,
         world_from_clip: Mat4,
         pixel_from_world: Mat4,
@@ -35,6 +36,7 @@ impl CameraUniform {
         let pixel_from_clip = Mat4::from_translation((corner + size / 2.0).extend(0.0))
             * Mat4::from_scale(Vec3::new(size.x / 2.0, -size.y / 2.0, 1.0));
         Self {
+            unread: Vec4::ZERO,
             clip_from_world,
             world_from_clip,
             pixel_from_world: pixel_from_clip * clip_from_world,

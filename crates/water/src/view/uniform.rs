@@ -38,6 +38,7 @@ const SIDEWAYS_REACH: f32 = 2.4;
 
 gpu_struct! {
     pub struct WaterUniform as "Water" {
+        unread: Vec4,
         world_from_mesh: Mat4,
         normal_from_mesh: [Vec4; 3],
         mirror_from_world: Mat4,
@@ -134,6 +135,7 @@ impl WaterUniform {
         let mut waves = [Vec4::ZERO; _];
         state.waves.source().write(viewpoint.anchor, &mut waves);
         let uniform = Self {
+            unread: Vec4::ZERO,
             world_from_mesh: viewpoint.giving_relative(&moment.transform)
                 * Mat4::from_scale(Vec3::splat(if shape == Shape::Host { 1.0 } else { params.size })),
             normal_from_mesh: [0, 1, 2].map(|column| normal_from_mesh.col(column).extend(0.0)),

@@ -17,6 +17,8 @@ struct Lamp {
 
 // The host's light, exposed.
 struct Lights {
+    // As in `Water`.
+    unread: vec4f,
     sky_from_world: mat3x3f,
     // The share of the light that fog lets through at distance d is saturate(x + y d) exp(-z d - (w d)²).
     fog_terms: vec4f,
