@@ -18,6 +18,13 @@ pub struct ShiftOrigin {
     pub by: Vec3,
 }
 
+impl ShiftOrigin {
+    /// The sum of those that are unread. The main world and the renderer must agree on it.
+    pub(crate) fn total(shifts: &mut MessageReader<Self>) -> Vec3 {
+        shifts.read().map(|shift| shift.by).filter(|by| by.is_finite()).sum()
+    }
+}
+
 /// What the main world knows of one water.
 #[derive(Component, Default)]
 pub struct Calculated {
@@ -81,7 +88,7 @@ fn update(
     mut shifts: MessageReader<ShiftOrigin>,
     mut waters: Query<(&Checked<Water>, &GlobalTransform, &mut Calculated), With<Water>>,
 ) {
-    let shift: Vec3 = shifts.read().map(|shift| shift.by).filter(|by| by.is_finite()).sum();
+    let shift = ShiftOrigin::total(&mut shifts);
     for (water, transform, mut calculated) in &mut waters {
         let transform = transform.to_matrix();
         if minamo_core::check_transform("", &transform).is_ok() {

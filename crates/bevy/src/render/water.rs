@@ -85,7 +85,7 @@ pub fn extract(
     let hulls = hulls.iter().map(|(hull, transform)| hull.0.at(transform.to_matrix()));
     waters.hulls = hulls.filter(|hull| minamo_core::check_transform("", &hull.transform).is_ok()).collect();
     waters.bodies = wakes.iter().map(|(entity, wake, transform)| (entity, wake.body(transform))).collect();
-    waters.shift = shifts.read().map(|shift| shift.by).filter(|by| by.is_finite()).sum();
+    waters.shift = ShiftOrigin::total(&mut shifts);
     for (entity, water, (transform, shows, layers), ripples, warms_up) in &found {
         let wanted = Wanted {
             params: *water.good,
