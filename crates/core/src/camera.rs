@@ -132,6 +132,25 @@ impl Ray {
         (distance.is_finite() && distance >= 0.0).then(|| self.origin + self.direction * distance)
     }
 
+    /// Where the ray first goes down through a surface of heights, within a box. It looks every `step` along x and z,
+    /// and `height` is `None` where there is no surface.
+    #[doc(hidden)]
+    pub fn hit_heights(&self, bounds: [Vec3; 2], step: f32, height: impl Fn(Vec2) -> Option<f32>) -> Option<Vec3> {
+        const HALVINGS: u32 = 32;
+        let [a, b] = bounds.map(|side| (side - self.origin) / self.direction);
+        let [enters, leaves] = [a.min(b).max_element().max(0.0), a.max(b).min_element()];
+        let steps = ((leaves - enters) * self.direction.with_y(0.0).length() / step).ceil().max(1.0);
+        let point = |distance: f32| self.origin + self.direction * distance;
+        let is_under = |distance: f32| height(Vec2::new(point(distance).x, point(distance).z)).is_some_and(|y| point(distance).y <= y);
+        let stop = |index: u32| enters + (leaves - enters) * index as f32 / steps;
+        let crossed = (0..steps as u32).take_while(|_| enters <= leaves).find(|index| !is_under(stop(*index)) && is_under(stop(index + 1)))?;
+        let halve = |[above, under]: [f32; 2], _| match above.midpoint(under) {
+            middle if is_under(middle) => [above, middle],
+            middle => [middle, under],
+        };
+        Some(point((0..HALVINGS).fold([stop(crossed), stop(crossed + 1)], halve)[1]))
+    }
+
     /// The distance to a triangle, from either side, and the weights of its corners at the hit (Möller–Trumbore).
     pub fn hit_triangle(&self, [a, b, c]: [Vec3; 3]) -> Option<(f32, Vec3)> {
         let (ab, ac, from_a) = (b - a, c - a, self.origin - a);

@@ -4,6 +4,7 @@
 //! The `image` feature adds [`Image`]'s and [`Sky`]'s `open` and `decode`.
 
 mod backdrop;
+mod field;
 #[doc(hidden)]
 pub mod gpu;
 mod grab;
@@ -18,6 +19,9 @@ mod picture;
 pub use self::image::decode;
 pub use self::image::{Green, Image, Pixels, Sky, Sun};
 pub use backdrop::Backdrop;
+pub use field::{Field, FieldPoint, FieldTextures};
+#[doc(hidden)]
+pub use field::{FieldPlace, FieldTexel, FieldTile};
 pub use grab::Grab;
 pub use mesh::{Geometry, Hit, Mesh, Vertex};
 pub use picture::{Picture, PictureUniform, check_cubemap, check_sampled};

@@ -18,6 +18,17 @@ pub fn for_each_chunk<T: Send>(items: &mut [T], size: usize, work: impl Fn(usize
     items.chunks_mut(size).enumerate().for_each(|(index, chunk)| work(index, chunk));
 }
 
+/// Calls `work` on each of `jobs`, which together hold this many simple `items`.
+pub fn for_each<T: Send>(jobs: &mut [T], items: usize, work: impl Fn(&mut T) + Send + Sync) {
+    #[cfg(not(target_family = "wasm"))]
+    if items > WORTH_A_THREAD {
+        return jobs.par_iter_mut().for_each(work);
+    }
+    #[cfg(target_family = "wasm")]
+    let _ = items;
+    jobs.iter_mut().for_each(work);
+}
+
 /// Runs two jobs that use `device` at once. OpenGL's stay on this thread, as a host's own context may be bound to it.
 pub fn both<A: WasmNotSend, B: WasmNotSend>(
     device: &wgpu::Device,

@@ -2,8 +2,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
-use minamo_core::{Camera, Inspect, Params, Result, StepClock, Target, check_finite, check_transform};
-use minamo_renderer::{Backdrop, Geometry, Sun};
+use minamo_core::{Camera, Error, Inspect, Params, Result, StepClock, Target, check_finite, check_transform};
+use minamo_renderer::{Backdrop, Field, Geometry, Sun};
 use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use crate::base::Base;
@@ -42,6 +42,9 @@ pub struct Water {
     /// The depth of the water in red, in metres, and less than 0 on land, where there is no water. Waves die down over
     /// it, and a spectral sea breaks. Beyond its edges, it goes on as it is there.
     pub bed: Option<Patch>,
+    /// Simulated water over land, as `minamo-flow` makes it. It takes the place of the plane or the mesh, of `flow` and
+    /// `flow_speed`, and of `bed`. Set it again in each frame.
+    pub field: Option<Field>,
     /// Makes the motion repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
     /// For a spectral sea whose `depth` changes, or whose lengths change over a `bed`: each parameter's mean since time
@@ -79,6 +82,7 @@ impl Water {
             more_disturbances: vec![],
             flow: None,
             bed: None,
+            field: None,
             loop_period: None,
             mean_params: None,
             inspect: Inspect::Off,
@@ -122,6 +126,7 @@ impl Water {
         self.transform = Mat4::from_translation(-by) * self.transform;
         let patches = [&mut self.disturbance, &mut self.flow, &mut self.bed].into_iter().flatten();
         patches.chain(&mut self.more_disturbances).for_each(|patch| patch.center -= by.xz());
+        self.field.iter_mut().for_each(|field| field.shift_origin(by));
         self.state.waves.shift_origin(by);
         self.state.readers.ripples.shift_origin(by.xz());
         // It is out of place until the next `prepare`.
@@ -156,7 +161,8 @@ impl Water {
             time,
             loop_period,
         });
-        self.state.lay_patches(self.bed.as_ref(), self.flow.as_ref());
+        self.state.lay_patches(self.bed.as_ref().filter(|_| self.field.is_none()), self.flow.as_ref());
+        self.state.waves.set_field(self.field.clone());
         Ok(&self.state.waves)
     }
 
@@ -167,7 +173,7 @@ impl Water {
     }
 
     /// The surface over or under `point`, as [`surface_at`](Self::surface_at) gives it. It is `None` where there is no
-    /// water: beside bounded water or below its floor, and on the land of a `bed`.
+    /// water: beside bounded water or below its floor, and on the land of a `bed` or a `field`.
     pub fn water_at(&self, point: impl Into<Vec3>) -> Option<SurfacePoint> {
         self.drawn(&self.view).water_at(point.into())
     }
@@ -231,7 +237,7 @@ impl Water {
     /// As [`prepare_over`](Self::prepare_over), or with no backdrop as [`prepare`](Self::prepare), and in their place. It
     /// also compiles all that diving, ripples, lamps, hulls, fog and spray may need later, so call it behind a loading screen.
     ///
-    /// Set the model, the quality, the mesh, the bed, the flow, the shadow map and the reflection first.
+    /// Set the model, the quality, the mesh, the bed, the flow, the field, the shadow map and the reflection first.
     pub fn warm_up(
         &mut self,
         queue: &Queue,
@@ -298,14 +304,18 @@ impl Water {
 
     fn bring_to(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.update_waves(time)?;
+        if self.field.as_ref().is_some_and(|field| field.textures.is_none()) {
+            return Err(Error::Texture("the field has no textures to draw; make its flow with `Flow::new` and a device".into()));
+        }
         let moment = Moment {
             params: self.params,
             transform: self.transform,
             origin: self.origin,
             sun: self.sun,
             disturbances: self.disturbances().cloned().collect(),
-            flow: self.flow.clone(),
-            bed: self.bed.clone(),
+            flow: self.flow.clone().filter(|_| self.field.is_none()),
+            bed: self.bed.clone().filter(|_| self.field.is_none()),
+            field: self.field.clone(),
             hulls: self.hulls.clone(),
             time,
             loop_period: self.loop_period,

@@ -27,7 +27,7 @@ pub use effect::Water;
 pub use hull::Hull;
 pub use light::lighting::{Falloff, Fog, Lamp, Lighting, MAX_CASCADES, MAX_LAMPS, PlanarReflection, SunShadow};
 pub use minamo_core::{Camera, Color, Encoding, Error, Inspect, Params, Result, Solver, Target, Viewport};
-pub use minamo_renderer::{Backdrop, Geometry, Green, Image, Pixels, Sky, Sun};
+pub use minamo_renderer::{Backdrop, Field, Geometry, Green, Image, Pixels, Sky, Sun};
 pub use mirror::MirrorCamera;
 pub use params::{Model, Quality, WaterParams};
 pub use patches::patch::Patch;

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use glam::{DVec2, Mat4};
-use minamo_renderer::Sun;
+use minamo_renderer::{Field, Sun};
 
 use crate::{Hull, Model, Patch, WaterParams};
 
@@ -14,6 +14,7 @@ pub struct Moment {
     pub disturbances: Vec<Patch>,
     pub flow: Option<Patch>,
     pub bed: Option<Patch>,
+    pub field: Option<Field>,
     pub hulls: Vec<Hull>,
     pub time: Duration,
     pub loop_period: Option<Duration>,

@@ -26,6 +26,7 @@ pub struct Shared {
     pub no_color: TextureView,
     pub no_foam: TextureView,
     pub no_sea: TextureView,
+    pub no_levels: TextureView,
     /// Made at the first `update` that needs it.
     pub noise: Arc<OnceLock<Result<TextureView>>>,
 }
@@ -43,6 +44,7 @@ impl Shared {
             no_color: gpu::placeholder(device, TextureFormat::Rgba16Float),
             no_foam: gpu::placeholder(device, TextureFormat::R8Unorm),
             no_sea: gpu::placeholder_layers(device, TextureFormat::Rgba16Float, 2),
+            no_levels: gpu::placeholder(device, TextureFormat::R32Uint),
             noise: Arc::default(),
         }
     }

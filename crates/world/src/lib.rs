@@ -13,6 +13,7 @@ pub use bodies::Body;
 pub use floater::Floater;
 pub use gesture::Gesture;
 pub use minamo_click_wave::{self as click_wave, ClickWaveParams, Stencil};
+pub use minamo_flow::{self as flow, Edit, Flow, FlowParams, FlowState, Land, Spring};
 pub use minamo_water::*;
 pub use ripple_grids::Area;
 pub use world::WaterWorld;

@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_click_wave::{ClickWaveParams, Simulation, Stencil};
 use minamo_core::{Camera, Error, Params, Result, check_finite};
+use minamo_flow::{Flow, FlowParams, FlowState};
 use minamo_water::{Backdrop, SurfacePoint, Water, WaterView};
 use wgpu::{CommandEncoder, Queue};
 
@@ -41,6 +42,10 @@ pub struct WaterWorld {
     pub ripple_strength: Option<f32>,
     /// Whether queries have the ripples in them, for which they are read back from the GPU in every frame.
     pub feels_ripples: bool,
+    /// Water that runs over land. With one, the water is its `field`, and no plane.
+    pub river: Option<Flow>,
+    /// Whether the water's field is that river's.
+    shows_river: bool,
     water: Water,
     grids: RippleGrids,
     bodies: Bodies,
@@ -57,6 +62,8 @@ impl WaterWorld {
             ripple_area: None,
             ripple_strength: Some(1.0),
             feels_ripples: true,
+            river: None,
+            shows_river: false,
             water,
             grids: RippleGrids::default(),
             bodies: Bodies::default(),
@@ -69,6 +76,24 @@ impl WaterWorld {
     /// Another with fresh state, which shares this one's compiled shaders.
     pub fn new_sibling(&self) -> Result<Self> {
         Ok(Self { grids: self.grids.new_sibling(), ..Self::new(self.water.new_sibling()?) })
+    }
+
+    /// Gives the water a [`Land`](crate::Land) to run over, or a saved [`FlowState`] to go on from, as its `river`.
+    /// Land starts dry, at the time of the last `prepare`, and so does a state, whenever it was saved.
+    pub fn set_land(&mut self, start: impl Into<FlowState>) -> Result<&mut Flow> {
+        let params = self.river.as_ref().map_or(FlowParams::DEFAULT, |river| river.params);
+        Ok(self.river.insert(Flow::new(self.water.device(), start.into().at_time(self.time), params)?))
+    }
+
+    /// As [`Flow::add_spring`], on the land.
+    pub fn add_spring(&mut self, at: impl Into<Vec2>, rate: f32) -> Result<u64> {
+        let no_land = || Error::Value("a spring needs land to run over; call `set_land` first".into());
+        self.river.as_mut().ok_or_else(no_land)?.add_spring(at, rate)
+    }
+
+    /// The world's y of the land at an x and z. With none, it is infinitely far down.
+    pub fn ground_at(&self, at: impl Into<Vec2>) -> f32 {
+        self.river.as_ref().map_or(f32::NEG_INFINITY, |river| river.land().height_at(at))
     }
 
     /// Drops a round thing of `radius` (0.001 to 100 m) in at a world's x and z.
@@ -114,10 +139,11 @@ impl WaterWorld {
         Some(if self.feels_ripples { self.water.ripples().add_to(surface, point.xz()) } else { surface })
     }
 
-    /// As [`Water::shift_origin`], and the wakes, the bodies and `ripple_area` stay where they are in the world too.
+    /// As [`Water::shift_origin`], and the river, the wakes, the bodies and `ripple_area` stay where they are in the world too.
     pub fn shift_origin(&mut self, by: impl Into<Vec3>) -> Result<()> {
         let by = by.into();
         self.water.shift_origin(by)?;
+        self.river.iter_mut().try_for_each(|river| river.shift_origin(by))?;
         let along = by.xz();
         for (_, said) in &mut self.said {
             match said {
@@ -214,7 +240,7 @@ impl WaterWorld {
         self.water.warm_up_view(view, queue, encoder, backdrop)
     }
 
-    /// The ripples' part of `update`, for a host whose own scene shows them. Call the [`Water`]'s own `prepare` after it.
+    /// The river's and the ripples' part of `update`, for a host whose own scene shows them. Call the [`Water`]'s own `prepare` after it.
     ///
     /// Input that is wrong is an error, and does not stop the rest.
     pub fn update_ripples(
@@ -224,6 +250,10 @@ impl WaterWorld {
         time: Duration,
         cameras: &[Camera],
     ) -> Result<()> {
+        self.river.iter_mut().try_for_each(|river| river.prepare(queue, encoder, time))?;
+        if std::mem::replace(&mut self.shows_river, self.river.is_some()) || self.shows_river {
+            self.water.field = self.river.as_mut().map(Flow::field);
+        }
         let fed = self.feed(time, cameras);
         self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.prepare(queue, encoder, time))?;
         let is_rippled = self.ripple_area.is_some() || self.grids().any(|ripples| !ripples.is_calm());
@@ -238,8 +268,9 @@ impl WaterWorld {
         fed
     }
 
-    /// Runs the ripples up to a moment that is not shown, in place of `prepare`.
+    /// Runs the river and the ripples up to a moment that is not shown, in place of `prepare`.
     pub fn advance_ripples(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
+        self.river.iter_mut().try_for_each(|river| river.advance(queue, encoder, time))?;
         let fed = self.feed(time, &[self.water.camera]);
         self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.advance(queue, encoder, time)).and(fed)
     }

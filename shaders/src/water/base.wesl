@@ -2,7 +2,8 @@
 
 import package::water::bindings::{bed_map, flow_map, one_level, water};
 import package::water::camera::BEYOND;
-import package::water::switches::{BED, FLOW_MAP, SLOPED};
+import package::water::field::{field_level, field_motion, field_shape, is_beside_the_land};
+import package::water::switches::{BED, FIELD, FLOW_MAP, SLOPED};
 
 struct Base {
     // Of calm water: its y, and how fast that rises along x and z.
@@ -11,8 +12,9 @@ struct Base {
     // Less than 0 on land. With no bed, waves feel no floor.
     depth: f32,
     deepening: vec2f,
-    // In units of `flow_speed`.
+    // In units of `flow_speed`, or on a field in metres a second.
     flow: vec2f,
+    foam: f32,
 }
 
 // The bed's slope is measured over this many texels.
@@ -32,7 +34,11 @@ fn bed_texel() -> vec2f {
 
 // On a host's mesh, the height and the slope are only true near the camera. Its vertices bring their own.
 fn base_at(rest: vec2f) -> Base {
-    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current);
+    if FIELD {
+        let motion = field_motion(rest);
+        return Base(field_level(rest), field_shape(rest).xy, select(motion.w, 0.0, is_beside_the_land(rest)), vec2f(0.0), motion.xy, motion.z);
+    }
+    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current, 0.0);
     if SLOPED {
         base.slope = water.calm_slope;
         base.height += dot(water.calm_slope, rest);
@@ -59,7 +65,7 @@ fn depth_under(on: vec3f, slope: vec2f, point: vec3f) -> f32 {
 
 // The share of such waves that is left over this base.
 fn calmed_share(base: Base) -> f32 {
-    return select(1.0, saturate(base.depth / (CALMING_DEPTH * water.wave_height + 1e-6)), BED);
+    return select(1.0, saturate(base.depth / (CALMING_DEPTH * water.wave_height + 1e-6)), BED || FIELD);
 }
 
 // Whether this is land that no wave reaches.

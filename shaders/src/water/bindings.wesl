@@ -24,6 +24,13 @@ struct Water {
     disturbance_area: vec4f,
     flow_area: vec4f,
     bed_area: vec4f,
+    // Of a field: where its first texel lies, with the y that is added to its levels, and its cells.
+    field_first: vec3f,
+    field_cell: f32,
+    field_cells: vec2f,
+    // How far the eye is above or below all of it, and how far from the eye its mesh first grows coarser.
+    field_gap: f32,
+    field_range: f32,
     specular_color: vec3f,
     specular_power: f32,
     shallow: vec3f,
@@ -124,3 +131,4 @@ const MAX_PLANES = 256u;
 // What `lens_map.wesl` and `under/shafts.wesl` drew.
 @group(0) @binding(22) var lens_map: texture_2d<f32>;
 @group(0) @binding(23) var shaft_map: texture_2d<f32>;
+@group(0) @binding(24) var field_levels: texture_2d<u32>;

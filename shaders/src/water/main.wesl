@@ -6,16 +6,18 @@ import package::water::base::is_dry_land;
 import package::water::bindings::water;
 import package::water::camera::{screen_uv, view_at};
 import package::water::facet::Varyings;
+import package::water::field::{field_cover, is_far_from_water};
 import package::water::hulls::is_in_a_hull;
 import package::water::light::scene::grabbed_depth;
 @if(spectral) import package::water::spray::spray_fragment;
 import package::water::surface::classic::{classic_color, classic_normal};
 import package::water::surface::encoded::{background_tint, blend_as_linear};
+import package::water::surface::field_mesh::on_the_field;
 import package::water::surface::mesh::vertex;
 import package::water::surface::natural::natural_color;
 import package::water::surface::refraction::refraction_shift;
 import package::water::surface::shape::facet_at;
-import package::water::switches::{BACKDROP, CLASSIC, DEPTHLESS, ENCODE, REVERSED_Z};
+import package::water::switches::{BACKDROP, CLASSIC, DEPTHLESS, ENCODE, FIELD, REVERSED_Z};
 import package::water::under::submerged::underwater_fragment;
 
 // The debug view of heights shows at least this many metres either way.
@@ -23,7 +25,7 @@ const LEAST_INSPECTED = 0.02;
 
 fn is_left_out(in: Varyings) -> bool {
     let is_hidden = DEPTHLESS && BACKDROP && is_nearer(grabbed_depth(vec2i(in.position.xy)), in.position.z, REVERSED_Z);
-    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz);
+    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz) || (FIELD && field_cover(in.rest.xz) <= 0.0);
 }
 
 @fragment
@@ -35,8 +37,15 @@ fn tint_fragment(in: Varyings) -> @location(0) vec4f {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    let view = view_at(in.world);
+fn fragment(drawn: Varyings) -> @location(0) vec4f {
+    let view = view_at(drawn.world);
+    var in = drawn;
+    if FIELD {
+        in = on_the_field(drawn, view);
+        if is_far_from_water(in.rest.xz) {
+            discard;
+        }
+    }
     var color: vec4f;
     if INSPECT != 0u {
         let facet = facet_at(in);

@@ -4,7 +4,8 @@ import package::shared::color::{srgb_to_linear, unpremultiply};
 import package::shared::math::{ndc_to_uv, ramp};
 import package::water::bindings::{mirror, one_level, water};
 import package::water::camera::eye_distance;
-import package::water::switches::{MIRROR, MIRROR_ENCODED, ROUGH, SLOPED};
+import package::water::switches::{MIRROR, MIRROR_ENCODED, ROUGH, SLOPED, TRACED};
+import package::water::traced_mirror::traced;
 
 // How far from a point of the water, as a share of its distance from the eye, the things that it mirrors are taken
 // to stand. The further, the more ripples shift them.
@@ -29,6 +30,9 @@ fn mirror_texel(uv: vec2f) -> vec4f {
 // The host's scene along a reflected ray, premultiplied by how much of the sky it hides. Ripples too fine to see
 // tilt the ray with this `variance`, which smears it up and down. `share` of it will show.
 fn mirrored(world: vec3f, base_slope: vec2f, ray: vec3f, variance: f32, share: f32) -> vec4f {
+    if TRACED {
+        return traced(world, ray, share);
+    }
     if !MIRROR || ray.y * water.mirror_side < 0.0 {
         return vec4f(0.0);
     }

@@ -50,9 +50,9 @@ const LAMP_SCATTERING = 0.7;
 // The path through water of a depth of 1 at a glance, and how much shorter it is from straight above.
 const ASSUMED_PATH = vec2f(1.5, 0.4);
 
-// With no backdrop, the water is taken to be `depth` deep. The eye stands at this cosine from its normal.
-fn assumed_path(uprightness: f32) -> f32 {
-    return water.depth * (ASSUMED_PATH.x - ASSUMED_PATH.y * uprightness);
+// For water with no backdrop. The eye stands at this cosine from its normal.
+fn assumed_path(uprightness: f32, depth: f32) -> f32 {
+    return depth * (ASSUMED_PATH.x - ASSUMED_PATH.y * uprightness);
 }
 
 // The share of the light on the water that it scatters back along `path`. `glow` runs from 0 to 1.

@@ -20,6 +20,8 @@ override ACCENTS: bool = false;
 // The scene is mirrored, from the host's planar reflection or from the screen.
 override MIRROR: bool = false;
 override MIRROR_ENCODED: bool = false;
+// Or each pixel traces its own ray over the screen, as water with no one level must.
+override TRACED: bool = false;
 override FOG: bool = false;
 override SHADOW: bool = false;
 override SHADOW_LAYERS: bool = false;
@@ -32,6 +34,8 @@ override DIVING: bool = false;
 // The base may slope, and has a map of its depths.
 override SLOPED: bool = false;
 override BED: bool = false;
+// The base is a `Field`.
+override FIELD: bool = false;
 override MULTISAMPLED: bool = false;
 // The target has no depth, so the water hides behind the grabbed one by itself.
 override DEPTHLESS: bool = false;

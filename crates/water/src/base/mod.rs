@@ -9,6 +9,7 @@ use std::sync::Arc;
 pub use depths::Depths;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use host_mesh::{HostMesh, slope_of};
+use minamo_renderer::{Field, FieldPoint};
 use minamo_shaders::water::base::{BED_STEP, CALMING_DEPTH};
 use texels::Texels;
 
@@ -21,6 +22,8 @@ pub struct Parts {
     pub bed: Option<Texels>,
     /// `Some(None)` while a flow map is on its way from the GPU.
     pub flow: Option<Option<Texels>>,
+    /// It takes the place of all those.
+    pub field: Option<Field>,
 }
 
 #[derive(Debug, Clone)]
@@ -72,16 +75,19 @@ impl Base {
     }
 
     pub fn is_bounded(&self) -> bool {
-        self.half_side.is_some() || self.parts.mesh.is_some()
+        self.half_side.is_some() || self.is_sloped()
     }
 
     /// Whether it may be anything but one level plane.
     pub fn is_sloped(&self) -> bool {
-        self.parts.mesh.is_some() || self.slope != Vec2::ZERO
+        self.parts.mesh.is_some() || self.parts.field.is_some() || self.slope != Vec2::ZERO
     }
 
     /// The least and the greatest x and z of bounded water.
     pub fn bounds(&self) -> Option<[Vec2; 2]> {
+        if let Some(field) = &self.parts.field {
+            return Some(field.bounds());
+        }
         let square = self.half_side.map(|half| [-half, half].map(|side| Vec3::new(side, 0.0, side)));
         let [least, most] = self.parts.mesh.as_ref().map(|mesh| mesh.bounds).or(square)?;
         let to_world = self.from_world.inverse();
@@ -95,6 +101,11 @@ impl Base {
     /// Where a mesh has several layers, the one nearest to `point` answers.
     #[inline]
     pub fn calm_at(&self, point: Vec3) -> Calm {
+        if let Some(field) = &self.parts.field {
+            let dry = Calm { height: field.place.heights[0], slope: Vec2::ZERO, is_inside: false };
+            let calm = |FieldPoint { height, slope, depth, .. }| Calm { height, slope, is_inside: depth > 0.0 };
+            return field.surface_at(point.xz()).map_or(dry, calm);
+        }
         let height = self.middle.y + self.slope.dot(point.xz() - self.middle.xz());
         let plane = |is_inside| Calm { height, slope: self.slope, is_inside };
         match (&self.parts.mesh, self.half_side) {
@@ -113,7 +124,10 @@ impl Base {
     /// Less than 0 on land. With no bed, waves feel no floor.
     #[inline]
     pub fn depth_at(&self, at: Vec2) -> f32 {
-        self.parts.bed.as_ref().map_or(f32::INFINITY, |bed| bed.at(at).x)
+        match &self.parts {
+            Parts { field: Some(field), .. } => field.water_at(at).map_or(0.0, |point| point.depth),
+            Parts { bed, .. } => bed.as_ref().map_or(f32::INFINITY, |bed| bed.at(at).x),
+        }
     }
 
     /// How fast that grows along x and z.
@@ -126,23 +140,25 @@ impl Base {
     /// The share that is left of waves that have no shore of their own.
     #[inline]
     pub fn calmed_share(&self, at: Vec2) -> f32 {
-        self.parts
-            .bed
-            .as_ref()
-            .map_or(1.0, |bed| (bed.at(at).x / (CALMING_DEPTH * self.wave_height + 1e-6)).clamp(0.0, 1.0))
+        (self.depth_at(at) / (CALMING_DEPTH * self.wave_height + 1e-6)).clamp(0.0, 1.0)
     }
 
     /// In metres a second, along the base.
     pub fn flow_at(&self, at: Vec2, slope: Vec2) -> Vec3 {
-        let flow = match &self.parts.flow {
-            None => self.current,
-            Some(map) => map.as_ref().map_or(Vec2::ZERO, |map| map.at(at) * 2.0 - 1.0),
-        } * self.flow_speed;
+        let flow = match (&self.parts.field, &self.parts.flow) {
+            (Some(field), _) => field.water_at(at).map_or(Vec2::ZERO, |point| point.velocity),
+            (None, Some(map)) => map.as_ref().map_or(Vec2::ZERO, |map| map.at(at) * 2.0 - 1.0) * self.flow_speed,
+            (None, None) => self.current * self.flow_speed,
+        };
         Vec3::new(flow.x, flow.dot(slope), flow.y)
     }
 
     /// Whether there is water over or under `point`, where the surface stands at `height`, and no floor between.
     pub fn holds(&self, point: Vec3, calm: &Calm, height: f32) -> bool {
+        if let Some(field) = &self.parts.field {
+            // The host's ground is finer than the cells, and may dip under theirs.
+            return calm.is_inside && point.y >= calm.height - self.depth_at(point.xz()) - field.place.cell;
+        }
         let bed = self.parts.bed.as_ref().map(|bed| calm.height - bed.at(point.xz()).x);
         let is_under_floor = self.is_bounded() && point.y < bed.unwrap_or(calm.height - self.floor_depth);
         calm.is_inside && !is_under_floor && bed.is_none_or(|bed| height > bed)

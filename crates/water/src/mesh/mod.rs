@@ -1,11 +1,13 @@
 //! The triangles that are drawn.
 
+pub mod blocks;
 pub mod drawn;
 pub mod rings;
 
 use glam::{Affine2, Mat2, Vec2, Vec3, Vec4Swizzles};
 use minamo_core::Result;
 use minamo_renderer::{Geometry, Mesh};
+use minamo_shaders::water::surface::field_mesh::BLOCK_CELLS;
 use wgpu::Device;
 
 use self::drawn::Lattice;
@@ -23,6 +25,7 @@ pub enum Shape {
     /// With its cells along a side.
     Square(u32),
     Host,
+    Field,
 }
 
 impl Shape {
@@ -35,6 +38,7 @@ impl Shape {
                 transform.x_axis.length().max(transform.z_axis.length()) * params.size / cells as f32
             }
             Self::Host => 1e9,
+            Self::Field => moment.field.as_ref().map_or(0.0, |field| field.place.cell),
         }
     }
 
@@ -49,7 +53,7 @@ impl Shape {
                 let corner = transform.w_axis.xz() - sides * Vec2::splat(0.5);
                 Some(Lattice::Square(Affine2::from_mat2_translation(sides / cells as f32, corner)))
             }
-            Self::Host => None,
+            Self::Host | Self::Field => None,
         }
     }
 }
@@ -93,8 +97,16 @@ impl Meshes {
     /// Builds the grid that these waves need, unless it is there.
     pub fn fit(&mut self, device: &Device, params: &WaterParams, waves: &Waves) -> Result<()> {
         let cells = if params.is_endless() { rings::block_cells(params) } else { waves.source().cells(params) };
-        let shape = if params.is_endless() { Shape::Endless(cells) } else { Shape::Square(cells) };
-        if self.host.is_none() && self.grid.as_ref().is_none_or(|(built, _)| *built != shape) {
+        let (shape, cells) = match waves.base.parts.field {
+            Some(_) => (Shape::Field, BLOCK_CELLS),
+            None if self.host.is_some() => {
+                self.grid.take_if(|(shape, _)| *shape == Shape::Field);
+                return Ok(());
+            }
+            None if params.is_endless() => (Shape::Endless(cells), cells),
+            None => (Shape::Square(cells), cells),
+        };
+        if self.grid.as_ref().is_none_or(|(built, _)| *built != shape) {
             self.grid = Some((shape, Geometry::grid(cells).upload(device)?));
         }
         Ok(())
@@ -102,6 +114,7 @@ impl Meshes {
 
     pub fn current(&self) -> Option<(Shape, &Mesh)> {
         let grid = self.grid.as_ref().map(|(shape, mesh)| (*shape, mesh));
-        self.host.as_ref().map(|mesh| (Shape::Host, mesh)).or(grid)
+        let host = self.host.as_ref().map(|mesh| (Shape::Host, mesh));
+        grid.filter(|(shape, _)| *shape == Shape::Field).or(host).or(grid)
     }
 }

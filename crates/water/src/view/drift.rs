@@ -1,13 +1,12 @@
-use std::time::Duration;
-
 use glam::{Vec2, Vec4};
 use minamo_core::Phases;
 
-use crate::WaterParams;
+use crate::moment::Moment;
 
 /// In seconds. A phase is short where water flows, as a flow map smears the pattern more the longer it runs.
 const FLOWING_CYCLE: f64 = 1.6;
 const STILL_CYCLE: f64 = 5.0;
+const FIELD_CYCLE: f64 = 0.9;
 
 /// How far the normal layers have moved, in each of two phases that take turns.
 pub struct Drift {
@@ -17,8 +16,12 @@ pub struct Drift {
 }
 
 impl Drift {
-    pub fn new(params: &WaterParams, time: Duration, loop_period: Option<Duration>) -> Self {
-        let wanted = if params.flow_speed > 0.0 { FLOWING_CYCLE } else { STILL_CYCLE };
+    pub fn new(moment: &Moment) -> Self {
+        let Moment { ref params, time, loop_period, .. } = *moment;
+        let (wanted, flow_speed) = match moment.field {
+            Some(_) => (FIELD_CYCLE, 1.0),
+            None => (if params.flow_speed > 0.0 { FLOWING_CYCLE } else { STILL_CYCLE }, params.flow_speed),
+        };
         let cycle = loop_period
             .map(|period| period.as_secs_f64())
             .map_or(wanted, |period| period / (period / wanted).round().max(1.0));
@@ -32,6 +35,6 @@ impl Drift {
             Vec4::new(scrolled.x, 0.0, 0.37, scrolled.x + 0.61),
             Vec4::new(scrolled.y + 0.5, 0.29, 0.83, scrolled.y + 0.17),
         ];
-        Self { scroll, flowed: elapsed * params.flow_speed, blend: (2.0 * turn - 1.0).abs() }
+        Self { scroll, flowed: elapsed * flow_speed, blend: (2.0 * turn - 1.0).abs() }
     }
 }

@@ -142,13 +142,17 @@ impl WaterView {
         let rings = if let Some(Lattice::Endless(rings)) = &self.lattice { Some(rings) } else { None };
         let hull_count = resources.write_hulls(queue, &sight);
         let (water, instances) = WaterUniform::new(&sight, rings, immersion.is_sunk, hull_count);
+        let blocks = sight.blocks().map(|blocks| blocks.in_view());
+        let instances = blocks.as_ref().map_or(instances, |blocks| blocks.len() as u32);
+        let blocks = blocks.map(|blocks| resources.write_blocks(shared.device(), queue, &blocks));
         resources.write(queue, &CameraUniform::new(&sight.viewpoint, plan.setup.reversed_z, color.as_ref()), &water);
         let mut ready = |encoder: &mut CommandEncoder, programs: Programs, instances: u32| {
             programs
                 .shafts
                 .iter()
                 .try_for_each(|shafts| resources.draw_shafts(encoder, &sight, color.as_ref(), shafts))?;
-            Ok(Draws { programs, group: resources.bind(&sight, color.as_ref())?, mesh: sight.mesh.clone(), instances })
+            let group = resources.bind(&sight, color.as_ref())?;
+            Ok(Draws { programs, group, mesh: sight.mesh.clone(), instances, blocks: blocks.clone() })
         };
         if is_warm_up {
             state.warm_up(encoder)?;

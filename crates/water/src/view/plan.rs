@@ -24,7 +24,8 @@ impl<'a> Plan<'a> {
     pub fn new(sight: &'a Sight<'a>, target: &'a Target, inspect: Inspect, has_backdrop: bool) -> Self {
         let params = &sight.moment.params;
         let is_lit = params.model != Model::Classic && inspect == Inspect::Off;
-        let shows_background = !has_backdrop && params.depth < OPAQUE_DEPTH * params.clarity;
+        // Its one tint would not follow a field's depths.
+        let shows_background = !has_backdrop && sight.shape != Shape::Field && params.depth < OPAQUE_DEPTH * params.clarity;
         let setup = Setup {
             has_backdrop,
             mirrors_screen: has_backdrop
@@ -46,7 +47,7 @@ impl<'a> Plan<'a> {
             source: waves.source().shader(),
             switches: switches(sight, target, setup, features, immersion.is_diving),
             inspect,
-            has_host_mesh: sight.shape == Shape::Host,
+            shape: sight.shape,
             tint: setup.is_tinted,
             underwater: is_lit && immersion.is_diving && immersion.is_wet && setup.has_backdrop,
             shafts: is_lit && immersion.is_diving,

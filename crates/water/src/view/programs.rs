@@ -7,12 +7,12 @@ use minamo_shaders::water::spray::SPRAY_CELLS;
 use wgpu::{RenderPass, RenderPipeline, TextureFormat};
 
 use super::switches::Switches;
-use crate::mesh::HostVertex;
+use crate::mesh::{HostVertex, Shape, blocks};
 
 pub const SHAFT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 /// The only switches that these passes read. The others would compile them again for nothing.
-const SHAFT_SWITCHES: &[&str] = &["ROUGH", "FINE", "TWO_PHASES", "SLOPED", "SHADOW", "SHADOW_LAYERS"];
+const SHAFT_SWITCHES: &[&str] = &["ROUGH", "FINE", "TWO_PHASES", "SLOPED", "FIELD", "SHADOW", "SHADOW_LAYERS"];
 const SPRAY_SWITCHES: &[&str] = &["BED", "HULLS", "FOG", "SHADOW", "SHADOW_LAYERS"];
 
 /// Which passes a view needs.
@@ -20,7 +20,7 @@ pub struct Passes {
     pub source: &'static str,
     pub switches: Switches,
     pub inspect: Inspect,
-    pub has_host_mesh: bool,
+    pub shape: Shape,
     pub tint: bool,
     pub underwater: bool,
     pub shafts: bool,
@@ -39,9 +39,14 @@ pub struct Programs {
 impl Passes {
     /// `picture` is the grab.
     pub fn compile(&self, pipelines: &Pipelines, target: &Target, picture: Option<&Picture>) -> Result<Programs> {
+        let (vertex, buffers): (_, &[_]) = match self.shape {
+            Shape::Host => ("host_vertex", &[HostVertex::LAYOUT]),
+            Shape::Field => ("field_vertex", &[Vertex::LAYOUT, blocks::LAYOUT]),
+            Shape::Endless(_) | Shape::Square(_) => ("vertex", &[Vertex::LAYOUT]),
+        };
         let surface = Recipe {
-            vertex: if self.has_host_mesh { "host_vertex" } else { "vertex" },
-            buffers: if self.has_host_mesh { &[HostVertex::LAYOUT] } else { &[Vertex::LAYOUT] },
+            vertex,
+            buffers,
             switches: &self.switches,
             depth: DepthUse::Write,
             inspect: self.inspect,
@@ -91,11 +96,14 @@ pub struct Draws {
     pub group: wgpu::BindGroup,
     pub mesh: Mesh,
     pub instances: u32,
+    /// Of a field.
+    pub blocks: Option<wgpu::Buffer>,
 }
 
 impl Draws {
     pub fn surface(&self, pass: &mut RenderPass<'_>) {
         pass.set_bind_group(0, &self.group, &[]);
+        self.blocks.iter().for_each(|blocks| pass.set_vertex_buffer(1, blocks.slice(..)));
         for pipeline in self.programs.tint.iter().chain([&self.programs.surface]) {
             pass.set_pipeline(pipeline);
             self.mesh.draw(pass, 0..self.instances);

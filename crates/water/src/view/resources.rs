@@ -16,6 +16,8 @@ use super::switches::Setup;
 use super::uniform::WaterUniform;
 use crate::Patch;
 use crate::light::ViewLight;
+use crate::mesh::Shape;
+use crate::mesh::blocks::Block;
 use crate::shared::Shared;
 
 /// The size of the picture of the shafts of light, whatever the frame's.
@@ -30,7 +32,9 @@ pub struct Resources {
     screen_mirror: Option<ScreenMirror>,
     /// Made when the camera first dives.
     shaft_map: Option<TextureView>,
-    /// With that map, and without it for the pass that draws it.
+    /// Of a field.
+    blocks: Option<wgpu::Buffer>,
+    /// With the map of the shafts, and without it for the pass that draws it.
     bindings: Bindings<2>,
 }
 
@@ -45,6 +49,7 @@ impl Resources {
             hulls: Box::new(Uniform::new(device)),
             screen_mirror: None,
             shaft_map: None,
+            blocks: None,
             bindings: Bindings::default(),
         })
     }
@@ -64,6 +69,15 @@ impl Resources {
         hulls.count()
     }
 
+    pub fn write_blocks(&mut self, device: &wgpu::Device, queue: &Queue, blocks: &[Block]) -> wgpu::Buffer {
+        let bytes: &[u8] = bytemuck::cast_slice(blocks);
+        self.blocks.take_if(|buffer| buffer.size() < bytes.len() as u64);
+        let create = || gpu::buffer(device, "the field's blocks", 2 * bytes.len() + size_of::<Block>(), wgpu::BufferUsages::VERTEX);
+        let buffer = self.blocks.get_or_insert_with(create);
+        queue.write_buffer(buffer, 0, bytes);
+        buffer.clone()
+    }
+
     /// Grabs the depth that goes with the backdrop's colour, and draws what the water mirrors of the two.
     pub fn take_in(
         &mut self,
@@ -78,7 +92,7 @@ impl Resources {
         self.light.set_depths(None);
         let Some((backdrop, color)) = scene else { return Ok(()) };
         self.light.set_depths(Some(self.grab.capture_depth(encoder, &backdrop, backdrop.rect(), setup.reversed_z)?));
-        if setup.mirrors_screen {
+        if setup.mirrors_screen && sight.shape != Shape::Field {
             let shared = &sight.state.shared;
             let frame = Frame {
                 color,
@@ -115,6 +129,7 @@ impl Resources {
         let or_none = |view| View(Option::unwrap_or(view, &shared.no_color));
         let patch = |patch| or_none(Option::map(patch, |patch: &Patch| &patch.view));
         let planar = sight.lighting.reflection.as_ref().map(|reflection| &reflection.view);
+        let field = moment.field.as_ref().and_then(|field| field.textures.as_ref());
         let bindings = WaterBindings {
             camera: self.camera.binding(),
             lights: light.lights.binding(),
@@ -131,8 +146,8 @@ impl Resources {
             one_level: Sampler(&shared.pipelines.samplers.flat),
             normal_map: View(&state.textures.normal_map),
             noise: View(&state.textures.noise),
-            flow_map: patch(moment.flow.as_ref()),
-            bed_map: patch(moment.bed.as_ref()),
+            flow_map: field.map_or(patch(moment.flow.as_ref()), |field| View(&field.motion)),
+            bed_map: field.map_or(patch(moment.bed.as_ref()), |field| View(&field.shape)),
             disturbance: patch(disturbance),
             wake_foam: View(disturbance.and_then(|patch| patch.foam.as_ref()).unwrap_or(&shared.no_foam)),
             grab: or_none(color.map(Picture::view)),
@@ -140,6 +155,7 @@ impl Resources {
             cascades: View(state.sea.as_ref().map_or(&shared.no_sea, |sea| &sea.maps)),
             lens_map: View(&state.textures.lens_map.view),
             shaft_map: or_none(self.shaft_map.as_ref()),
+            field_levels: View(field.map_or(&shared.no_levels, |field| &field.levels)),
         };
         self.bindings.get(&shared.pipelines.layout, &bindings.in_order())
     }

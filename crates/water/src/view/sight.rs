@@ -2,10 +2,12 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Camera, Error, Result};
-use minamo_renderer::Mesh;
+use minamo_renderer::{Field, Mesh};
+use minamo_shaders::water::disturbance::HIGHEST_DISTURBANCE;
 
 use crate::base::Calm;
 use crate::mesh::Shape;
+use crate::mesh::blocks::Blocks;
 use crate::moment::Moment;
 use crate::state::State;
 use crate::viewpoint::Viewpoint;
@@ -16,6 +18,15 @@ const HIGHEST_RIPPLE: f32 = 2.0;
 
 /// In wave heights: how far the surface may be from where it is taken to be, if the waves are asked and if they are not.
 const DOUBT: [f32; 2] = [0.1, 1.3];
+
+const CORNERS: [[f32; 2]; 4] = [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]];
+
+/// All crests together reach under one wave height up, and this many sideways.
+const SIDEWAYS_REACH: f32 = 2.4;
+
+/// A field's water rises at most this many metres a second. Numbers that are older than this many seconds tell nothing.
+const FASTEST_RISE: f32 = 10.0;
+const STALE: f32 = 0.25;
 
 pub struct Sight<'a> {
     pub state: &'a State,
@@ -66,7 +77,32 @@ impl<'a> Sight<'a> {
         self.disturbance.map_or(0.0, |patch| patch.height_unit() * patch.gain(&self.moment.params))
     }
 
+    /// Waves and ripples move no vertex further.
+    pub fn reach(&self) -> f32 {
+        SIDEWAYS_REACH * self.moment.params.height() + HIGHEST_DISTURBANCE * self.disturbance_height()
+    }
+
+    pub fn blocks(&self) -> Option<Blocks<'a>> {
+        let Moment { field, params, .. } = self.moment;
+        field.as_ref().map(|field| Blocks::new(field, params, &self.viewpoint, self.reach()))
+    }
+
+    /// The field's numbers may be late, so the shader has the last word.
+    fn immersion_in(&self, field: &Field) -> Immersion {
+        let Viewpoint { camera, origin, .. } = self.viewpoint;
+        let late = field.lateness.as_secs_f32();
+        let doubt = HIGHEST_RIPPLE * self.disturbance_height() + DOUBT[1] * self.moment.params.height() + 0.01 + FASTEST_RISE * late;
+        let may_be_under = |corner: [f32; 2]| {
+            let point = camera.ray(corner).origin + origin;
+            field.surface_at(point.xz()).is_some_and(|water| point.y < water.height + doubt)
+        };
+        Immersion { is_diving: late > STALE || CORNERS.into_iter().any(may_be_under), is_wet: true, is_sunk: false }
+    }
+
     pub fn immersion(&self) -> Immersion {
+        if let Some(field) = &self.moment.field {
+            return self.immersion_in(field);
+        }
         let Viewpoint { camera, origin, .. } = self.viewpoint;
         let waves = &self.state.waves;
         let wave_height = self.moment.params.height();
@@ -78,8 +114,7 @@ impl<'a> Sight<'a> {
             let is_clear = is_rough || above_calm.abs() > wave_height + doubt;
             if is_clear { above_calm } else { corner.y + origin.y - waves.filtered_height(corner + origin, 0.0).1 }
         };
-        let clearances =
-            [[0.0, 0.0], [1.0, 0.0], [0.0, 1.0], [1.0, 1.0]].map(|corner| clearance(camera.ray(corner).origin));
+        let clearances = CORNERS.map(|corner| clearance(camera.ray(corner).origin));
 
         let eye = camera.eye() + origin;
         let calm = waves.base.calm_at(eye);

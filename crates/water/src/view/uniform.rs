@@ -3,7 +3,6 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::gpu_struct;
-use minamo_shaders::water::disturbance::HIGHEST_DISTURBANCE;
 
 use super::drift::Drift;
 use super::patterns::{LayerShifts, NoiseShifts, layer_shifts, noise_shifts};
@@ -33,9 +32,6 @@ const HIGHEST_SURF: f32 = 2.0;
 /// Lower waves glow as if they were this high.
 const LOWEST_CREST: f32 = 0.25;
 
-/// All crests together reach under one wave height up, and this many sideways.
-const SIDEWAYS_REACH: f32 = 2.4;
-
 gpu_struct! {
     pub struct WaterUniform as "Water" {
         unread: Vec4,
@@ -45,11 +41,16 @@ gpu_struct! {
         blocks: Blocks,
         rings: Middles,
         scroll: [Vec4; 2],
-layer_shifts: LayerShifts,
-noise_shifts: NoiseShifts,
+        layer_shifts: LayerShifts,
+        noise_shifts: NoiseShifts,
         disturbance_area: Vec4,
         flow_area: Vec4,
         bed_area: Vec4,
+        field_first: Vec3,
+        field_cell: f32,
+        field_cells: Vec2,
+        field_gap: f32,
+        field_range: f32,
         specular_color: Vec3,
         specular_power: f32,
         shallow: Vec3,
@@ -92,7 +93,7 @@ noise_shifts: NoiseShifts,
         hull_count: u32,
         phase_weights: Vec2,
         wake_foam: f32,
-unused: f32,
+        unused: f32,
         waves: WaveBlock,
     }
 }
@@ -104,9 +105,9 @@ impl WaterUniform {
         let params = &moment.params;
         let clip_from_world = viewpoint.camera.view_projection();
         let calm_height = sight.calm_height(Vec2::ZERO);
-        let reach = SIDEWAYS_REACH * params.height() + HIGHEST_DISTURBANCE * sight.disturbance_height();
+        let field = sight.blocks().zip(moment.field.as_ref().map(|field| field.place));
         let (blocks, instances) =
-            rings.map_or((Blocks::default(), 1), |rings| rings.blocks_in_view(&clip_from_world, calm_height, reach));
+            rings.map_or((Blocks::default(), 1), |rings| rings.blocks_in_view(&clip_from_world, calm_height, sight.reach()));
 
         let mirror_height = sight.mirror_height();
         let (mirror_from_world, mirror_side) = match &sight.lighting.reflection {
@@ -127,7 +128,7 @@ impl WaterUniform {
         let is_classic = params.model == Model::Classic;
         let normal_tiles = if is_classic { params.size } else { 1.0 } / params.normal_size;
         let origin_in_tiles = viewpoint.anchor * if is_classic { 0.0 } else { normal_tiles.into() };
-        let drift = Drift::new(params, moment.time, moment.loop_period);
+        let drift = Drift::new(moment);
         let area = |patch: Option<&Patch>| patch.map_or(Vec4::ZERO, |patch| patch.uv_about(viewpoint.origin.xz()));
         let shallow = params.shallow_color.linear().truncate();
         let normal_from_mesh = Mat3::from_mat4(moment.transform).inverse().transpose();
@@ -148,6 +149,11 @@ impl WaterUniform {
             disturbance_area: area(sight.disturbance),
             flow_area: area(moment.flow.as_ref()),
             bed_area: area(moment.bed.as_ref()),
+            field_first: field.as_ref().map_or(Vec3::ZERO, |(blocks, _)| blocks.first),
+            field_cell: field.as_ref().map_or(0.0, |(_, place)| place.cell),
+            field_cells: field.as_ref().map_or(Vec2::ZERO, |(_, place)| place.cells.as_vec2()),
+            field_gap: field.as_ref().map_or(0.0, |(blocks, _)| blocks.gap),
+            field_range: field.as_ref().map_or(0.0, |(blocks, _)| blocks.range),
             specular_color: params.specular_color.linear().truncate() * params.specular_gain,
             specular_power: params.specular_power,
             shallow,
@@ -183,7 +189,7 @@ impl WaterUniform {
             per_surf: 1.0
                 / (SURF_DEPTH + SURF_SHARES[usize::from(moment.bed.is_some())] * params.height().min(HIGHEST_SURF)),
             per_crest: 1.0 / params.height().max(LOWEST_CREST),
-            steepest: steepest_slope(params, disturbance_slope, sight.shape == Shape::Host, sight.calm.slope),
+            steepest: steepest_slope(params, disturbance_slope, matches!(shape, Shape::Host | Shape::Field), sight.calm.slope),
             glitter: params.glitter,
             roughness: params.roughness,
             tile_level: normal_tiles.log2(),

@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 use minamo_core::Phases;
-use minamo_renderer::Geometry;
+use minamo_renderer::{Field, Geometry};
 
 pub use self::source::SurfacePoint;
 use self::source::{Parcel, WaveSource};
@@ -68,7 +68,7 @@ impl Waves {
         Self { recipe, source: Source::new(&recipe, None), base: Base::new(params, transform, Parts::default()) }
     }
 
-    /// As [`new`](Self::new), but it keeps the bed, the mesh and the origin, and a sea's spectrum unless that has
+    /// As [`new`](Self::new), but it keeps the bed, the mesh, the field and the origin, and a sea's spectrum unless that has
     /// changed. Use it in each frame.
     pub fn update(&mut self, params: &WaterParams, transform: Mat4, time: Duration, loop_period: Option<Duration>) {
         self.follow(Recipe { params: *params, means: *params, transform, time, loop_period, ..self.recipe });
@@ -84,6 +84,11 @@ impl Waves {
         self.lay_on(geometry.map(|geometry| Arc::new(HostMesh::new(geometry))));
     }
 
+    /// As [`Water::field`](crate::Water::field).
+    pub fn set_field(&mut self, field: Option<Field>) {
+        self.base.parts.field = field;
+    }
+
     pub(crate) fn lay_on(&mut self, mesh: Option<Arc<HostMesh>>) {
         self.base.parts.mesh = mesh;
         self.lay_base();
@@ -92,7 +97,8 @@ impl Waves {
     /// As [`Water::shift_origin`](crate::Water::shift_origin). Give `update` the moved transform from then on.
     pub fn shift_origin(&mut self, by: impl Into<Vec3>) {
         let by = by.into();
-        let Parts { bed, flow, .. } = &mut self.base.parts;
+        let Parts { bed, flow, field, .. } = &mut self.base.parts;
+        field.iter_mut().for_each(|field| field.shift_origin(by));
         bed.iter_mut().chain(flow.iter_mut().flatten()).for_each(|texels| texels.center -= by.xz());
         let transform = Mat4::from_translation(-by) * self.recipe.transform;
         self.follow(Recipe { transform, origin: self.recipe.origin + by.xz().as_dvec2(), ..self.recipe });
@@ -119,7 +125,7 @@ impl Waves {
     }
 
     /// The surface over or under `point`, with its flow. It is `None` where there is no water: beside bounded water or
-    /// below its floor, and on the land of a bed.
+    /// below its floor, and on the land of a bed or a field.
     pub fn water_at(&self, point: impl Into<Vec3>) -> Option<SurfacePoint> {
         let point = point.into();
         let calm = Some(self.base.calm_at(point)).filter(|calm| calm.is_inside && point.is_finite())?;
@@ -170,6 +176,11 @@ impl Waves {
     /// Where a ray first meets the water's surface, for picking. It follows the base, and one step of the waves.
     pub fn hit(&self, ray: &minamo_core::Ray) -> Option<Vec3> {
         let Base { middle, slope, parts, .. } = &self.base;
+        if let Some(field) = &parts.field {
+            let ([least, most], [lowest, highest]) = (field.bounds(), field.place.heights);
+            let bounds = [Vec3::new(least.x, lowest, least.y), Vec3::new(most.x, 2.0 * highest - lowest + 10.0, most.y)];
+            return ray.hit_heights(bounds, field.place.cell, |at| field.water_at(at).map(|_| self.height_at(at)));
+        }
         let up = Vec3::new(-slope.x, 1.0, -slope.y);
         let calm = match &parts.mesh {
             Some(mesh) => ray.origin + ray.direction * mesh.geometry.pick(ray, &self.recipe.transform)?.distance,

@@ -4,6 +4,7 @@
 // line in b, with one slope for all three channels. So a cheap draw first scales each channel of the background.
 
 import package::shared::color::{LUMA, linear_to_srgb};
+import package::water::bindings::water;
 import package::water::camera::UP;
 import package::water::light::sky::{daylight, sky_light};
 import package::water::optics::{assumed_path, reflectance, scattered, transmittance};
@@ -32,7 +33,7 @@ fn background_tint(world: vec3f, view: vec3f) -> vec3f {
     if !TINTED {
         return vec3f(1.0);
     }
-    let path = assumed_path(view.y);
+    let path = assumed_path(view.y, water.depth);
     let body = Shade(scattered(path, 0.0) * daylight(1.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
     let shade = cover_with(body, sky_light(reflect(-view, UP), TINT_CONE * TINT_CONE), reflectance(abs(view.y) + TINT_LEAN));
     let slope = blend_line(vec4f(shade.own, min(1.0 - shade.through.g, 0.999)))[1];

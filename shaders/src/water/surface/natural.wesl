@@ -7,6 +7,7 @@ import package::water::bindings::water;
 import package::water::camera::UP;
 import package::water::caustics::caustics_at;
 import package::water::facet::{Facet, Varyings};
+import package::water::field::field_cover;
 import package::water::grab::frame_at;
 import package::water::light::bindings::day;
 import package::water::light::day::{BRIGHTEST, WATER_INDEX};
@@ -21,7 +22,7 @@ import package::water::surface::lamplight::lamplight;
 import package::water::surface::refraction::refracted;
 import package::water::surface::shade::{Shade, apply_fog, cover_with};
 import package::water::surface::shape::{facet_at, is_seen_from_below};
-import package::water::switches::{ACCENTS, BACKDROP, DIVING, ENDLESS, FINE, FOAM, ROUGH, SHADOW, SLOPED};
+import package::water::switches::{ACCENTS, BACKDROP, DIVING, ENDLESS, FIELD, FINE, FOAM, ROUGH, SHADOW, SLOPED};
 import package::water::under::through::{add_meniscus, meniscus};
 import package::water::under::underside::color_from_below;
 
@@ -48,7 +49,8 @@ fn look_behind(in: Varyings, view: vec3f, slope: vec2f) -> Behind {
     var behind: Behind;
     if BACKDROP {
         behind.point = scene_at(in.position.xy);
-        behind.thickness = distance(behind.point, in.world);
+        // A field's coarse mesh may be drawn where its water is behind the ground.
+        behind.thickness = select(distance(behind.point, in.world), max(dot(in.world - behind.point, view), 0.0), FIELD);
         if behind.thickness * max(uprightness(in, view), LEAST_DESCENT) * water.murkiness < OPAQUE_DEPTH {
             let seen = refracted(in, behind.point, slope, behind.thickness, false);
             behind.point = seen.point;
@@ -101,7 +103,7 @@ fn body_color(in: Varyings, view: vec3f, facet: Facet, behind: Behind, lit: f32,
     let facing = 1.0 - SUNWARD_GAIN * dot(facet.slope, day.sun.xz) + CREST_GAIN * (crest - CALM_CREST) * tall;
     let sunward = clamp(facing, SUNWARD_RANGE.x, SUNWARD_RANGE.y);
 
-    var path = assumed_path(uprightness(in, view));
+    var path = assumed_path(uprightness(in, view), select(water.depth, max(facet.base.depth, 0.0), FIELD));
     var shade = Shade(vec3f(0.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
     if BACKDROP {
         let depth = max(depth_under(in.world, in.base_slope, behind.point), 0.0);
@@ -155,7 +157,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let behind = look_behind(in, view, facet.slope - facet.base.slope);
     // The water's depth at the shore.
     let gap = behind.thickness * max(uprightness(in, view), LEAST_DESCENT);
-    let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP);
+    let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP && !FIELD);
     let foaminess = select(0.0, max(facet.foam, water.foam * surf), FOAM);
     let lit = sunlit(in.world);
     let flicker = min(STEADYING.x * dot(change, change), STEADYING.y);
@@ -178,7 +180,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     shade.own += select(scene.rgb * share, vec3f(0.0), BACKDROP);
     shade.through += select(0.0, scene.a * share, BACKDROP);
     if FOAM {
-        let foam = foam_at(in.rest.xz, facet, foaminess);
+        let foam = foam_at(facet.place, facet, foaminess);
         if foam.cover > 0.0 {
             shade = cover_with(shade, foam_color(foam, normal, day.sun_color * lit, lamps.pooled), foam.cover);
         }
@@ -189,8 +191,9 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     if DIVING {
         color = min(add_meniscus(color, lens), vec3f(BRIGHTEST));
     }
+    let cover = select(1.0, field_cover(in.rest.xz), FIELD);
     if BACKDROP {
-        return vec4f(color, 1.0) * ease(0.0, 1.0, gap * water.per_shore);
+        return vec4f(color, 1.0) * ease(0.0, 1.0, gap * water.per_shore) * cover;
     }
-    return vec4f(color, 1.0 - shade.through.g);
+    return vec4f(color, 1.0 - shade.through.g) * select(1.0, ease(0.0, 1.0, facet.base.depth * water.per_shore), FIELD) * cover;
 }

@@ -125,11 +125,11 @@ const CHOP_GROWTH = 1.5;
 const CHOP_FADING = 0.7;
 
 // The slope along x and z, and the variance of what this pixel cannot show.
-fn ripples_at(at: vec2f, facet: Facet) -> vec3f {
+fn ripples_at(at: vec2f, facet: Facet, gain: f32) -> vec3f {
     let flow = facet.base.flow;
     let uv = at * water.normal_tiles;
     let gust = shifted_noise(GUSTS, uv, 1.0 / (GUST_TILES * NOISE_CELLS), facet.longest + water.tile_level).g;
-    let strength = water.normal_strength * mix(GUST_STRENGTH.x, GUST_STRENGTH.y, gust);
+    let strength = water.normal_strength * gain * mix(GUST_STRENGTH.x, GUST_STRENGTH.y, gust);
     let tiles = facet.footprint * water.normal_tiles;
     let choppiness = saturate(strength * CHOP_GROWTH);
     var slope: vec2f;

@@ -7,7 +7,7 @@ import package::water::camera::{camera, near_point, view_at};
 import package::water::light::shadow::sunlit;
 import package::water::optics::sun_entry;
 import package::water::patterns::NOISE_CELLS;
-import package::water::switches::{FINE, ROUGH, TWO_PHASES};
+import package::water::switches::{FIELD, FINE, ROUGH, TWO_PHASES};
 
 // That picture's channels hold the mean along the first one, two, three and four stretches of each ray.
 fn samples_a_stretch() -> i32 {
@@ -26,8 +26,7 @@ const SHAFT_RIPPLES = 3.0;
 const FIRST_STEP = 0.4;
 
 // How much sun is in the water at a point: 1 on average in the open, more in a shaft, and 0 in shadow.
-fn sun_in_water(at: vec3f) -> f32 {
-    let calm_height = base_at(at.xz).height;
+fn sun_in_water(at: vec3f, calm_height: f32) -> f32 {
     let entry = sun_entry(at, calm_height);
     let uv = (entry + camera.origin) * water.normal_tiles / (SHAFT_WIDTH * NOISE_CELLS);
     let drift = mix(water.scroll[0], water.scroll[1], select(0.0, water.phase_blend, TWO_PHASES));
@@ -44,11 +43,14 @@ fn shaft_fragment(in: Covering) -> @location(0) vec4f {
     // Each of four neighbouring texels samples between the others' steps, and `shafts` takes their mean.
     let corner = vec2u(in.position.xy) & vec2u(1u);
     let jitter = (f32(corner.x * 2u + (corner.x ^ corner.y)) + 0.5) / 4.0;
+    // A field's surface climbs its banks, where no shaft is.
+    let level = base_at(start.xz).height;
     var sums = vec4f(0.0);
     for (var i = 0; i < 4 * samples_a_stretch(); i++) {
         let along = (f32(i) + jitter) / f32(4 * samples_a_stretch());
         let counts = vec4f(vec4i(i) < vec4i(1, 2, 3, 4) * samples_a_stretch());
-        sums += counts * sun_in_water(start + reach * along * mix(FIRST_STEP, 1.0, along));
+        let at = start + reach * along * mix(FIRST_STEP, 1.0, along);
+        sums += counts * sun_in_water(at, select(base_at(at.xz).height, level, FIELD));
     }
     return sums / vec4f(vec4i(1, 2, 3, 4) * samples_a_stretch());
 }

@@ -15,7 +15,7 @@ import package::water::mirror::mirrored;
 import package::water::optics::{LEG, fresnel, scattered, transmittance};
 import package::water::surface::foam::foam_at;
 import package::water::surface::refraction::refracted;
-import package::water::switches::{BACKDROP, FOAM};
+import package::water::switches::{BACKDROP, FIELD, FOAM};
 import package::water::under::through::{GLOW_SINE, through_water};
 
 // Foam lets this share of the daylight down.
@@ -50,10 +50,10 @@ fn color_from_below(in: Varyings, view: vec3f, facet: Facet, variance: f32) -> v
     let grazing = ease(-GLOW_SINE, 0.0, ray.y);
     let deep = scattered(BEYOND, GRAZING_GLOW * grazing * grazing) * daylight(sunlit(in.world));
     let scene = mirrored(in.world, in.base_slope, ray, variance, reflectance);
-    let seen = transmittance(LEG * min(water.depth * (1.0 + 1.0 / max(-ray.y, MIRRORED_BED.x)), MIRRORED_BED.y / water.murkiness));
+    let seen = transmittance(LEG * min(select(water.depth, max(facet.base.depth, 0.0), FIELD) * (1.0 + 1.0 / max(-ray.y, MIRRORED_BED.x)), MIRRORED_BED.y / water.murkiness));
     var color = mix(above, deep * (1.0 - scene.a * seen) + scene.rgb * seen, reflectance);
     if FOAM {
-        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW, foam_at(in.rest.xz, facet, facet.foam).cover);
+        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW, foam_at(facet.place, facet, facet.foam).cover);
     }
 
     let uv = screen_uv(in.world);

@@ -6,7 +6,7 @@
 import package::shared::math::{TAU, ease};
 import package::water::bindings::water;
 import package::water::camera::camera;
-import package::water::switches::BED;
+import package::water::switches::{BED, FIELD};
 
 // Their wave length is right on a beach of this slope. On one twice as steep they begin to fade, and a wall has none.
 const USUAL_SLOPE = 0.04;
@@ -46,7 +46,7 @@ const SURF_FOAM = vec2f(0.3, 0.8);
 
 // The share of each cascade that is left at this depth.
 fn surviving(depth: f32) -> vec4f {
-    return select(vec4f(1.0), saturate(depth / water.waves.height * SURVIVAL), BED);
+    return select(vec4f(1.0), saturate(depth / water.waves.height * SURVIVAL), BED || FIELD);
 }
 
 struct Breaker {

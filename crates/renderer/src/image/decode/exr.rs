@@ -8,7 +8,7 @@ use glam::{Mat3, UVec2, Vec3};
 use minamo_core::{Error, Result};
 
 use super::color_space::matrix_to_srgb;
-use super::{Content, damaged, straighten, unsupported};
+use super::{Content, Numbers, damaged, straighten, unsupported};
 use crate::image::mipmap::Plane;
 use crate::{Image, Pixels};
 
@@ -25,7 +25,23 @@ struct Choice<'a> {
     rank: [bool; 3],
 }
 
+struct Decoded {
+    size: [u32; 2],
+    pixels: Vec<[f32; 4]>,
+    is_grey: bool,
+    pixel_aspect: f32,
+}
+
 pub fn decode(file: &[u8], content: Content) -> Result<Image> {
+    let Decoded { size: [width, height], pixels, pixel_aspect, .. } = read(file, content)?;
+    with_square_pixels(Image::new(width, height, Pixels::Linear(pixels))?, pixel_aspect)
+}
+
+pub fn numbers(file: &[u8]) -> Result<Numbers> {
+    read(file, Content::Numbers).map(|Decoded { size, pixels, is_grey, .. }| Numbers::from_pixels(size, &pixels, is_grey, false))
+}
+
+fn read(file: &[u8], content: Content) -> Result<Decoded> {
     let chunks = exr::block::read(Cursor::new(file), false).map_err(refused)?;
     let flat = chunks.headers().iter().filter(|header| !header.deep);
     let Some(Choice { header, names: [r, g, b, a], is_grey, .. }) =
@@ -57,7 +73,7 @@ pub fn decode(file: &[u8], content: Content) -> Result<Image> {
     let reader = reader.required(&*r).optional(&*g, 0.0).optional(&*b, 0.0).optional(&*a, 1.0);
     let reader = reader.collect_pixels(move |_, _| vec![blank; window.size.area()], place);
     let image = reader.first_valid_layer().all_attributes().from_chunks(chunks).map_err(refused)?;
-    with_square_pixels(Image::new(width, height, Pixels::Linear(image.layer_data.channel_data.pixels))?, pixel_aspect)
+    Ok(Decoded { size: [width, height], pixels: image.layer_data.channel_data.pixels, is_grey, pixel_aspect })
 }
 
 /// One side is stretched and neither squeezed, so no detail is lost.

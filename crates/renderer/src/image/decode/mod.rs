@@ -3,6 +3,7 @@
 mod cmyk;
 mod color_space;
 mod exr;
+mod numbers;
 mod tiff;
 
 use std::fmt::Display;
@@ -14,6 +15,7 @@ use glam::Vec4;
 use image::codecs::hdr::HdrDecoder;
 use image::{DynamicImage, ImageDecoder, ImageError, ImageFormat, ImageReader};
 use minamo_core::{Error, Result};
+pub use numbers::Numbers;
 
 use super::Image;
 
@@ -83,14 +85,21 @@ pub fn format_of(bytes: &[u8], name: Option<&Path>) -> Option<ImageFormat> {
 
 /// Decodes the file with these bytes and this name.
 pub fn decode(bytes: &[u8], name: Option<&Path>, content: Content) -> Result<Image> {
-    let format = format_of(bytes, name).ok_or_else(|| {
+    match format_of(bytes, name) {
+        Some(ImageFormat::OpenExr) => exr::decode(bytes, content),
+        format => samples_of(bytes, format, content).and_then(|(samples, space)| space.convert(samples)),
+    }
+}
+
+/// Upright, with the colour space that they are in.
+fn samples_of(bytes: &[u8], format: Option<ImageFormat>, content: Content) -> Result<(DynamicImage, ColorSpace)> {
+    let format = format.ok_or_else(|| {
         let unknown = "it is no PNG, JPEG, WebP, GIF, TIFF, BMP, TGA, HDR or EXR picture";
         Error::File(if bytes.is_empty() { "the file is empty" } else { unknown }.into())
     })?;
     let mut decoder: Box<dyn ImageDecoder> = match format {
-        ImageFormat::OpenExr => return exr::decode(bytes, content),
         ImageFormat::Hdr => Box::new(HdrDecoder::new_nonstrict(bytes).map_err(refused)?),
-        ImageFormat::Tiff => return tiff::decode(bytes, content),
+        ImageFormat::Tiff => return tiff::samples(bytes, content),
         ImageFormat::Jpeg if is_cut_short(bytes) => return Err(damaged("its last scan has no end")),
         _ => {
             let mut reader = ImageReader::with_format(Cursor::new(bytes), format);
@@ -107,7 +116,7 @@ pub fn decode(bytes: &[u8], name: Option<&Path>, content: Content) -> Result<Ima
         None => DynamicImage::from_decoder(decoder).map_err(refused)?,
     };
     samples.apply_orientation(orientation);
-    space.convert(samples)
+    Ok((samples, space))
 }
 
 /// From premultiplied light, which may be far brighter than its alpha, as a flame is.

@@ -9,13 +9,13 @@ use tiff::ColorType;
 use tiff::decoder::{DecodingResult, Limits};
 use tiff::tags::{ByteOrder, ExtraSamples, PhotometricInterpretation as Photometric, Tag, Type};
 
-use super::{ColorSpace, Content, cmyk, damaged, straighten, unsupported};
+use super::{ColorSpace, Content, Numbers, cmyk, damaged, straighten, unsupported};
 use crate::Image;
 
 type Decoder<'a> = tiff::decoder::Decoder<Cursor<&'a [u8]>>;
 type Levels = ImageBuffer<LumaA<u16>, Vec<u16>>;
 
-pub fn decode(file: &[u8], content: Content) -> Result<Image> {
+pub fn samples(file: &[u8], content: Content) -> Result<(DynamicImage, ColorSpace)> {
     let mut tiff = open(file)?;
     let (width, height) = tiff.dimensions().map_err(refused)?;
     Image::check_size(width, height)?;
@@ -40,7 +40,31 @@ pub fn decode(file: &[u8], content: Content) -> Result<Image> {
     }
     let orientation = orientation.and_then(|code| Orientation::from_exif(code.try_into().ok()?));
     samples.apply_orientation(orientation.unwrap_or(Orientation::NoTransforms));
-    space.convert(samples)
+    Ok((samples, space))
+}
+
+/// Surveys come as one band of floats or of signed numbers, with a tag for the number that means "no data".
+pub fn numbers(file: &[u8]) -> Result<Numbers> {
+    let mut tiff = open(file)?;
+    let (width, height) = tiff.dimensions().map_err(refused)?;
+    Image::check_size(width, height)?;
+    let no_data: Option<f32> = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
+    let stored = match tiff.colortype() {
+        Ok(ColorType::Gray(16.. )) => Some(tiff.read_image().map_err(refused)?),
+        _ => None,
+    };
+    let (values, whole): (Vec<f32>, _) = match stored {
+        Some(DecodingResult::F16(values)) => (values.into_iter().map(f32::from).collect(), None),
+        Some(DecodingResult::F32(values)) => (values, None),
+        Some(DecodingResult::F64(values)) => (values.into_iter().map(|value| value as f32).collect(), None),
+        Some(DecodingResult::I16(values)) => (values.into_iter().map(f32::from).collect(), None),
+        Some(DecodingResult::I32(values)) => (values.into_iter().map(|value| value as f32).collect(), None),
+        Some(DecodingResult::U16(values)) => (values.into_iter().map(f32::from).collect(), Some(f32::from(u16::MAX))),
+        Some(DecodingResult::U32(values)) => (values.into_iter().map(|value| value as f32).collect(), Some(u32::MAX as f32)),
+        _ => return samples(file, Content::Numbers).map(|(samples, _)| Numbers::from_samples(samples)),
+    };
+    let known = |value: f32| if Some(value) == no_data { f32::NAN } else { value / whole.unwrap_or(1.0) };
+    Ok(Numbers { size: [width, height], channels: vec![values.into_iter().map(known).collect()], are_shares: whole.is_some() })
 }
 
 fn open(file: &[u8]) -> Result<Decoder<'_>> {

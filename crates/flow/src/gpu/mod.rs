@@ -1,0 +1,161 @@
+//! The solver in compute shaders.
+//!
+//! The water decides on the GPU how many steps a tick takes. As many as it could need are recorded, and the rest return at once.
+
+mod buffers;
+mod download;
+mod kernels;
+mod outbox;
+
+use std::time::Duration;
+
+use glam::UVec2;
+use minamo_core::Result;
+use minamo_renderer::{Field, gpu_struct};
+use minamo_shaders::flow::change::CHANGES_A_GROUP;
+use minamo_shaders::flow::grid::{SERIALS, TILE};
+use minamo_shaders::flow::traces::TICKS_A_TRACE;
+use wgpu::{CommandEncoder, Device, Queue};
+
+use self::buffers::Buffers;
+pub use self::download::Download;
+pub use self::kernels::can_compute;
+use self::kernels::{Dispatch, Kernel, Kernels};
+use self::outbox::Outbox;
+use crate::course::Tick;
+use crate::grid::field_place;
+use crate::saving::Source;
+use crate::state::{CLOCK, Setting};
+use crate::{Edges, FlowState};
+
+/// Changes in one dispatch, whose workgroups are counted in 16 bits.
+const MOST_CHANGES: usize = 1 << 23;
+
+gpu_struct! {
+    pub struct Pass as "Pass" {
+        cells: UVec2,
+        tiles: UVec2,
+        stride: u32,
+        serial: u32,
+        turn: u32,
+        most_steps: u32,
+        cell: f32,
+        friction: f32,
+        rain: f32,
+        since: u32,
+        first: u32,
+        count: u32,
+        unused: UVec2,
+    }
+}
+
+pub struct GpuSolver {
+    device: Device,
+    buffers: Buffers,
+    kernels: Kernels,
+    outbox: Outbox,
+    cell: f32,
+    /// What the buffers are to hold, until there is a queue to write it with.
+    unwritten: Option<(FlowState, Edges)>,
+    /// The ticks that have been recorded, and those that the field's textures show.
+    tick: u64,
+    shown: u64,
+    /// Which of the two buffers of traces is the newer. That of the cells follows from the tick.
+    traced: usize,
+}
+
+fn serial_of(tick: u64) -> u32 {
+    (tick as u32).wrapping_mul(SERIALS)
+}
+
+impl GpuSolver {
+    pub fn new(device: &Device, state: &FlowState, edges: Edges) -> Result<Self> {
+        let buffers = Buffers::new(device, &state.setting)?;
+        let outbox = Outbox::new(device, buffers.grid.tile_count());
+        let kernels = Kernels::new(device, &buffers, &outbox)?;
+        let tick = state.setting.tick;
+        let unwritten = Some((state.clone(), edges));
+        Ok(Self { device: device.clone(), buffers, kernels, outbox, cell: state.land().cell, unwritten, tick, shown: tick, traced: 0 })
+    }
+
+    pub fn restore(&mut self, state: &FlowState, edges: Edges) {
+        self.unwritten = Some((state.clone(), edges));
+        self.tick = state.setting.tick;
+        self.shown = self.tick;
+        self.outbox.forget();
+    }
+
+    pub fn record(&mut self, queue: &Queue, encoder: &mut CommandEncoder, ticks: &[Tick], is_shown: bool) -> Result<()> {
+        if let Some((state, edges)) = self.unwritten.take() {
+            self.buffers.write(queue, &state, edges, serial_of(self.tick));
+        }
+        let mut dispatches = vec![];
+        let mut changes = vec![];
+        for tick in ticks {
+            self.plan(tick, changes.len(), &mut dispatches);
+            changes.extend_from_slice(&tick.changes);
+        }
+        self.outbox.receive()?;
+        if is_shown {
+            let [first, count] = self.outbox.open(encoder);
+            let since = serial_of((self.tick - std::mem::replace(&mut self.shown, self.tick)).min(1 << 24));
+            dispatches.push(self.over_tiles(Kernel::Field, 0, Pass { since, first, count, ..self.pass() }));
+        }
+        self.kernels.record(queue, encoder, &self.buffers, &self.outbox, &dispatches, &changes)?;
+        if is_shown { self.outbox.send(&self.device, encoder, self.tick) } else { Ok(()) }
+    }
+
+    fn plan(&mut self, tick: &Tick, first_change: usize, dispatches: &mut Vec<Dispatch>) {
+        let Tick { most_steps, friction, .. } = *tick;
+        for (first, changes) in (first_change..).step_by(MOST_CHANGES).zip(tick.changes.chunks(MOST_CHANGES)) {
+            let count = changes.len() as u32;
+            let change = self.over_tiles(Kernel::Change, 0, Pass { first: first as u32, count, ..self.pass() });
+            dispatches.push(Dispatch { groups: UVec2::new(count.div_ceil(CHANGES_A_GROUP), 1), ..change });
+        }
+        for step in 0..most_steps {
+            let rain = if step == 0 { tick.rain } else { 0.0 };
+            let pass = Pass { serial: serial_of(tick.number) + step, most_steps, friction, rain, ..self.pass() };
+            dispatches.push(self.over_tiles(Kernel::Step, step, pass));
+        }
+        self.tick = tick.number + 1;
+        if let Some(rain) = tick.traces {
+            dispatches.push(self.over_tiles(Kernel::Traces, 0, Pass { since: TICKS_A_TRACE * SERIALS, rain, ..self.pass() }));
+            self.traced ^= 1;
+        }
+    }
+
+    fn pass(&self) -> Pass {
+        let grid = &self.buffers.grid;
+        Pass {
+            cells: grid.cells,
+            tiles: grid.tiles,
+            stride: grid.stride as u32,
+            serial: serial_of(self.tick),
+            turn: (self.tick % 3) as u32,
+            cell: self.cell,
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+
+    fn over_tiles(&self, kernel: Kernel, step: u32, pass: Pass) -> Dispatch {
+        let cells = ((self.tick + u64::from(step)) % 2) as usize;
+        Dispatch { kernel, cells, traces: self.traced, groups: self.buffers.grid.tiles, pass }
+    }
+
+    pub fn field(&self, setting: &Setting) -> Field {
+        let late = |tick: u64| Duration::from_secs_f64(CLOCK.seconds_at(self.shown - tick));
+        Field {
+            textures: Some(self.buffers.textures.clone()),
+            lateness: self.outbox.whole_at.map_or(Duration::MAX, late),
+            place: field_place(setting, TILE),
+            tiles: self.outbox.tiles.clone(),
+        }
+    }
+
+    pub fn save(&self, encoder: &mut CommandEncoder, setting: Setting) -> Result<Source> {
+        Ok(match &self.unwritten {
+            Some((state, _)) => Source::Memory(FlowState { setting, ..state.clone() }),
+            None => Source::Device(Box::new(Download::start(&self.device, encoder, &self.buffers, self.traced, setting)?)),
+        })
+    }
+}

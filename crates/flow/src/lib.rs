@@ -1,0 +1,33 @@
+#![doc = include_str!("../README.md")]
+
+mod course;
+mod cpu;
+mod edit;
+#[cfg(feature = "image")]
+mod files;
+mod flow;
+mod gpu;
+mod grid;
+mod holes;
+mod land;
+mod params;
+mod saving;
+mod spring;
+mod state;
+mod state_bytes;
+
+pub use edit::Edit;
+#[cfg(feature = "image")]
+pub use files::HeightMap;
+pub use flow::Flow;
+pub use land::{Land, MAX_SIDE};
+pub use minamo_core::{Error, Params, Result, Solver};
+pub use minamo_renderer::{Field, FieldPoint, FieldTextures};
+pub use params::{Edges, FlowParams};
+pub use saving::Saving;
+pub use spring::Spring;
+pub use state::FlowState;
+pub use {glam, wgpu};
+
+#[doc(hidden)]
+pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[gpu::Pass::LAYOUT, course::Change::LAYOUT];
