@@ -141,9 +141,13 @@ impl Ray {
         let [enters, leaves] = [a.min(b).max_element().max(0.0), a.max(b).min_element()];
         let steps = ((leaves - enters) * self.direction.with_y(0.0).length() / step).ceil().max(1.0);
         let point = |distance: f32| self.origin + self.direction * distance;
-        let is_under = |distance: f32| height(Vec2::new(point(distance).x, point(distance).z)).is_some_and(|y| point(distance).y <= y);
+        let is_under = |distance: f32| {
+            height(Vec2::new(point(distance).x, point(distance).z)).is_some_and(|y| point(distance).y <= y)
+        };
         let stop = |index: u32| enters + (leaves - enters) * index as f32 / steps;
-        let crossed = (0..steps as u32).take_while(|_| enters <= leaves).find(|index| !is_under(stop(*index)) && is_under(stop(index + 1)))?;
+        let crossed = (0..steps as u32)
+            .take_while(|_| enters <= leaves)
+            .find(|index| !is_under(stop(*index)) && is_under(stop(index + 1)))?;
         let halve = |[above, under]: [f32; 2], _| match above.midpoint(under) {
             middle if is_under(middle) => [above, middle],
             middle => [middle, under],

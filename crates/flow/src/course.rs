@@ -75,7 +75,9 @@ impl Course {
 
     pub fn add(&mut self, event: Event, time: Duration) -> Result<()> {
         if self.waiting.len() >= MAX_WAITING {
-            return Err(Error::Limit(format!("{MAX_WAITING} edits and springs are waiting; run the flow between them")));
+            return Err(Error::Limit(format!(
+                "{MAX_WAITING} edits and springs are waiting; run the flow between them"
+            )));
         }
         let tick = CLOCK.steps_by(time);
         self.waiting.insert(self.waiting.partition_point(|(other, _)| *other <= tick), (tick, event));
@@ -172,7 +174,8 @@ impl Course {
             Arc::make_mut(&mut land.heights)[index] = ground;
             *heights = [heights[0].min(ground.into()), heights[1].max(ground.into())];
             // The ring beside an open edge is as high as that edge.
-            let [first, last] = [cell + UVec2::from(cell.cmpne(UVec2::ZERO)), cell + 1 + UVec2::from(land.cells.cmpeq(cell + 1))];
+            let [first, last] =
+                [cell + UVec2::from(cell.cmpne(UVec2::ZERO)), cell + 1 + UVec2::from(land.cells.cmpeq(cell + 1))];
             moved.extend((first.y..=last.y).flat_map(|y| (first.x..=last.x).map(move |x| UVec2::new(x, y))));
         }
     }

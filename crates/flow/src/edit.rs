@@ -43,7 +43,13 @@ impl Edit {
     }
 
     /// `shape` takes the ground, and the distance from the line as a share of the radius.
-    fn along(from: Vec2, to: Vec2, radius: f32, size: f32, shape: impl Fn(f32, f32) -> f32 + Send + Sync + 'static) -> Self {
+    fn along(
+        from: Vec2,
+        to: Vec2,
+        radius: f32,
+        size: f32,
+        shape: impl Fn(f32, f32) -> f32 + Send + Sync + 'static,
+    ) -> Self {
         let line = to - from;
         let mut edit = Self::from_fn(from.min(to) - radius, from.max(to) + radius, move |at, ground| {
             let share = ((at - from).dot(line) / line.length_squared().max(1e-12)).clamp(0.0, 1.0);

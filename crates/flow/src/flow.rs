@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 use minamo_core::{Error, Params, Result, Solver, check_finite};
-use minamo_renderer::gpu::choose_solver;
 use minamo_renderer::Field;
+use minamo_renderer::gpu::choose_solver;
 use wgpu::{CommandEncoder, Device, Queue};
 
 use crate::course::{Course, Event};
@@ -72,7 +72,9 @@ impl Flow {
     /// Adds a spring of `rate` cubic metres a second at a world x and z, from now on. Below 0 it is a drain.
     /// It returns the spring's number, for [`set_spring`](Self::set_spring).
     pub fn add_spring(&mut self, at: impl Into<Vec2>, rate: f32) -> Result<u64> {
-        let is_waiting = |id: u64| self.course.waiting.iter().any(|(_, event)| matches!(event, Event::Spring(other, _) if *other == id));
+        let is_waiting = |id: u64| {
+            self.course.waiting.iter().any(|(_, event)| matches!(event, Event::Spring(other, _) if *other == id))
+        };
         // From the top down, clear of the numbers that hosts choose.
         let free = (0..u64::MAX).rev().find(|id| !self.course.setting.springs.contains_key(id) && !is_waiting(*id));
         let id = free.unwrap_or_default();

@@ -43,7 +43,12 @@ impl Land {
         let (cells, mut heights) = (cells.into(), heights.into());
         check_grid(cells, cell)?;
         if heights.len() != cells.element_product() as usize {
-            return Err(Error::Value(format!("land of {} x {} cells cannot have {} heights", cells.x, cells.y, heights.len())));
+            return Err(Error::Value(format!(
+                "land of {} x {} cells cannot have {} heights",
+                cells.x,
+                cells.y,
+                heights.len()
+            )));
         }
         holes::fill(&mut heights, cells)?;
         if let Some(height) = heights.iter().find(|height| height.abs() > HIGHEST) {
@@ -118,7 +123,8 @@ impl Land {
     pub fn height_at(&self, at: impl Into<Vec2>) -> f32 {
         let place = self.in_cells(at.into()).max(Vec2::ZERO).min((self.cells - 1).as_vec2());
         let height = |step: UVec2| self.heights[self.index_of((place.as_uvec2() + step).min(self.cells - 1))];
-        let row = |y: u32| height(UVec2::new(0, y)) + (height(UVec2::new(1, y)) - height(UVec2::new(0, y))) * place.x.fract();
+        let row =
+            |y: u32| height(UVec2::new(0, y)) + (height(UVec2::new(1, y)) - height(UVec2::new(0, y))) * place.x.fract();
         self.center.y + row(0) + (row(1) - row(0)) * place.y.fract()
     }
 

@@ -3,11 +3,10 @@
 mod course;
 mod cpu;
 mod edit;
-#[cfg(feature = "image")]
-mod files;
 mod flow;
 mod gpu;
 mod grid;
+mod height_map;
 mod holes;
 mod land;
 mod params;
@@ -17,9 +16,8 @@ mod state;
 mod state_bytes;
 
 pub use edit::Edit;
-#[cfg(feature = "image")]
-pub use files::HeightMap;
 pub use flow::Flow;
+pub use height_map::HeightMap;
 pub use land::{Land, MAX_SIDE};
 pub use minamo_core::{Error, Params, Result, Solver};
 pub use minamo_renderer::{Field, FieldPoint, FieldTextures};

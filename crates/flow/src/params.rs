@@ -12,7 +12,7 @@ minamo_core::choice! {
 
 minamo_core::params! {
     /// How water runs over land.
-    pub struct FlowParams for "flow" {
+    pub struct FlowParams for "flow-solver" {
         ["Flow"]
         /// Manning's n: 0.012 for concrete, 0.03 for a river, and 0.06 among boulders.
         friction: f32 = 0.03, [0.0, 1.0];

@@ -36,7 +36,9 @@ impl Spring {
         let [least, most] = [Vec2::ZERO, Vec2::ONE].map(|uv| land.place_of(uv));
         match land.holds(self.at) {
             true => Ok(()),
-            false => Err(Error::Value(format!("water at {} misses the land, which runs from {least} to {most}", self.at))),
+            false => {
+                Err(Error::Value(format!("water at {} misses the land, which runs from {least} to {most}", self.at)))
+            }
         }
     }
 

@@ -61,8 +61,10 @@ impl FlowState {
     /// Still water on `land`. `level` gives the world's y of its surface over an x and z. Where that is under the ground,
     /// or not finite, the land is dry.
     pub fn filled(land: Land, level: impl Fn(Vec2) -> f32) -> Result<Self> {
-        let depth = |(at, ground): (Vec2, &f32)| Some(level(at) - land.center.y - ground).filter(|depth| depth.is_finite());
-        let depths: Vec<f32> = land.places().zip(land.heights()).map(|cell| depth(cell).unwrap_or(0.0).max(0.0)).collect();
+        let depth =
+            |(at, ground): (Vec2, &f32)| Some(level(at) - land.center.y - ground).filter(|depth| depth.is_finite());
+        let depths: Vec<f32> =
+            land.places().zip(land.heights()).map(|cell| depth(cell).unwrap_or(0.0).max(0.0)).collect();
         let velocities = vec![Vec2::ZERO; depths.len()];
         Self::from_water(land, &depths, &velocities)
     }
@@ -73,9 +75,11 @@ impl FlowState {
         if let Some(count) = [depths.len(), velocities.len()].into_iter().find(|count| *count != land.heights.len()) {
             return Err(Error::Value(format!("land of {} x {} cells cannot have water in {count}", size.x, size.y)));
         }
-        let is_sound = |index: &usize| (0.0..=DEEPEST).contains(&depths[*index]) && velocities[*index].length() <= FASTEST;
+        let is_sound =
+            |index: &usize| (0.0..=DEEPEST).contains(&depths[*index]) && velocities[*index].length() <= FASTEST;
         if let Some(index) = (0..depths.len()).find(|index| !is_sound(index)) {
-            let (x, z, depth, velocity) = (index % size.x as usize, index / size.x as usize, depths[index], velocities[index]);
+            let (x, z, depth, velocity) =
+                (index % size.x as usize, index / size.x as usize, depths[index], velocities[index]);
             return Err(Error::Value(format!(
                 "the water in cell {x}, {z} is {depth} m deep and moves at {velocity} m/s; both must be finite, and a depth from 0 to 100 km"
             )));
@@ -83,7 +87,9 @@ impl FlowState {
 
         let mut state = Self::from(land.clone());
         let water_in = |cell: UVec2| {
-            let index = Some(cell.wrapping_sub(UVec2::ONE)).filter(|cell| cell.cmplt(size).all()).map(|cell| land.index_of(cell));
+            let index = Some(cell.wrapping_sub(UVec2::ONE))
+                .filter(|cell| cell.cmplt(size).all())
+                .map(|cell| land.index_of(cell));
             index.map_or((0.0, Vec2::ZERO), |index| (depths[index], velocities[index]))
         };
         for (index, cell) in (0..).zip(Arc::make_mut(&mut state.cells)) {
@@ -96,12 +102,21 @@ impl FlowState {
             });
             *cell = Cell { depth, speeds, foam: 0.0, wetness: f32::from(depth > 0.0) };
         }
-        for ((depth, velocity), ground) in depths.iter().zip(velocities).zip(land.heights()).filter(|((depth, _), _)| **depth > 0.0) {
+        for ((depth, velocity), ground) in
+            depths.iter().zip(velocities).zip(land.heights()).filter(|((depth, _), _)| **depth > 0.0)
+        {
             let head = ground + depth + velocity.length_squared() / (2.0 * GRAVITY);
             state.setting.heights[1] = state.setting.heights[1].max(head.into());
             state.haste = state.haste.max(HASTE[0] * velocity.length_squared()).max(HASTE[1] * depth);
         }
         Ok(state)
+    }
+
+    /// The same water, with a spring that is already running.
+    pub fn with_spring(mut self, id: u64, spring: Spring) -> Result<Self> {
+        spring.validate(self.land())?;
+        self.setting.springs.insert(id, spring);
+        Ok(self)
     }
 
     /// The same water at another time on the host's clock, such as that at which a level starts.

@@ -44,8 +44,17 @@ impl FlowState {
         let springs: Vec<_> =
             springs.iter().map(|(&id, &Spring { at, rate, radius })| SavedSpring { id, at, rate, radius }).collect();
         let count = springs.len() as u32;
-        let header =
-            Header { magic: MAGIC, version: VERSION, tick, heights, cells, center, cell, haste: self.haste, springs: count };
+        let header = Header {
+            magic: MAGIC,
+            version: VERSION,
+            tick,
+            heights,
+            cells,
+            center,
+            cell,
+            haste: self.haste,
+            springs: count,
+        };
         [bytes_of(&header), cast_slice(&springs), cast_slice(land.heights()), cast_slice(&self.cells)].concat()
     }
 
@@ -56,7 +65,8 @@ impl FlowState {
             return Err(Error::File("these bytes are no saved flow".into()));
         }
         let (header, rest) = bytes.split_at_checked(size_of::<Header>()).ok_or_else(damaged)?;
-        let Header { version, tick, heights, cells: size, center, cell, haste, springs, .. } = pod_read_unaligned(header);
+        let Header { version, tick, heights, cells: size, center, cell, haste, springs, .. } =
+            pod_read_unaligned(header);
         if version != VERSION {
             return Err(Error::File(format!("the flow was saved in format {version}; update Minamo to open it")));
         }

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod earthworks;
 mod light;
 mod model;
 mod nature;
@@ -9,11 +10,13 @@ mod plan;
 pub mod pond;
 mod props;
 mod renderer;
+mod valleys;
 
 pub use light::LightParams;
 pub use orbit::Orbit;
 pub use places::Place;
 pub use renderer::Scenery;
+pub use valleys::Valley;
 
 #[doc(hidden)]
 pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[renderer::WorldUniform::LAYOUT];

@@ -114,6 +114,15 @@ impl Model {
         }
     }
 
+    /// The corners of each triangle.
+    pub fn triangles(&self) -> impl Iterator<Item = [Vec3; 3]> {
+        self.indices
+            .as_chunks()
+            .0
+            .iter()
+            .map(|indices: &[u32; 3]| indices.map(|index| self.corners[index as usize].position))
+    }
+
     /// Adds a copy of `other`, with its colours multiplied by `tint`.
     pub fn add(&mut self, other: &Self, transform: Mat4, tint: Vec3) {
         let first = self.corners.len() as u32;

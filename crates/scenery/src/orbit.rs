@@ -16,6 +16,9 @@ pub struct Orbit {
 }
 
 impl Orbit {
+    /// In metres. Real land may be tens of kilometres across.
+    pub const FURTHEST: f32 = 100_000.0;
+
     /// Circles the origin.
     pub const fn new(yaw: f32, pitch: f32, distance: f32) -> Self {
         Self { yaw, pitch, distance, focus_height: 0.0 }
@@ -31,19 +34,20 @@ impl Orbit {
         let numbers: Option<Vec<f32>> = text.split(',').map(|number| number.trim().parse().ok()).collect();
         match numbers.as_deref() {
             Some(&[yaw, pitch, distance])
-                if yaw.abs() <= 1e4 && pitch.abs() <= 90.0 && (0.3..=500.0).contains(&distance) =>
+                if yaw.abs() <= 1e4 && pitch.abs() <= 90.0 && (0.3..=Self::FURTHEST).contains(&distance) =>
             {
                 Ok(Self::new(yaw, pitch, distance))
             }
             _ => Err(Error::Value(format!(
-                "a camera is YAW,PITCH,DISTANCE, with a pitch from -90 to 90 degrees and a distance from 0.3 to 500, not `{text}`"
+                "a camera is YAW,PITCH,DISTANCE, with a pitch from -90 to 90 degrees and a distance from 0.3 to {}, not `{text}`",
+                Self::FURTHEST
             ))),
         }
     }
 
     /// Comes nearer by a factor of e for each unit.
     pub fn zoom(&mut self, amount: f32) {
-        self.distance = (self.distance * (-amount).exp()).clamp(0.3, 500.0);
+        self.distance = (self.distance * (-amount).exp()).clamp(0.3, Self::FURTHEST);
     }
 
     /// Follows a drag across this share of the frame.

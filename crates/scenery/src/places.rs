@@ -1,17 +1,16 @@
-//! What stands in each place. Water rests at y = 0.
+//! What stands in each place. Water rests at y = 0, but in the valleys.
 
 use std::f32::consts::{PI, TAU};
 
 use glam::{Mat4, Vec2, Vec3};
-use minamo_core::{Random, Result};
-use minamo_renderer::Image;
+use minamo_core::Result;
 use minamo_water::Patch;
 
 use crate::Orbit;
 use crate::model::{Material, Model, rgb};
 use crate::nature::{self, bumps, ease, lift};
 use crate::plan::{Plan, Prop};
-use crate::{pond, props};
+use crate::{pond, props, valleys};
 
 /// A ready-made place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,8 +31,14 @@ pub enum Place {
     Ocean,
     /// A sandy bay, with surf.
     Beach,
-    /// A stream among boulders.
+    /// A small river among boulders.
     River,
+    /// A mountain stream, in steps and pools.
+    Stream,
+    /// A reservoir above a village. Its dam gives way.
+    Dam,
+    /// The same village with no dam, and its river in spate.
+    Flood,
     /// A garden pond.
     Pond,
     /// No ground and no sky, only their light.
@@ -60,7 +65,7 @@ impl Place {
             Self::Lake => lake(&mut model),
             Self::Ocean => ocean(&mut model),
             Self::Beach => beach(&mut model),
-            Self::River => river(&mut model),
+            Self::River | Self::Stream | Self::Dam | Self::Flood => valleys::build(self, &mut model),
             Self::Pond => pond::build(&mut model),
             Self::Nowhere => Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.0),
         };
@@ -72,18 +77,6 @@ impl Place {
         (self == Self::Beach)
             .then(|| Patch::from_depths(device, queue, [0.0, -200.0], [640.0; 2], |at| -beach_ground(at)))
             .transpose()
-    }
-
-    /// Where the water flows, and the extent that the map covers.
-    pub fn flow_map(self) -> Result<Option<(Image, Vec2)>> {
-        let size = Vec2::new(24.0, 80.0);
-        let pixel = |x: u32, y: u32| {
-            let flow = river_flow(((Vec2::new(x as f32, y as f32) + 0.5) / Vec2::new(192.0, 640.0) - 0.5) * size)
-                * 127.5
-                + 128.0;
-            [flow.x as u8, flow.y as u8, 0, 255]
-        };
-        (self == Self::River).then(|| Ok((Image::from_fn(192, 640, pixel)?, size))).transpose()
     }
 }
 
@@ -241,54 +234,4 @@ fn beach(model: &mut Model) -> Plan {
         );
     }
     Plan::new(Orbit::new(35.0, 14.0, 20.0).at_height(0.5), 50.0, 0.0008)
-}
-
-fn river_middle(z: f32) -> f32 {
-    2.2 * (z * 0.17).sin()
-}
-
-/// 0 in midstream and about 1 at the banks.
-fn river_outwardness(at: Vec2) -> f32 {
-    (at.x - river_middle(at.y)).abs() / 3.1 + 0.08 * bumps(at * 0.4) + 9.0 * ease(34.0, 70.0, at.y.abs())
-}
-
-fn river_rocks() -> impl Iterator<Item = (Vec2, f32)> {
-    (0..90).map(|index| {
-        let mut random = Random::new(14, index);
-        let (z, side) = (random.range(-30.0, 12.0), random.range(-1.0, 1.0));
-        let across = if index % 4 == 0 { side * 2.3 } else { side.signum() * random.range(2.7, 3.6) };
-        (Vec2::new(river_middle(z) + across, z), 0.25 + 0.45 * random.unit().powi(2))
-    })
-}
-
-/// Down the channel, slower at the banks, and round each rock as an ideal fluid goes round a cylinder.
-fn river_flow(at: Vec2) -> Vec2 {
-    let along = Vec2::new(river_middle(at.y + 0.5) - river_middle(at.y - 0.5), 1.0).normalize();
-    let stream = along * (0.15 + 0.7 * ease(1.05, 0.3, river_outwardness(at)));
-    let turn = |(center, radius): (Vec2, f32)| {
-        let out = (at - center).normalize_or_zero();
-        (stream - 2.0 * out * stream.dot(out)) * (radius * radius / at.distance_squared(center)).min(1.0)
-    };
-    (stream + river_rocks().map(turn).sum::<Vec2>()).clamp_length_max(1.0)
-}
-
-fn river(model: &mut Model) -> Plan {
-    let ground = |at: Vec2| {
-        let out = river_outwardness(at);
-        0.7 * ease(0.75, 1.9, out) - 0.08 - 0.6 * ease(1.05, 0.2, out)
-            + 0.04 * bumps(at)
-            + 5.0 * ease(2.0, 16.0, out) * (1.0 + 0.5 * bumps(at * 0.05))
-    };
-    nature::terrain(model, 14.0, 200.0, ground, |at, height| {
-        Vec3::new(0.0, ease(0.05, 0.3, height), 0.8 * ease(2.5, 6.0, river_outwardness(at)))
-    });
-    for (seed, (at, radius)) in (0..).zip(river_rocks()) {
-        nature::rock(model, lift(at, ground(at).max(-0.35 * radius)), Vec3::new(1.1, 0.85, 1.1) * radius, seed);
-    }
-    let bank = |at: Vec2| (1.2..2.6).contains(&river_outwardness(at)).then(|| (ground(at), 0.36));
-    nature::plant(model, &nature::tuft(7, 0.06, 0.8), 14_000, 16.0, bank);
-    nature::plant(model, &nature::fir(150), 1500, 60.0, |at| {
-        (2.6..9.0).contains(&river_outwardness(at)).then(|| (ground(at), 6.5))
-    });
-    Plan::new(Orbit::new(8.0, 20.0, 7.5).at_height(0.3), 22.0, 0.002)
 }

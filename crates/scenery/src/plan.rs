@@ -4,9 +4,9 @@ use glam::{Mat4, Quat, Vec2, Vec3};
 use minamo_core::Phases;
 use minamo_water::Waves;
 
-use crate::Orbit;
 use crate::model::Model;
 use crate::nature::lift;
+use crate::{Orbit, Valley};
 
 pub struct Moment<'a> {
     pub phases: Phases,
@@ -52,10 +52,12 @@ pub struct Plan {
     pub haze: f32,
     /// Whether it is drawn a second time, for the water to mirror.
     pub is_mirrored: bool,
+    /// Of a place where water runs downhill.
+    pub valley: Option<Valley>,
 }
 
 impl Plan {
     pub fn new(orbit: Orbit, shadow_reach: f32, haze: f32) -> Self {
-        Self { props: vec![], orbit, shadow_reach, pebble_size: 2.6, haze, is_mirrored: false }
+        Self { props: vec![], orbit, shadow_reach, pebble_size: 2.6, haze, is_mirrored: false, valley: None }
     }
 }

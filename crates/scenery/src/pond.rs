@@ -135,6 +135,7 @@ pub(crate) fn build(model: &mut Model) -> Plan {
         }));
     }
     Plan {
+        valley: None,
         props,
         orbit: Orbit::new(28.0, 36.0, 4.6).at_height(-0.2),
         shadow_reach: 6.5,

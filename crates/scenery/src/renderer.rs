@@ -5,17 +5,22 @@ use std::time::Duration;
 use glam::camera::rh::{proj::directx, view::look_at_mat4};
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 use minamo_core::{Camera, Phases, Result, Target};
+use minamo_flow::Land;
 use minamo_renderer::gpu::{self, Bindings, Blend, Canvas, DepthUse, Layout, Recipe, Uniform, slot};
-use minamo_renderer::{Mesh, Sky, gpu_struct};
+use minamo_renderer::{Field, Mesh, Sky, gpu_struct};
 use minamo_water::{Falloff, Fog, PlanarReflection, SunShadow, Water};
 use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Queue, TextureFormat, TextureUsages, TextureView};
 
-use crate::model::Corner;
+use crate::earthworks::Earthworks;
+use crate::model::{Corner, Model};
 use crate::plan::{Moment, Plan};
-use crate::{LightParams, Orbit, Place};
+use crate::{LightParams, Orbit, Place, Valley, valleys};
 
 const SHADOW_SIZE: u32 = 2048;
+
+/// The bindings that casting shadows needs come first.
+const SHADOW_SLOTS: usize = 4;
 
 const BUFFERS: [wgpu::VertexBufferLayout<'static>; 2] = [
     wgpu::VertexBufferLayout {
@@ -37,6 +42,8 @@ gpu_struct! {
         shadow_from_world: Mat4,
         ripple_area: Vec4,
         bed_area: Vec4,
+        land_area: Vec4,
+        field_area: Vec4,
         eye: Vec3,
         fog: f32,
         sun: Vec3,
@@ -48,7 +55,7 @@ gpu_struct! {
         sky_turn: Vec2,
         brightness: f32,
         exposure: f32,
-        own_bed: Vec4,
+        kind: Vec4,
     }
 }
 
@@ -56,13 +63,17 @@ gpu_struct! {
 pub struct Scenery {
     /// The camera.
     pub orbit: Orbit,
+    /// Moves the point that it circles.
+    pub focus: Vec3,
     /// The sun, exposure, fog and field of view.
     pub light: LightParams,
     /// Adds to the density of the place's own haze.
     pub extra_fog: f32,
     /// Makes the motion repeat after this long.
     pub loop_period: Option<Duration>,
-    place: Place,
+    /// `None` for the user's own land.
+    place: Option<Place>,
+    earthworks: Option<Earthworks>,
     plan: Plan,
     target: Target,
     sky: Sky,
@@ -78,7 +89,7 @@ pub struct Scenery {
     mirror: Option<Canvas>,
     device: wgpu::Device,
     shadow_map: TextureView,
-    no_ripples: TextureView,
+    nothing: TextureView,
     samplers: [wgpu::Sampler; 2],
     /// For the shadow pass, and for the main one.
     layouts: [Layout; 2],
@@ -93,7 +104,30 @@ pub struct Scenery {
 impl Scenery {
     /// `target` needs reversed depth. `pebbles` is a picture that tiles.
     pub fn new(device: &wgpu::Device, target: &Target, place: Place, sky: &Sky, pebbles: &TextureView) -> Result<Self> {
-        let (fixed, plan) = place.build();
+        Self::with(device, target, Some(place), place.build(), sky, pebbles)
+    }
+
+    /// The same for land of the user's own, which lies about the origin.
+    pub fn on_land(
+        device: &wgpu::Device,
+        target: &Target,
+        land: &Land,
+        sky: &Sky,
+        pebbles: &TextureView,
+    ) -> Result<Self> {
+        let mut model = Model::default();
+        let plan = valleys::build_land(land, &mut model);
+        Self::with(device, target, None, (model, plan), sky, pebbles)
+    }
+
+    fn with(
+        device: &wgpu::Device,
+        target: &Target,
+        place: Option<Place>,
+        (fixed, plan): (Model, Plan),
+        sky: &Sky,
+        pebbles: &TextureView,
+    ) -> Result<Self> {
         let models = std::iter::once(&fixed)
             .chain(plan.props.iter().map(|prop| &prop.model))
             .filter(|model| !model.indices.is_empty());
@@ -102,8 +136,18 @@ impl Scenery {
 
         let depths = slot::texture(wgpu::TextureSampleType::Depth, wgpu::TextureViewDimension::D2);
         let comparison = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Comparison);
-        let slots = [slot::UNIFORM, slot::SAMPLER, slot::TEXTURE, slot::CUBE, slot::TEXTURE, depths, comparison];
-        let layouts = [Layout::new(device, &slots[..3]), Layout::new(device, &slots)];
+        let slots = [
+            slot::UNIFORM,
+            slot::SAMPLER,
+            slot::TEXTURE,
+            slot::TEXTURE,
+            slot::CUBE,
+            slot::TEXTURE,
+            slot::TEXTURE,
+            depths,
+            comparison,
+        ];
+        let layouts = [Layout::new(device, &slots[..SHADOW_SLOTS]), Layout::new(device, &slots)];
         let source = minamo_shaders::SCENERY;
         let switches = &[gpu::encode_switch(target)];
         let solid =
@@ -123,6 +167,8 @@ impl Scenery {
             wgpu::SamplerDescriptor { mag_filter: linear, min_filter: linear, compare, ..Default::default() };
         Ok(Self {
             orbit: plan.orbit,
+            focus: Vec3::ZERO,
+            earthworks: None,
             light: LightParams::DEFAULT,
             extra_fog: 0.0,
             loop_period: None,
@@ -139,7 +185,7 @@ impl Scenery {
                 device,
                 &gpu::describe("the shadow map", [SHADOW_SIZE; 2], TextureFormat::Depth32Float, usage),
             )?,
-            no_ripples: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
+            nothing: gpu::placeholder(device, TextureFormat::Rgba8Unorm),
             samplers: [gpu::sampler(device, wgpu::AddressMode::Repeat, 8), device.create_sampler(&comparer)],
             shadow_pipeline: layouts[0].render(
                 source,
@@ -185,14 +231,27 @@ impl Scenery {
         &self.sky
     }
 
-    /// Which place it is.
-    pub fn place(&self) -> Place {
+    /// Which place it is, unless it is the user's own land.
+    pub fn place(&self) -> Option<Place> {
         self.place
+    }
+
+    /// Its land and its water, where that runs downhill.
+    pub fn valley(&self) -> Option<&Valley> {
+        self.plan.valley.as_ref()
+    }
+
+    /// Shows how `land` has been edited since it was `original`.
+    pub fn show_edits(&mut self, queue: &Queue, original: &Land, land: &Land) -> Result<()> {
+        let kept = self.earthworks.take().filter(|earthworks| earthworks.fits(land));
+        self.earthworks.insert(kept.map_or_else(|| Earthworks::new(&self.device, original), Ok)?).show(queue, land);
+        Ok(())
     }
 
     /// The camera for a frame of this width over height.
     pub fn camera(&self, aspect: f32) -> Camera {
-        self.orbit.camera(aspect, self.light.fov)
+        let camera = self.orbit.camera(aspect, self.light.fov);
+        Camera { view: camera.view * Mat4::from_translation(-self.focus), ..camera }
     }
 
     /// Brings the place to `time` for a frame of this size, and casts its shadows. Props float on `water`, which is
@@ -217,8 +276,7 @@ impl Scenery {
         let camera = self.camera(size[0] as f32 / size[1] as f32);
         let world = self.describe(&camera, water.as_deref());
         self.uniforms[0].write(queue, &world);
-        let [shadow_group, group, mirror_group] =
-            self.bind(water.as_ref().and_then(|water| water.disturbance.as_ref()).map(|patch| &patch.view))?;
+        let [shadow_group, group, mirror_group] = self.bind(water.as_deref())?;
 
         let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(1.0), store: wgpu::StoreOp::Store });
         let shadow_map =
@@ -229,7 +287,7 @@ impl Scenery {
         if has_shadows {
             self.draw_meshes(&mut encoder.begin_render_pass(&descriptor), &self.shadow_pipeline, &shadow_group);
         }
-        self.group = (self.place != Place::Nowhere).then_some(group);
+        self.group = (self.place != Some(Place::Nowhere)).then_some(group);
 
         let Some(water) = water else { return Ok(()) };
         (water.camera, (water.sun, water.lighting.sky_from_world)) = (camera, self.light.sun(self.sky.sun));
@@ -263,7 +321,7 @@ impl Scenery {
     }
 
     fn shown_meshes(&self) -> usize {
-        self.meshes.len().min(if self.light.props { usize::MAX } else { usize::from(self.place != Place::Ocean) })
+        self.meshes.len().min(if self.light.props { usize::MAX } else { usize::from(self.place != Some(Place::Ocean)) })
     }
 
     fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, pipeline: &wgpu::RenderPipeline, group: &wgpu::BindGroup) {
@@ -276,8 +334,12 @@ impl Scenery {
     }
 
     fn describe(&self, camera: &Camera, water: Option<&Water>) -> WorldUniform {
-        let ((sun, sky_from_world), reach) = (self.light.sun(self.sky.sun), self.plan.shadow_reach);
-        let from_sun = look_at_mat4(sun.direction * reach * 2.0, Vec3::ZERO, sun.direction.any_orthonormal_vector());
+        let (sun, sky_from_world) = self.light.sun(self.sky.sun);
+        // The user's land may be of any size, and seen from any distance.
+        let reach =
+            self.plan.shadow_reach.min(if self.place.is_none() { 20.0 + 3.0 * self.orbit.distance } else { f32::MAX });
+        let from_sun =
+            look_at_mat4(self.focus + sun.direction * reach * 2.0, self.focus, sun.direction.any_orthonormal_vector());
         let ripples = water.and_then(|water| Some((water.disturbance.as_ref()?, water.params.disturbance)));
         let (brightness, fog) =
             (self.sky.sun.color.max_element().max(1e-6), self.plan.haze + self.extra_fog + self.light.fog);
@@ -288,6 +350,8 @@ impl Scenery {
             shadow_from_world: directx::orthographic(-reach, reach, -reach, reach, 0.0, reach * 5.0) * from_sun,
             ripple_area: ripples.map_or(Vec4::ZERO, |(patch, _)| patch.uv_from_world()),
             bed_area: (1.0 / self.bed.1, Vec2::splat(0.5)).into(),
+            land_area: self.earthworks.as_ref().map_or(Vec4::ZERO, Earthworks::area),
+            field_area: water.and_then(|water| water.field.as_ref()).map_or(Vec4::ZERO, Field::uv_from_world),
             eye: camera.eye(),
             fog,
             sun: sun.direction,
@@ -299,18 +363,25 @@ impl Scenery {
             sky_turn: Vec2::new(sky_from_world.x_axis.x, sky_from_world.x_axis.z),
             brightness,
             exposure: self.light.exposure.exp2(),
-            own_bed: Vec4::X * f32::from(self.has_own_bed),
+            kind: Vec4::new(self.has_own_bed.into(), self.plan.valley.is_some().into(), 0.0, 0.0),
         }
     }
 
     /// For the shadows, the camera and the mirror.
-    fn bind(&mut self, ripples: Option<&TextureView>) -> Result<[wgpu::BindGroup; 3]> {
+    fn bind(&mut self, water: Option<&Water>) -> Result<[wgpu::BindGroup; 3]> {
         let [repeated, comparer] = self.samplers.each_ref().map(Sampler);
-        let [ripples, sky, bed, shadows] =
-            [ripples.unwrap_or(&self.no_ripples), &self.sky.view, &self.bed.0, &self.shadow_map].map(View);
-        let mut inputs = [self.uniforms[0].binding(), repeated, ripples, sky, bed, shadows, comparer];
+        let [ripples, earthworks, wetness] = [
+            water.and_then(|water| Some(&water.disturbance.as_ref()?.view)),
+            self.earthworks.as_ref().map(|earthworks| &earthworks.view),
+            water.and_then(|water| Some(&water.field.as_ref()?.textures.as_ref()?.shape)),
+        ]
+        .map(|view| View(view.unwrap_or(&self.nothing)));
+        let [sky, bed, shadows] = [&self.sky.view, &self.bed.0, &self.shadow_map].map(View);
+        let mut inputs =
+            [self.uniforms[0].binding(), repeated, ripples, earthworks, sky, bed, wetness, shadows, comparer];
         let [for_shadows, for_camera, for_mirror] = &mut self.bindings;
-        let groups = (for_shadows.get(&self.layouts[0], &inputs[..3])?, for_camera.get(&self.layouts[1], &inputs)?);
+        let groups =
+            (for_shadows.get(&self.layouts[0], &inputs[..SHADOW_SLOTS])?, for_camera.get(&self.layouts[1], &inputs)?);
         inputs[0] = self.uniforms[1].binding();
         Ok([groups.0, groups.1, for_mirror.get(&self.layouts[1], &inputs)?])
     }

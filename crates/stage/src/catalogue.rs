@@ -11,9 +11,10 @@ use minamo_water::WaterParams;
 
 use crate::keys::CAMERA;
 use crate::panes::{
-    BendPane, MeshWavePane, PlatePane, PondPane, PondParams, SceneBendPane, TouchPane, WaterPane, WavePane,
+    BendPane, FlowPane, MeshWavePane, PlatePane, PondPane, PondParams, RiverParams, SceneBendPane, TouchPane,
+    WaterPane, WavePane,
 };
-use crate::{BuiltIn, Inputs, Pane};
+use crate::{BuiltIn, Inputs, Pane, SpringSpec};
 
 /// In radians a second.
 pub(crate) const CUBE_SPIN: f64 = 0.35;
@@ -31,19 +32,23 @@ pub enum Effect {
     Water,
     /// click-wave's ripples on water.
     Pond,
+    /// Water that runs over land.
+    Flow,
 }
 
 impl Effect {
-    /// The four effects, and then the pond.
-    pub const ALL: [Self; 5] = [Self::ClickWave, Self::GrabRipple, Self::TouchRipple, Self::Water, Self::Pond];
+    /// The four effects, and then the pond and the flow.
+    pub const ALL: [Self; 6] =
+        [Self::ClickWave, Self::GrabRipple, Self::TouchRipple, Self::Water, Self::Pond, Self::Flow];
 
     /// Their parameters, in the same order.
-    pub const SCHEMAS: [&'static Schema; 5] = [
+    pub const SCHEMAS: [&'static Schema; 6] = [
         ClickWaveParams::SCHEMA,
         GrabRippleParams::SCHEMA,
         TouchRippleParams::SCHEMA,
         WaterParams::SCHEMA,
         PondParams::SCHEMA,
+        RiverParams::SCHEMA,
     ];
 
     /// The effect with this name.
@@ -61,6 +66,7 @@ impl Effect {
         match self {
             Self::ClickWave => &["flat", "quad", "cube"],
             Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach", "none"],
+            Self::Flow => &["river", "stream", "dam-break", "flood"],
             _ => &[],
         }
     }
@@ -81,6 +87,8 @@ pub struct PaneSpec {
     pub light: LightParams,
     /// What changes over time. They override the values above.
     pub keys: Vec<crate::Keys>,
+    /// Of a flow, beside its scenery's own.
+    pub springs: Vec<SpringSpec>,
 }
 
 impl From<Settings> for PaneSpec {
@@ -92,6 +100,7 @@ impl From<Settings> for PaneSpec {
             camera_is_fixed: false,
             light: LightParams::DEFAULT,
             keys: vec![],
+            springs: vec![],
         }
     }
 }
@@ -131,7 +140,8 @@ impl PaneSpec {
 
     /// Whether a user's picture fills this pane.
     pub fn is_flat(&self) -> bool {
-        !matches!(self.effect(), Effect::Water | Effect::Pond) && matches!(self.scenery, None | Some("flat"))
+        !matches!(self.effect(), Effect::Water | Effect::Pond | Effect::Flow)
+            && matches!(self.scenery, None | Some("flat"))
     }
 
     /// Whether this is water with nothing round it, over transparency or over the user's picture.
@@ -147,6 +157,9 @@ impl PaneSpec {
             "ocean" => Place::Ocean,
             "beach" => Place::Beach,
             "river" => Place::River,
+            "stream" => Place::Stream,
+            "dam-break" => Place::Dam,
+            "flood" => Place::Flood,
             "none" => Place::Nowhere,
             _ => Place::Lagoon,
         }
@@ -164,17 +177,18 @@ impl PaneSpec {
         let sky = || inputs.sky.clone().map_or_else(|| defaults.sky(), Ok);
         let normal_map = || inputs.normal_map.clone().map_or_else(|| defaults.normal_map(), Ok);
         let picture = || inputs.image.clone().map_or_else(|| defaults.pebbles(), Ok);
-        let scenery = |place: Place| -> Result<Scenery> {
-            let mut scenery =
-                Scenery::new(device, &Canvas::scene_target(device), place, &sky()?, &defaults.pebbles()?)?;
+        let scene_target = Canvas::scene_target(device);
+        let furnish = |mut scenery: Scenery| {
             if let Some(image) = &inputs.image {
                 scenery.set_floor(image);
             }
             if let Some(camera) = self.camera {
                 scenery.start_from(camera);
             }
-            Ok(scenery)
+            scenery
         };
+        let scenery =
+            |place: Place| Scenery::new(device, &scene_target, place, &sky()?, &defaults.pebbles()?).map(furnish);
 
         let mut pane: Box<dyn Pane> = match (self.effect(), &inputs.image) {
             (Effect::ClickWave, _) if self.is_flat() => {
@@ -185,7 +199,7 @@ impl PaneSpec {
                     if self.scenery == Some("cube") { (Geometry::cube(), CUBE_SPIN) } else { (Geometry::quad(), 0.0) };
                 // The stamp has an up and a left, which shows how each face lies.
                 let picture = inputs.image.clone().map_or_else(|| defaults.sprite(), Ok)?;
-                let wave = WavePane::new(device, &Canvas::scene_target(device), (&picture).into(), inputs)?;
+                let wave = WavePane::new(device, &scene_target, (&picture).into(), inputs)?;
                 Box::new(MeshWavePane::new(wave, scenery(Place::Terrace)?, &geometry, spin)?)
             }
             (Effect::GrabRipple, Some(image)) => Box::new(BendPane::new(device, &flat, image.into())?),
@@ -200,6 +214,21 @@ impl PaneSpec {
                 }
             }
             (Effect::Pond, _) => Box::new(PondPane::new(device, queue, scenery(Place::Pond)?, &normal_map()?)?),
+            (Effect::Flow, _) => {
+                let params = self.settings.to_params()?;
+                let scenery = match FlowPane::own_land(inputs, &params)? {
+                    Some(land) => {
+                        furnish(Scenery::on_land(device, &scene_target, &land, &sky()?, &defaults.pebbles()?)?)
+                    }
+                    None => scenery(self.place_of_water())?,
+                };
+                Box::new(FlowPane::new(
+                    WaterPane::new(device, queue, scenery, &normal_map()?)?,
+                    params,
+                    inputs,
+                    &self.springs,
+                )?)
+            }
         };
         self.tune(&mut *pane).map(|()| pane)
     }
@@ -213,7 +242,23 @@ impl PaneSpec {
     pub fn can_tune(&self, old: &Self) -> bool {
         let keeps_camera = self.camera == old.camera && self.camera_follows_pointer() == old.camera_follows_pointer();
         let sets_camera = self.keys_of(CAMERA).is_some() || self.camera_is_fixed && self.camera.is_some();
-        (self.label(), self.scenery) == (old.label(), old.scenery) && (keeps_camera || sets_camera)
+        (self.label(), self.scenery, &self.springs) == (old.label(), old.scenery, &old.springs)
+            && (keeps_camera || sets_camera)
+            && self.has_same(old, &RiverParams::OF_THE_LAND)
+    }
+
+    /// Whether a flow that was run with `old` is where it would be with this.
+    pub fn has_flow_of(&self, old: &Self) -> bool {
+        self.has_same(old, &RiverParams::OF_THE_FLOW)
+    }
+
+    /// Of a flow, with their keys.
+    fn has_same(&self, old: &Self, names: &[&str]) -> bool {
+        let mut pairs =
+            self.settings.iter().zip(old.settings.iter()).filter(|((spec, _), _)| names.contains(&spec.name));
+        self.effect() != Effect::Flow
+            || pairs
+                .all(|((spec, value), (_, other))| value == other && self.keys_of(spec.name) == old.keys_of(spec.name))
     }
 
     /// Gives a pane the values that can change while it runs.

@@ -1,5 +1,6 @@
 use minamo_click_wave::Stencil;
 use minamo_core::Result;
+use minamo_flow::HeightMap;
 use minamo_renderer::Sky;
 use wgpu::TextureView;
 
@@ -16,6 +17,10 @@ pub struct Inputs {
     pub obstacles: Option<Stencil>,
     /// click-wave's wet mask.
     pub mask: Option<Stencil>,
+    /// flow's land.
+    pub terrain: Option<HeightMap>,
+    /// The water that flow starts from.
+    pub state: Option<HeightMap>,
 }
 
 /// The textures that stand in where the user has none. A pane asks only for those that it needs.

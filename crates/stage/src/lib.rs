@@ -8,10 +8,12 @@ mod keys;
 mod motion;
 mod pane;
 pub mod panes;
+mod spring_spec;
 mod steering;
 
 pub use catalogue::{Effect, PaneSpec};
 pub use inputs::{BuiltIn, Inputs};
 pub use keys::{CAMERA, Keys};
 pub use pane::{Action, Frame, HeightMap, Pane, Pointer};
+pub use spring_spec::SpringSpec;
 pub use steering::Steering;

@@ -9,7 +9,7 @@ use minamo_scenery::Place;
 use minamo_water::WaterParams;
 
 use crate::catalogue::{CUBE_SPIN, Effect, PaneSpec};
-use crate::panes::PondParams;
+use crate::panes::{PondParams, RiverParams};
 
 /// About how fast the ripples of click-wave's wind turn, in radians a second.
 const WIND_TURNING: f64 = 2.6;
@@ -35,7 +35,7 @@ impl PaneSpec {
                     .map(|pond: PondParams| pond.rain > 0.0 || (pond.wakes && pane.light.props))?,
                 Effect::GrabRipple => crate::panes::has_lasting_ripple(&pane.settings),
                 Effect::TouchRipple => false,
-                Effect::Water => true,
+                Effect::Water | Effect::Flow => true,
             })
         })
     }
@@ -54,6 +54,7 @@ impl PaneSpec {
                     phases.keeps_pace(params.turning()) && (has_picture || Place::Plaza.keeps_pace(phases))
                 }
                 Effect::Pond | Effect::TouchRipple => true,
+                Effect::Flow => pane.settings.to_params::<RiverParams>()?.water().keeps_pace(phases, false),
                 Effect::Water => {
                     let params: WaterParams = pane.settings.to_params()?;
                     params.keeps_pace(phases, pane.place_of_water() == Place::Beach)

@@ -21,6 +21,10 @@ minamo_core::choice! {
         Turn = "turn",
         /// The wheel turned by `at.y`.
         Zoom = "zoom",
+        /// It went down to dig, in a flow.
+        Dig = "dig",
+        /// It went down to build, in a flow.
+        Build = "build",
     }
 }
 
@@ -33,7 +37,7 @@ pub struct Pointer {
     pub action: Action,
     /// Which finger. The mouse is 0.
     pub finger: u64,
-    /// Where, in the pane's UV.
+    /// Where, in the pane's UV, or for a flow across its land.
     pub at: Vec2,
 }
 
@@ -90,6 +94,8 @@ pub enum HeightMap {
     Grid(minamo_click_wave::Heights),
     /// Rows at the size that was asked for, and the width and depth that they cover, in the heights' own unit.
     Sampled(Vec<f32>, Vec2),
+    /// A flow's land and water, on their way from the solver.
+    Flow(minamo_flow::Saving),
 }
 
 /// An effect in a scene. Its frames depend only on their time and the pointer events before it.
@@ -141,6 +147,22 @@ pub trait Pane {
 
     /// Returns to time 0.
     fn rewind(&mut self) {}
+
+    /// Returns to a moment that it took in, at or before `time`, and says which. `None` is as after a rewind.
+    fn go_back(&mut self, _time: Duration) -> Option<Duration> {
+        self.rewind();
+        None
+    }
+
+    /// What a [`Pointer`] holds for this point of its picture.
+    fn locate(&self, uv: Vec2, _aspect: f32) -> Vec2 {
+        uv
+    }
+
+    /// Whether all of its past still shows, however long ago.
+    fn never_forgets(&self) -> bool {
+        false
+    }
 
     /// Whether frames stay the same until the next pointer event.
     fn is_calm(&self) -> bool {

@@ -305,7 +305,9 @@ impl Water {
     fn bring_to(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.update_waves(time)?;
         if self.field.as_ref().is_some_and(|field| field.textures.is_none()) {
-            return Err(Error::Texture("the field has no textures to draw; make its flow with `Flow::new` and a device".into()));
+            return Err(Error::Texture(
+                "the field has no textures to draw; make its flow with `Flow::new` and a device".into(),
+            ));
         }
         let moment = Moment {
             params: self.params,

@@ -61,7 +61,12 @@ impl Floater {
     }
 
     /// As [`advance`](Self::advance), and it runs aground where `ground`, the world's y over an x and z, is in its way.
-    pub fn advance_over(&mut self, seconds: f32, water: impl Fn(Vec3) -> Option<SurfacePoint>, ground: impl Fn(Vec2) -> f32) {
+    pub fn advance_over(
+        &mut self,
+        seconds: f32,
+        water: impl Fn(Vec3) -> Option<SurfacePoint>,
+        ground: impl Fn(Vec2) -> f32,
+    ) {
         let Self { mut motion, ref buoyancy, density, thrust, steering } = *self;
         let count = buoyancy.points.len() as f32;
         let mass = density * buoyancy.density * buoyancy.cell.element_product() * count;
@@ -76,7 +81,8 @@ impl Floater {
             let [support, twist] = support(buoyancy, &motion, &ground);
             let turn = motion.rotation;
             motion.velocity += (push.force / mass + support + GRAVITY + turn * thrust) * step;
-            motion.angular_velocity += turn * (turn.inverse() * (push.torque + twist * mass) / inertia + steering) * step;
+            motion.angular_velocity +=
+                turn * (turn.inverse() * (push.torque + twist * mass) / inertia + steering) * step;
             motion.position += motion.velocity * step;
             motion.rotation = (Quat::from_scaled_axis(motion.angular_velocity * step) * turn).normalize();
         }

@@ -21,9 +21,11 @@ struct World {
     clip_from_world: mat4x4f,
     direction_from_clip: mat4x4f,
     shadow_from_world: mat4x4f,
-    // From world x and z to the UV of the ripples, and of the bed's picture: a scale and an offset.
+    // From world x and z to the UV of the ripples, the bed's picture, the earthworks and the field: a scale and an offset.
     ripple_area: vec4f,
     bed_area: vec4f,
+    land_area: vec4f,
+    field_area: vec4f,
     eye: vec3f,
     fog: f32,
     sun: vec3f,
@@ -38,17 +40,20 @@ struct World {
     // Light is worked out for a summer day, and then multiplied by these.
     brightness: f32,
     exposure: f32,
-    // x is 1 where the bed is the user's picture, which no sand or silt should hide.
-    own_bed: vec4f,
+    // x is 1 where the bed is the user's picture, which no sand or silt should hide. y is 1 in a valley, whose water
+    // has no one level.
+    kind: vec4f,
 }
 
 @group(0) @binding(0) var<uniform> world: World;
 @group(0) @binding(1) var repeated: sampler;
 @group(0) @binding(2) var ripples: texture_2d<f32>;
-@group(0) @binding(3) var sky: texture_cube<f32>;
-@group(0) @binding(4) var bed: texture_2d<f32>;
-@group(0) @binding(5) var shadow_map: texture_depth_2d;
-@group(0) @binding(6) var shadow_sampler: sampler_comparison;
+@group(0) @binding(3) var earthworks: texture_2d<f32>;
+@group(0) @binding(4) var sky: texture_cube<f32>;
+@group(0) @binding(5) var bed: texture_2d<f32>;
+@group(0) @binding(6) var field_shape: texture_2d<f32>;
+@group(0) @binding(7) var shadow_map: texture_depth_2d;
+@group(0) @binding(8) var shadow_sampler: sampler_comparison;
 
 struct Corner {
     @location(0) position: vec3f,
@@ -69,6 +74,19 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) color: vec3f,
     @location(3) @interpolate(flat) material: i32,
+    // How far edits have raised the ground.
+    @location(4) raised: f32,
+}
+
+// Nothing, beyond the texture's edge.
+fn laid_on(texture: texture_2d<f32>, area: vec4f, at: vec2f) -> vec4f {
+    let uv = at * area.xy + area.zw;
+    let rim = 0.5 / vec2f(textureDimensions(texture));
+    return textureSampleLevel(texture, repeated, clamp(uv, rim, 1.0 - rim), 0.0) * f32(all(abs(uv - 0.5) < vec2f(0.501)));
+}
+
+fn raised_at(at: vec2f) -> f32 {
+    return laid_on(earthworks, world.land_area, at).r;
 }
 
 fn place(corner: Corner) -> Varyings {
@@ -81,8 +99,15 @@ fn place(corner: Corner) -> Varyings {
         offset += vec3f(-lean.x * offset.y, wave.r * world.ripple_height + dot(lean, offset.xz), -lean.y * offset.y);
         normal -= vec3f(lean.x, 0.0, lean.y) * 2.0;
     }
-    let at = corner.origin.xyz + offset;
-    return Varyings(world.clip_from_world * vec4f(at, 1.0), at, normal, corner.color.rgb, i32(corner.color.a));
+    var at = corner.origin.xyz + offset;
+    let raised = raised_at(at.xz);
+    if raised != 0.0 {
+        let step = vec2f(1.0 / (world.land_area.x * f32(textureDimensions(earthworks).x)), 0.0);
+        let rise = vec2f(raised_at(at.xz + step) - raised_at(at.xz - step), raised_at(at.xz + step.yx) - raised_at(at.xz - step.yx)) / (2.0 * step.x);
+        at.y += raised;
+        normal = normalize(normal - vec3f(rise.x, 0.0, rise.y) * normal.y);
+    }
+    return Varyings(world.clip_from_world * vec4f(at, 1.0), at, normal, corner.color.rgb, i32(corner.color.a), raised);
 }
 
 @vertex
@@ -165,7 +190,8 @@ fn tiling(p: vec2f, grout: f32, blur: f32) -> vec2f {
     return mix(vec2f(joint, hash(vec2i(floor(p)))), vec2f(grout * 4.0, 0.5), ease(0.1, 0.6, blur));
 }
 
-fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32) -> vec3f {
+// `awash` is 1 where a valley's water stands.
+fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) -> vec3f {
     let p = in.world.xz;
     let patches = mottle(p, 0.6, blur) + 0.5 * mottle(p, 2.3, blur);
     let grain = 0.25 * mottle(p, 9.0, blur) + 0.3 * mottle(p, 47.0, blur);
@@ -173,11 +199,14 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32) -> vec3f {
     // The vertex colour holds how sandy, how green and how rocky the ground is.
     // Silt dulls the pebbles, which lets the light on them show.
     var color = mix(mix(pebbles, vec3f(0.42, 0.37, 0.26) * (0.35 + 2.4 * dot(pebbles, LUMA)), 0.5), sand, ease(0.35, 0.65, in.color.r + patches * 0.35 + grain * 0.4 - (dot(pebbles, LUMA) - 0.2) * 0.3));
-    color = mix(color, pebbles, world.own_bed.x * ease(0.05, -0.1, in.world.y));
-    color *= mix(1.0, 0.7, ease(0.12, 0.03, in.world.y) * ease(-0.25, 0.0, in.world.y));
+    color = mix(color, pebbles, world.kind.x * mix(ease(0.05, -0.1, in.world.y), 1.0, world.kind.y));
+    color *= mix(1.0, 0.7, ease(0.12, 0.03, in.world.y) * ease(-0.25, 0.0, in.world.y) * (1.0 - world.kind.y));
     let grass = mix(vec3f(0.07, 0.17, 0.025), vec3f(0.22, 0.31, 0.05), saturate(0.5 + patches + mottle(p, 0.08, blur))) * (1.0 + 1.6 * grain);
-    color = mix(color, grass, ease(0.4, 0.6, in.color.g + patches * 0.25 + grain * 0.5));
-    return mix(color, vec3f(0.025, 0.06, 0.025) * (1.0 + patches), in.color.b);
+    let worn = world.kind.y * max(awash, ease(0.8, 0.62, normal.y));
+    color = mix(color, grass, ease(0.4, 0.6, in.color.g - 0.6 * worn + patches * 0.25 + grain * 0.5));
+    color = mix(color, vec3f(0.025, 0.06, 0.025) * (1.0 + patches), in.color.b);
+    let earth = vec3f(0.2, 0.135, 0.08) * (1.0 + 1.5 * grain + 0.5 * patches);
+    return mix(color, earth, ease(0.02, 0.12, abs(in.raised)));
 }
 
 @fragment
@@ -192,6 +221,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let facing = abs(normal);
     let plane = select(select(in.world.xy, in.world.zy, facing.x > facing.z), in.world.xz, facing.y > 0.6);
 
+    let field = laid_on(field_shape, world.field_area, in.world.xz);
     var albedo = in.color;
     var gloss = 0.0;
     if in.material == GROUND || in.material == FLOOR {
@@ -200,7 +230,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Beside a flame's texels, which are far above white, filtered straight colour would flare.
         albedo = mix(vec3f(0.5), select(saturate(texel.rgb), texel.rgb, texel.a > 0.999999), texel.a);
         if in.material == GROUND {
-            albedo = ground(in, normal, albedo, blur);
+            albedo = ground(in, normal, albedo, blur, field.z);
         }
     } else if in.material == ROCK {
         let p = in.world * mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
@@ -208,7 +238,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let fine = vec2f(solid_mottle(p, 16.0, blur), solid_mottle(p.zxy, 55.0, blur)) * 1.2;
         normal = normalize(normal + vec3f(fine.x, coarse * 0.5, fine.y) * 0.3);
         albedo *= 1.0 + 0.55 * coarse + 0.4 * (fine.x + fine.y);
-        let wet = ease(0.1, 0.04, in.world.y + coarse * 0.06);
+        let wet = ease(0.1, 0.04, in.world.y + coarse * 0.06) * (1.0 - world.kind.y);
         albedo *= 1.0 - 0.45 * wet;
         gloss = 0.3 * wet * step(0.0, in.world.y);
     } else if in.material == TILES {
@@ -220,6 +250,13 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         albedo *= (0.9 + 0.2 * tile.y + 0.12 * mottle(plane, 21.0, blur)) * (1.0 - 0.7 * tile.x) * (1.0 - 0.6 * dark * ease(0.5, 0.1, blur));
     } else if in.material == GLOSSY {
         gloss = 1.0;
+    }
+
+    if in.material == GROUND || in.material == ROCK {
+        // Light that a film of water traps meets the ground again. Under water, the water does its own darkening.
+        let damp = field.w * (1.0 - 0.6 * ease(0.5, 1.0, field.z));
+        albedo = mix(albedo, 0.51 * albedo / (1.0 - 0.475 * saturate(albedo)), damp);
+        gloss = max(gloss, 0.25 * field.w * ease(0.8, 0.4, field.z));
     }
 
     var diffuse = max(dot(normal, world.sun), 0.0);

@@ -60,7 +60,12 @@ impl Surface<'_> {
             let row = [self.near(at, -1, dz), self.near(at, 0, dz), self.near(at, 1, dz)];
             for x in 0..3 {
                 let weight = row[x][0] * (row_weight * WEIGHTS[x]);
-                sum = [sum[0] + weight, sum[1] + weight * row[x][1], sum[2] + weight * row[x][2], sum[3] + weight * row[x][3]];
+                sum = [
+                    sum[0] + weight,
+                    sum[1] + weight * row[x][1],
+                    sum[2] + weight * row[x][2],
+                    sum[3] + weight * row[x][3],
+                ];
                 add_rise(&mut rises[1], &above[x], &row[x], WEIGHTS[x]);
             }
             add_rise(&mut rises[0], &row[0], &row[1], row_weight);

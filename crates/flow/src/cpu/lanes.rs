@@ -68,14 +68,21 @@ pub struct Band {
 impl Band {
     /// One for each row of tiles.
     pub fn choose(grid: &Grid, is_chosen: impl Fn(usize) -> bool) -> Vec<Self> {
-        let tiles_in = |row: u32| (0..grid.tiles.x).filter(|x| is_chosen((row * grid.tiles.x + x) as usize)).map(|x| (x, [0.0; LANES])).collect();
+        let tiles_in = |row: u32| {
+            (0..grid.tiles.x)
+                .filter(|x| is_chosen((row * grid.tiles.x + x) as usize))
+                .map(|x| (x, [0.0; LANES]))
+                .collect()
+        };
         (0..grid.tiles.y).map(|row| Self { row, tiles: tiles_in(row) }).collect()
     }
 
     /// Each chosen tile of `bands`, and its measure.
     pub fn measures(bands: &[Self]) -> impl Iterator<Item = (UVec2, f32)> {
         bands.iter().flat_map(|band| {
-            band.tiles.iter().map(|(x, lanes)| (UVec2::new(*x, band.row), lanes.iter().fold(0.0, |most, lane| lane.max(most))))
+            band.tiles
+                .iter()
+                .map(|(x, lanes)| (UVec2::new(*x, band.row), lanes.iter().fold(0.0, |most, lane| lane.max(most))))
         })
     }
 }
@@ -91,7 +98,13 @@ pub fn apply<const N: usize>(grid: &Grid, bands: &mut [Band], planes: [&mut [f32
 }
 
 #[inline(always)]
-fn apply_to_band<S: Simd, const N: usize>(simd: S, grid: &Grid, band: &mut Band, rows: &mut [&mut [f32]; N], rule: &impl Rule<N>) {
+fn apply_to_band<S: Simd, const N: usize>(
+    simd: S,
+    grid: &Grid,
+    band: &mut Band,
+    rows: &mut [&mut [f32]; N],
+    rule: &impl Rule<N>,
+) {
     for y in 0..LANES {
         for (x, measures) in &mut band.tiles {
             let at = At::new(simd, grid, UVec2::new(*x, band.row) * LANES as u32 + UVec2::Y * y as u32);

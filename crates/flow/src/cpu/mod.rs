@@ -32,7 +32,8 @@ pub struct CpuSolver {
 impl CpuSolver {
     pub fn new(device: Option<&Device>, state: &FlowState, edges: Edges) -> Result<Self> {
         let size = field_place(&state.setting, LANES as u32).texels();
-        let textures = device.map(|device| FieldTextures::new(device, size, wgpu::TextureUsages::COPY_DST)).transpose()?;
+        let textures =
+            device.map(|device| FieldTextures::new(device, size, wgpu::TextureUsages::COPY_DST)).transpose()?;
         let planes = Planes::new(state, edges);
         let none = vec![None; planes.grid.tile_count()];
         Ok(Self { planes, tiles: none.clone().into(), textures, unsent: none })
@@ -91,7 +92,13 @@ impl CpuSolver {
     }
 }
 
-fn write_run<T: bytemuck::Pod>(queue: &Queue, view: &TextureView, corner: UVec2, tiles: &[FieldTile], part: impl Fn(&FieldTexel) -> T) {
+fn write_run<T: bytemuck::Pod>(
+    queue: &Queue,
+    view: &TextureView,
+    corner: UVec2,
+    tiles: &[FieldTile],
+    part: impl Fn(&FieldTexel) -> T,
+) {
     let mut values = Vec::with_capacity(tiles.len() * LANES * LANES);
     for y in 0..LANES {
         tiles.iter().for_each(|tile| values.extend(tile[y * LANES..][..LANES].iter().map(&part)));

@@ -139,7 +139,11 @@ impl Planes {
 
     /// The index and the field of each tile that has changed since the last call.
     pub fn changed_tiles(&mut self) -> impl Iterator<Item = (usize, FieldTile)> + use<> {
-        let unshown = self.tiles.iter_mut().enumerate().filter_map(|(index, tile)| std::mem::take(&mut tile.is_unshown).then_some(index));
+        let unshown = self
+            .tiles
+            .iter_mut()
+            .enumerate()
+            .filter_map(|(index, tile)| std::mem::take(&mut tile.is_unshown).then_some(index));
         let mut jobs: Vec<(usize, Option<FieldTile>)> = unshown.map(|index| (index, None)).collect();
         let water = Water { depth: &self.depth, ground: &self.ground, speeds: slices(&self.speeds) };
         let surface = Surface { grid: &self.grid, water, foam: &self.foam, wetness: &self.wetness, cell: self.cell };

@@ -1,7 +1,7 @@
 //! One step, in three passes: the twin of `step.wesl`, which explains it.
 
-use fearless_simd::prelude::*;
 use fearless_simd::i32x16;
+use fearless_simd::prelude::*;
 use glam::UVec2;
 use minamo_shaders::flow::grid::GRAVITY;
 use minamo_shaders::flow::step::{DRY, FASTEST, FASTEST_WAVE, HASTE, STILL};
@@ -35,10 +35,12 @@ impl Move<'_> {
         let is_onward = speed.simd_gt(0.0);
         let [behind, ahead] = [at.along::<TURNED>(ground, -1, 0), at.get(ground, 0, 0)];
         let climb = ahead - behind;
-        let slopes = minmod(behind - at.along::<TURNED>(ground, -2, 0), climb) + minmod(climb, at.along::<TURNED>(ground, 1, 0) - ahead);
+        let slopes = minmod(behind - at.along::<TURNED>(ground, -2, 0), climb)
+            + minmod(climb, at.along::<TURNED>(ground, 1, 0) - ahead);
         let sill = climb - slopes * 0.5;
         let [behind, ahead] = [at.along::<TURNED>(depth, -1, 0), at.get(depth, 0, 0)];
-        let outer = is_onward.select(behind - at.along::<TURNED>(depth, -2, 0), at.along::<TURNED>(depth, 1, 0) - ahead);
+        let outer =
+            is_onward.select(behind - at.along::<TURNED>(depth, -2, 0), at.along::<TURNED>(depth, 1, 0) - ahead);
         let slope = minmod(outer, ahead - behind) * 0.5;
         let upwind = is_onward.select(behind + slope - sill.max(0.0), ahead - slope + sill.min(0.0));
         let both = behind + ahead;
@@ -124,7 +126,8 @@ impl Accelerate<'_> {
             - pull * ((depth_ahead - depth_behind) + climb);
 
         let upwind = free.simd_gt(0.0).select(depth_behind - climb.max(0.0), depth_ahead + climb.min(0.0));
-        let crossing = (get!(crossing, -1, 0) + get!(crossing, 0, 0) + get!(crossing, -1, 1) + get!(crossing, 0, 1)) * 0.25;
+        let crossing =
+            (get!(crossing, -1, 0) + get!(crossing, 0, 0) + get!(crossing, -1, 1) + get!(crossing, 0, 1)) * 0.25;
         let slowed = free / ((free * free + crossing * crossing).sqrt() * drag * thinness(upwind.max(DRY)) + 1.0);
         let moves = upwind.simd_gt(DRY) & slowed.abs().simd_gt(STILL * GRAVITY * ratio);
         moves.select(slowed.max(-FASTEST / ratio).min(FASTEST / ratio), at.all(0.0))

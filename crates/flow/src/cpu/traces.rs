@@ -44,7 +44,8 @@ impl Rule<2> for Trace<'_> {
             velocity[0].simd_gt(0.0).select(at.get(self.foam, -1, 0), at.get(self.foam, 1, 0)),
             velocity[1].simd_gt(0.0).select(at.get(self.foam, 0, -1), at.get(self.foam, 0, 1)),
         ];
-        let carried = old[0] + (way[0] * (upwind[0] - old[0]) + way[1] * (upwind[1] - old[0])) / (way[0] + way[1]).max(1.0);
+        let carried =
+            old[0] + (way[0] * (upwind[0] - old[0]) + way[1] * (upwind[1] - old[0])) / (way[0] + way[1]).max(1.0);
         *foam = (carried * LASTING[0] - FADING).max(made * ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], own_depth));
         *wetness = ((old[1] + self.rain / WETTING_DEPTH[0]) * LASTING[1] - FADING).max(soaked).min(1.0);
         (*foam - old[0]).abs() + (*wetness - old[1]).abs()

@@ -32,7 +32,9 @@ pub fn storage(device: &Device, bytes: usize) -> Result<Buffer> {
             limit >> 20
         )));
     }
-    gpu::checked(device, "the flow", || gpu::buffer(device, "flow", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC))
+    gpu::checked(device, "the flow", || {
+        gpu::buffer(device, "flow", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
+    })
 }
 
 pub fn pack(cell: &Cell) -> [u16; 2] {
@@ -59,7 +61,8 @@ impl Buffers {
 
     /// Every tile is busy at `serial`.
     pub fn write(&self, queue: &Queue, state: &FlowState, edges: Edges, serial: u32) {
-        let cells = self.grid.lay_out(state, edges, |cell, ground| [cell.depth, cell.speeds[0], cell.speeds[1], ground]);
+        let cells =
+            self.grid.lay_out(state, edges, |cell, ground| [cell.depth, cell.speeds[0], cell.speeds[1], ground]);
         self.cells.iter().for_each(|buffer| queue.write_buffer(buffer, 0, bytemuck::cast_slice(&cells)));
         let traces = self.grid.lay_out(state, edges, |cell, _| pack(cell));
         self.traces.iter().for_each(|buffer| queue.write_buffer(buffer, 0, bytemuck::cast_slice(&traces)));

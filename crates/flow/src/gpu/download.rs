@@ -17,7 +17,13 @@ pub struct Download {
 }
 
 impl Download {
-    pub fn start(device: &Device, encoder: &mut CommandEncoder, buffers: &Buffers, traced: usize, setting: Setting) -> Result<Self> {
+    pub fn start(
+        device: &Device,
+        encoder: &mut CommandEncoder,
+        buffers: &Buffers,
+        traced: usize,
+        setting: Setting,
+    ) -> Result<Self> {
         let mut request = |buffer: &Buffer| {
             let mut readback = Readback::new(device, buffer.size() as usize)?;
             readback.request_buffer(encoder, buffer);

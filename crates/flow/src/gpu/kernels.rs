@@ -94,7 +94,9 @@ impl Kernels {
                 Kernel::Step => vec![cells, other_cells],
                 Kernel::Change => vec![other_cells, cells, self.changes.as_entire_binding()],
                 Kernel::Traces => vec![cells, traces, other_traces],
-                Kernel::Field => vec![cells, traces, outbox.buffer.as_entire_binding(), View(levels), View(motion), View(shape)],
+                Kernel::Field => {
+                    vec![cells, traces, outbox.buffer.as_entire_binding(), View(levels), View(motion), View(shape)]
+                }
             };
             self.pipelines[index / 4].0.bind(&[vec![pass.clone(), buffers.control.as_entire_binding()], own].concat())
         };

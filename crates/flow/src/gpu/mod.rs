@@ -75,7 +75,17 @@ impl GpuSolver {
         let kernels = Kernels::new(device, &buffers, &outbox)?;
         let tick = state.setting.tick;
         let unwritten = Some((state.clone(), edges));
-        Ok(Self { device: device.clone(), buffers, kernels, outbox, cell: state.land().cell, unwritten, tick, shown: tick, traced: 0 })
+        Ok(Self {
+            device: device.clone(),
+            buffers,
+            kernels,
+            outbox,
+            cell: state.land().cell,
+            unwritten,
+            tick,
+            shown: tick,
+            traced: 0,
+        })
     }
 
     pub fn restore(&mut self, state: &FlowState, edges: Edges) {
@@ -85,7 +95,13 @@ impl GpuSolver {
         self.outbox.forget();
     }
 
-    pub fn record(&mut self, queue: &Queue, encoder: &mut CommandEncoder, ticks: &[Tick], is_shown: bool) -> Result<()> {
+    pub fn record(
+        &mut self,
+        queue: &Queue,
+        encoder: &mut CommandEncoder,
+        ticks: &[Tick],
+        is_shown: bool,
+    ) -> Result<()> {
         if let Some((state, edges)) = self.unwritten.take() {
             self.buffers.write(queue, &state, edges, serial_of(self.tick));
         }
@@ -119,7 +135,11 @@ impl GpuSolver {
         }
         self.tick = tick.number + 1;
         if let Some(rain) = tick.traces {
-            dispatches.push(self.over_tiles(Kernel::Traces, 0, Pass { since: TICKS_A_TRACE * SERIALS, rain, ..self.pass() }));
+            dispatches.push(self.over_tiles(
+                Kernel::Traces,
+                0,
+                Pass { since: TICKS_A_TRACE * SERIALS, rain, ..self.pass() },
+            ));
             self.traced ^= 1;
         }
     }
@@ -155,7 +175,9 @@ impl GpuSolver {
     pub fn save(&self, encoder: &mut CommandEncoder, setting: Setting) -> Result<Source> {
         Ok(match &self.unwritten {
             Some((state, _)) => Source::Memory(FlowState { setting, ..state.clone() }),
-            None => Source::Device(Box::new(Download::start(&self.device, encoder, &self.buffers, self.traced, setting)?)),
+            None => {
+                Source::Device(Box::new(Download::start(&self.device, encoder, &self.buffers, self.traced, setting)?))
+            }
         })
     }
 }

@@ -56,7 +56,9 @@ impl Outbox {
 
     /// Takes in what has arrived.
     pub fn receive(&mut self) -> Result<()> {
-        while let Some((tick, is_whole)) = self.requests.take(|_, words| unpack(words, Arc::make_mut(&mut self.tiles)))? {
+        while let Some((tick, is_whole)) =
+            self.requests.take(|_, words| unpack(words, Arc::make_mut(&mut self.tiles)))?
+        {
             self.whole_at = is_whole.then_some(tick).or(self.whole_at);
         }
         Ok(())

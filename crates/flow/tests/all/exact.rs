@@ -16,7 +16,8 @@ fn after_a_dam_break(speed: f32, upstream: f32, downstream: f32) -> f32 {
         return fan;
     }
     let behind_fan = |depth: f32| 2.0 * (wave - (G * depth).sqrt());
-    let behind_bore = |depth: f32| (depth - downstream) * (G * (depth + downstream) / (2.0 * depth * downstream)).sqrt();
+    let behind_bore =
+        |depth: f32| (depth - downstream) * (G * (depth + downstream) / (2.0 * depth * downstream)).sqrt();
     let middle = root(downstream, upstream, |depth| behind_bore(depth) - behind_fan(depth));
     if speed < middle * behind_fan(middle) / (middle - downstream) { fan.max(middle) } else { downstream }
 }
@@ -33,7 +34,9 @@ fn root(mut low: f32, mut high: f32, function: impl Fn(f32) -> f32) -> f32 {
 #[test]
 fn a_dam_breaks_as_stoker_and_ritter_say() {
     // The last is far faster than a step of a 60th of a second could carry.
-    for (upstream, downstream, seconds, bound) in [(2.0, 0.4, 5.0, 0.01), (2.0, 0.0, 5.0, 0.015), (30.0, 0.0, 1.25, 0.015)] {
+    for (upstream, downstream, seconds, bound) in
+        [(2.0, 0.4, 5.0, 0.01), (2.0, 0.0, 5.0, 0.015), (30.0, 0.0, 1.25, 0.015)]
+    {
         let land = strip(100.0, 0.25, |_| 0.0);
         let start = FlowState::filled(land.clone(), |at| if at.x < 0.0 { upstream } else { downstream }).unwrap();
         on_both(start, IDEAL, |run| {
@@ -94,7 +97,13 @@ fn a_jump_stands_behind_a_bump_where_swashes_has_it() {
         let slow = |head: f32| root(critical, 1.0, |depth| energy(depth) + bump(x) - head);
         let fast = root(0.01, critical, |depth| energy(critical) + 0.2 - energy(depth) - bump(x));
         let has_jumped = energy(0.33) - bump(x) > energy(critical) && thrust(slow(energy(0.33))) > thrust(fast);
-        if x < -2.5 { slow(energy(critical) + 0.2) } else if has_jumped { slow(energy(0.33)) } else { fast }
+        if x < -2.5 {
+            slow(energy(critical) + 0.2)
+        } else if has_jumped {
+            slow(energy(0.33))
+        } else {
+            fast
+        }
     };
     // It starts level on either side of the bump, and a drain stands for the water's way on.
     let land = strip(25.0, 0.125, bump);
@@ -111,7 +120,9 @@ fn a_jump_stands_behind_a_bump_where_swashes_has_it() {
 #[test]
 fn a_broad_weir_passes_what_its_head_says() {
     let ground = |x: f32| if x < 10.0 { (x + 11.0).clamp(0.0, 1.0) * 2.0 } else { -40.0 };
-    let start = FlowState::filled(strip(60.0, 0.25, |x| ground(x).min(ground(x + 10.0))), |at| if at.x < -10.0 { 2.6 } else { -99.0 });
+    let start = FlowState::filled(strip(60.0, 0.25, |x| ground(x).min(ground(x + 10.0))), |at| {
+        if at.x < -10.0 { 2.6 } else { -99.0 }
+    });
     on_both(start.unwrap(), IDEAL, |run| {
         run.flow.add_spring([-29.0, 0.0], 0.25).unwrap();
         let state = run.until(60.0);

@@ -20,7 +20,8 @@ fn a_lake_is_level_right_up_to_its_true_shore() {
 
 #[test]
 fn a_jump_turns_white_and_the_foam_drifts_on_and_fades() {
-    let chute = Land::from_fn([40.0, 1.0], 0.25, |at| (-0.25 * (at.x + 8.0)).max(0.0) + (0.4 * (at.x - 17.0)).clamp(0.0, 0.5));
+    let chute =
+        Land::from_fn([40.0, 1.0], 0.25, |at| (-0.25 * (at.x + 8.0)).max(0.0) + (0.4 * (at.x - 17.0)).clamp(0.0, 0.5));
     let start = FlowState::filled(chute.unwrap(), |at| if at.x < 18.0 { 0.9 } else { 0.0 }).unwrap();
     on_both(start, WALLED, |run| {
         run.flow.add_spring([-19.0, 0.0], 0.8).unwrap();
@@ -60,7 +61,9 @@ fn the_textures_hold_what_the_queries_say_and_the_solvers_agree() {
         let area = field.uv_from_world();
         let wet = run.flow.land().places().filter_map(|at| Some((at, field.water_at(at)?)));
         for (at, point) in wet {
-            let texel = ((at * Vec2::new(area.x, area.y) + Vec2::new(area.z, area.w)) * glam::UVec2::from(motion.size).as_vec2()).as_uvec2();
+            let texel = ((at * Vec2::new(area.x, area.y) + Vec2::new(area.z, area.w))
+                * glam::UVec2::from(motion.size).as_vec2())
+            .as_uvec2();
             let index = (texel.y * motion.size[0] + texel.x) as usize;
             assert!((levels[index] - point.height).abs() < 1e-4);
             assert!(motion.pixels[index].abs_diff_eq((point.velocity, point.foam, point.depth).into(), 5e-3));

@@ -66,7 +66,8 @@ fn on_both(start: impl Into<FlowState>, params: FlowParams, check: impl Fn(&mut 
 
 /// The sum of the depths' errors over the sum of the depths.
 fn error(depths: &[f32], exact: impl IntoIterator<Item = f32>) -> f32 {
-    let (wrong, all) = depths.iter().zip(exact).fold((0.0, 0.0), |(wrong, all), (a, b)| (wrong + (a - b).abs(), all + b));
+    let (wrong, all) =
+        depths.iter().zip(exact).fold((0.0, 0.0), |(wrong, all), (a, b)| (wrong + (a - b).abs(), all + b));
     println!("error {:.2}%", 100.0 * wrong / all);
     wrong / all
 }

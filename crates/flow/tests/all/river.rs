@@ -92,7 +92,9 @@ fn a_dam_holds_a_lake_and_a_gate_lets_it_out_and_neither_loses_water() {
         assert!(below(&dammed) > 1.0 && below(&full) - below(&dammed) < 0.2);
         assert!(below(&opened) > below(&full) + 8.0);
         assert_eq!([&full, &opened].map(|state| state.land().height_at([0.0, 0.0])), [3.0, 0.0]);
-        [(dammed, 28.0), (full, 60.0), (opened, 72.0)].iter().for_each(|(state, volume)| assert_volume(state, *volume, 1e-4));
+        [(dammed, 28.0), (full, 60.0), (opened, 72.0)]
+            .iter()
+            .for_each(|(state, volume)| assert_volume(state, *volume, 1e-4));
     }
 }
 

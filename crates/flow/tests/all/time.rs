@@ -19,7 +19,8 @@ fn any_frame_rate_and_any_stall_give_the_same_water() {
             let Run { rig, mut flow } = eventful(solver);
             // Nothing is drawn from the first second to the fourth.
             for frame in (0..rate).chain(4 * rate..=5 * rate) {
-                rig.submit(|encoder| flow.prepare(&rig.queue, encoder, secs(f64::from(frame) / f64::from(rate)))).unwrap();
+                rig.submit(|encoder| flow.prepare(&rig.queue, encoder, secs(f64::from(frame) / f64::from(rate))))
+                    .unwrap();
             }
             assert!(Run { rig, flow }.state() == whole, "{solver:?} at {rate} frames a second");
         }
@@ -64,7 +65,8 @@ fn the_cpu_gives_the_same_bits_on_any_number_of_threads() {
     let start = FlowState::filled(land, |at| if at.y < 0.0 { 2.5 } else { 0.5 }).unwrap();
     let bytes = [1, 2, 7].map(|threads| {
         rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
-            let mut flow = Flow::without_device(start.clone(), FlowParams { rain: 50.0, ..FlowParams::DEFAULT }).unwrap();
+            let mut flow =
+                Flow::without_device(start.clone(), FlowParams { rain: 50.0, ..FlowParams::DEFAULT }).unwrap();
             flow.add_spring([20.0, 20.0], 3.0).unwrap();
             flow.run_until(secs(2.0)).unwrap();
             flow.state().unwrap().to_bytes()

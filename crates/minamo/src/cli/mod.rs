@@ -19,7 +19,7 @@ use crate::studio::{Studio, window};
 use crate::{bench, interrupt};
 
 const EXAMPLES: &str = "\
-A TARGET is click-wave, grab-ripple, touch-ripple, water or pond, optionally with :PRESET (a name or a file);
+A TARGET is click-wave, grab-ripple, touch-ripple, water, pond or flow, optionally with :PRESET (a name or a file);
 or all; or a scene file.
 
 Examples:
@@ -29,6 +29,7 @@ Examples:
   minamo render click-wave:rain --image photo.jpg --duration 5 --loop --out rain.mp4
   minamo render touch-ripple --touch 0.5,0.5@0 --time 0.6 --set amplitude=0.03 --out ring.png
   minamo render water:ocean --duration 2 --out 'frames/%04d.png' --height-out 'heights/%04d.exr'
+  minamo render flow --terrain hills.png --spring 0.3,0.2,5 --time 60 --out river.png
   minamo params water                             its parameters and presets";
 
 /// Water and ripple effects: show, compare, tune and export them.
@@ -53,7 +54,7 @@ enum Command {
         window: WindowOptions,
     },
     /// Write the same pixels to a picture, an animation or a video, with no window.
-    #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("output").args(["out", "height_out", "normal_out"]).required(true).multiple(true))]
+    #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("output").args(["out", "height_out", "normal_out", "state_out"]).required(true).multiple(true))]
     Render {
         /// What to render
         #[arg(value_name = "TARGET", required = true)]
@@ -65,7 +66,7 @@ enum Command {
     },
     /// List an effect's parameters and presets.
     Params {
-        /// click-wave, grab-ripple, touch-ripple, water or pond
+        /// click-wave, grab-ripple, touch-ripple, water, pond or flow
         effect: String,
         /// Print the parameters as a JSON list
         #[arg(long)]

@@ -28,6 +28,9 @@ pub struct RenderOptions {
     /// The normal map of those heights, with green up; a numbered name writes a sequence
     #[arg(long, value_name = "FILE.png")]
     normal_out: Option<PathBuf>,
+    /// flow's water, as --state takes it; a numbered name writes a sequence
+    #[arg(long, value_name = "FILE.exr")]
+    state_out: Option<PathBuf>,
     /// Seconds of animation [default: a video's own, or 4]
     #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = parse_duration)]
     duration: Option<Duration>,
@@ -58,12 +61,13 @@ fn parse_frames(text: &str) -> Result<Range<u64>> {
 
 impl RenderOptions {
     pub fn writes(&self) -> bool {
-        self.out.is_some() || self.height_out.is_some() || self.normal_out.is_some()
+        self.out.is_some() || self.height_out.is_some() || self.normal_out.is_some() || self.state_out.is_some()
     }
 
     pub fn export(&self, time: Option<Duration>) -> Export {
         let (out, height_out, normal_out) = (self.out.clone(), self.height_out.clone(), self.normal_out.clone());
         let (duration, fps, frames, looping) = (self.duration, self.fps, self.frames.clone(), self.looping);
-        Export { out, height_out, normal_out, time, duration, fps, frames, looping, ..Default::default() }
+        let state_out = self.state_out.clone();
+        Export { out, height_out, normal_out, state_out, time, duration, fps, frames, looping, ..Default::default() }
     }
 }

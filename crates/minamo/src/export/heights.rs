@@ -1,4 +1,4 @@
-//! Height maps and normal maps, for other engines.
+//! Height maps, normal maps and a flow's water, for other engines.
 
 use anyhow::{Context, Result, ensure};
 use glam::Vec2;
@@ -10,43 +10,49 @@ use crate::media::Staging;
 use crate::player::{Heights, Player};
 use crate::scene::Scene;
 
-/// Writes heights and normals, where each is asked for.
-pub struct MapWriter([Option<Staged>; 2]);
+/// Writes heights, normals and water, where each is asked for.
+pub struct MapWriter([Option<Staged>; 3]);
 
 impl MapWriter {
     pub fn new(
         scene: &Scene,
         clip: &Clip,
-        [heights, normals]: [Option<Names>; 2],
+        [heights, normals, states]: [Option<Names>; 3],
         staging: &mut Staging,
     ) -> Result<Self> {
         let has_heights =
             matches!(&scene.panes[..], [pane] if !matches!(pane.effect(), Effect::GrabRipple | Effect::TouchRipple));
+        let is_flow = matches!(&scene.panes[..], [pane] if pane.effect() == Effect::Flow);
+        ensure!(states.is_none() || is_flow, "--state-out needs flow as the only target");
         let mut stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
             let Some(names) = names else { return Ok(None) };
-            ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water or pond");
+            ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water, pond or flow");
             ensure!(names.format == format, "{option} writes {extension} files, so its name must end in that");
             names.claim(&clip.frames, staging).map(Some)
         };
         Ok(Self([
             stage(heights, "--height-out", Format::Exr, ".exr")?,
             stage(normals, "--normal-out", Format::Png, ".png")?,
+            stage(states, "--state-out", Format::Exr, ".exr")?,
         ]))
     }
 
     /// Writes the maps of the frame that `player` drew last.
     pub fn write(&self, player: &Player, frame: u64, frame_size: [u32; 2]) -> Result<()> {
-        let [height_names, normal_names] = self.0.each_ref().map(Option::as_ref);
-        if height_names.or(normal_names).is_none() {
+        let [height_names, normal_names, state_names] = self.0.each_ref().map(Option::as_ref);
+        if self.0.iter().all(Option::is_none) {
             return Ok(());
         }
-        let Heights { values: heights, size, cell } = player.heights(frame_size)?;
+        let Heights { values: heights, size, cell, water } = player.heights(frame_size)?;
         let save = |names: &Staged, bytes: Vec<u8>| {
-            std::fs::write(names.of(frame), bytes).context("cannot write a height or normal map")
+            std::fs::write(names.of(frame), bytes).context("cannot write a height map, a normal map or a state")
         };
         if let Some(names) = height_names {
             let grey: Vec<f32> = heights.iter().flat_map(|height| [*height; 3]).collect();
             save(names, still::exr(&grey, size, image::ExtendedColorType::Rgb32F)?)?;
+        }
+        if let Some(names) = state_names {
+            save(names, still::exr(bytemuck::cast_slice(&water), size, image::ExtendedColorType::Rgb32F)?)?;
         }
         normal_names.map_or(Ok(()), |names| save(names, still::png(&normals(&heights, size, cell), size, false)?))
     }

@@ -42,6 +42,8 @@ pub struct Export {
     pub height_out: Option<PathBuf>,
     /// The same for normal maps, as PNG.
     pub normal_out: Option<PathBuf>,
+    /// The same for a flow's water, as EXR.
+    pub state_out: Option<PathBuf>,
     /// The time of a still, or of a clip's first frame.
     pub time: Option<Duration>,
     /// The clip's length.
@@ -108,9 +110,9 @@ impl Export {
 
     /// Renders `scene`, which `player` has loaded. `progress` is told the frames done and the frames in all.
     pub fn run(&self, player: &mut Player, scene: &Scene, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<()> {
-        let [out, height_out, normal_out] =
-            [&self.out, &self.height_out, &self.normal_out].map(|path| path.as_deref().map(Names::new).transpose());
-        let (out, maps) = (out?, [height_out?, normal_out?]);
+        let [out, height_out, normal_out, state_out] = [&self.out, &self.height_out, &self.normal_out, &self.state_out]
+            .map(|path| path.as_deref().map(Names::new).transpose());
+        let (out, maps) = (out?, [height_out?, normal_out?, state_out?]);
         let moves = out.iter().chain(maps.iter().flatten()).any(Names::moves);
         let clip = self.clip(player, scene, moves, out.as_ref().map(|names| names.format))?;
         let mut staging = Staging::new(&scene.files_read());
@@ -186,6 +188,7 @@ impl Export {
             lead_in = period * player.memory().div_duration_f64(period).ceil().max(1.0) as u32;
         }
         player.lead_in = lead_in;
+        player.start = start;
         let [width, height] = player.natural_size(scene);
         let size = parse_size(&format!("{width}x{height}")).context("the frame would be too large; give a --size")?;
         Ok(Clip { size, rate, frames, start, lead_in, track })

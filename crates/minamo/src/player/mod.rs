@@ -59,6 +59,8 @@ pub struct Player {
     pub loop_period: Option<Duration>,
     /// How long a loop runs unseen, so that its end is already in its start. A video starts after it.
     pub lead_in: Duration,
+    /// The time of a clip's first frame, after that.
+    pub start: Duration,
     /// How much of the past is replayed step by step after a jump. A pane always replays what it remembers.
     pub replay: Duration,
     /// Whether panes are timed on the GPU, for [`cost`](Self::cost).
@@ -87,6 +89,7 @@ impl Player {
             inspect: Inspect::Off,
             loop_period: None,
             lead_in: Duration::ZERO,
+            start: Duration::ZERO,
             replay: Duration::from_secs(600),
             times_panes: false,
             cancelled: Arc::default(),
@@ -129,7 +132,10 @@ impl Player {
         let mut old = std::mem::take(&mut self.slots).into_iter();
         for (spec, made) in scene.panes.iter().zip(made) {
             let kept = old.next();
-            self.slots.extend(made.or(kept).map(|slot| Slot { spec: Some(spec.clone()), ..slot }));
+            self.slots.extend(made.or(kept).map(|slot| {
+                let is_outdated = slot.is_outdated || slot.spec.as_ref().is_none_or(|old| !spec.has_flow_of(old));
+                Slot { spec: Some(spec.clone()), is_outdated, ..slot }
+            }));
         }
         Ok(self.slots.iter_mut().zip(&scene.panes).try_for_each(|(slot, spec)| spec.tune(&mut *slot.pane))?)
     }
@@ -212,9 +218,21 @@ impl Player {
         self.cross_fades.clear();
     }
 
-    /// As [`rewind`](Self::rewind), for the panes that have already passed `time`.
+    /// As [`rewind`](Self::rewind), but a flow goes on if only its look has changed, as replaying it may take long.
+    pub(crate) fn refresh(&mut self) {
+        self.slots.iter_mut().filter(|slot| slot.is_outdated || !slot.pane.never_forgets()).for_each(Slot::rewind);
+        self.cross_fades.clear();
+    }
+
+    /// What a pane's events hold for a point of its picture.
+    pub(crate) fn locate(&self, pane: usize, uv: glam::Vec2) -> glam::Vec2 {
+        let shown = self.slots.get(pane).and_then(|slot| Some((slot, slot.canvas.as_ref()?.aspect())));
+        shown.map_or(uv, |(slot, aspect)| slot.pane.locate(uv, aspect))
+    }
+
+    /// Takes the panes that have already passed `time` back to before it.
     pub fn rewind_past(&mut self, time: Duration) {
-        self.slots.iter_mut().filter(|slot| slot.time > Some(time)).for_each(Slot::rewind);
+        self.slots.iter_mut().filter(|slot| slot.time > Some(time)).for_each(|slot| slot.go_back(time));
     }
 
     /// Draws the frame at `time`, which may lie before or after the last one, and returns its texture.
@@ -243,7 +261,7 @@ impl Player {
             let playback = Playback { gpu, track, inspect, loop_period, fits_loop: true, lead_in, replay, cancelled };
             let pane_size = [cell.rect.width, cell.rect.height];
             match self.cross_fades.get_mut(&cell.pane).zip(loop_period) {
-                Some((cross_fade, period)) => cross_fade.draw(slot, &playback, period, pane_size, time)?,
+                Some((cross_fade, period)) => cross_fade.draw(slot, &playback, self.start, period, pane_size, time)?,
                 None => slot.draw(&playback, pane_size, time)?,
             }
             if cells.len() > 1 {
@@ -256,15 +274,17 @@ impl Player {
     }
 
     fn fit_cross_fade(&mut self, pane: usize) -> Result<()> {
-        let is_hurried = |spec: &&PaneSpec| {
+        let Slot { spec, pane: shown, .. } = &self.slots[pane];
+        let is_hurried = |spec: &PaneSpec| {
             self.loop_period.is_some_and(|period| !spec.keeps_pace(period, self.inputs.image.is_some()))
         };
-        match self.slots[pane].spec.as_ref().filter(is_hurried) {
+        let runs_on = self.loop_period.is_some() && shown.never_forgets();
+        match spec.as_ref().filter(|spec| runs_on || is_hurried(spec)) {
             None => _ = self.cross_fades.remove(&pane),
             Some(_) if self.cross_fades.contains_key(&pane) => {}
             Some(spec) => {
                 let twin = self.slot_for(spec, &self.inputs, &self.footage)?;
-                self.cross_fades.insert(pane, CrossFade::new(&self.gpu.device, twin)?);
+                self.cross_fades.insert(pane, CrossFade::new(&self.gpu.device, twin, !is_hurried(spec))?);
             }
         }
         Ok(())

@@ -55,6 +55,8 @@ pub struct Slot {
     pub canvas: Option<Canvas>,
     /// The last moment that the pane took in.
     pub time: Option<Duration>,
+    /// Whether it got there with settings that would have led elsewhere.
+    pub is_outdated: bool,
     /// Its own readers of the obstacles and the mask, as each pane passes through time alone.
     pub stencils: [Option<Movie>; 2],
     pub present: Present,
@@ -66,20 +68,27 @@ pub struct Slot {
 
 impl Slot {
     pub fn new(pane: Box<dyn Pane>, present: Present) -> Self {
-        let (spec, canvas, time, stencils, label, timer, cost) = Default::default();
-        Self { pane, spec, canvas, time, stencils, present, label, timer, cost }
+        let (spec, canvas, time, is_outdated, stencils, label, timer, cost) = Default::default();
+        Self { pane, spec, canvas, time, is_outdated, stencils, present, label, timer, cost }
     }
 
     pub fn rewind(&mut self) {
         self.pane.rewind();
         self.time = None;
+        self.is_outdated = false;
+    }
+
+    pub fn go_back(&mut self, time: Duration) {
+        self.time = self.pane.go_back(time);
     }
 
     /// Draws the moment on the slot's canvas, after passing over what lies between it and the last one.
     pub fn draw(&mut self, playback: &Playback<'_>, size: [u32; 2], time: Duration) -> Result<()> {
         // A new shape means a new grid, so the waves have to be worked out again on it.
-        if self.time > Some(time) || self.canvas.take_if(|canvas| canvas.size() != size).is_some() {
+        if self.canvas.take_if(|canvas| canvas.size() != size).is_some() && !self.pane.never_forgets() {
             self.rewind();
+        } else if self.time > Some(time) {
+            self.go_back(time);
         }
         let mut kept = self.canvas.take();
         let canvas = Canvas::fit(&mut kept, &playback.gpu.device, &self.pane.target(), size)?;
@@ -100,14 +109,19 @@ impl Slot {
         let loop_period = loop_period.filter(|_| playback.fits_loop);
         let trace_clock = self.pane.trace_clock(loop_period);
         // A trace ends. A simulation's past only fades, so more of it is replayed.
-        let earliest =
-            time.saturating_sub(self.pane.memory().max(if trace_clock.is_some() { Duration::ZERO } else { replay }));
+        let memory = if self.pane.never_forgets() { Duration::MAX } else { self.pane.memory() };
+        let earliest = time.saturating_sub(memory.max(if trace_clock.is_some() { Duration::ZERO } else { replay }));
+        let is_within_reach = time - earliest.max(self.time.unwrap_or_default()) <= LONGEST_REPLAY;
         ensure!(
-            time - earliest.max(self.time.unwrap_or_default()) <= LONGEST_REPLAY,
+            is_within_reach || !self.pane.never_forgets(),
+            "a flow is worked out from its start, for at most an hour; choose an earlier time, or go on from its --state-out with --state"
+        );
+        ensure!(
+            is_within_reach,
             "these ripples last so long that more than an hour of them would have to be replayed; raise `loss`, or choose an earlier time"
         );
         let changes = self.spec.iter().any(|spec| !spec.keys.is_empty()) || self.stencils.iter().any(Option::is_some);
-        let has_ticks = changes && trace_clock.is_none() && !self.pane.memory().is_zero();
+        let has_ticks = changes && trace_clock.is_none() && !memory.is_zero();
         let trace_clock = trace_clock.filter(|_| self.spec.iter().any(|spec| spec.parameter_keys().next().is_some()));
         loop {
             interrupt::check()?;

@@ -8,12 +8,12 @@ use minamo_core::document::{BACKSLASH_ADVICE, Document, Node};
 use minamo_core::{Params, Settings, find_name};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
-use minamo_stage::{Action, CAMERA, Effect, PaneSpec, Pointer};
+use minamo_stage::{Action, CAMERA, Effect, PaneSpec, Pointer, SpringSpec};
 
 use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
 
 const MAX_FILE_BYTES: u64 = 256 << 20;
-const KEYS: [&str; 16] = [
+const KEYS: [&str; 18] = [
     "version",
     "size",
     "time",
@@ -26,6 +26,8 @@ const KEYS: [&str; 16] = [
     "normal_green",
     "obstacles",
     "mask",
+    "terrain",
+    "state",
     "touches",
     "drags",
     "pointer",
@@ -134,11 +136,25 @@ fn read_settings(table: Node<'_>, version: u32) -> Result<PaneSpec> {
 }
 
 fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
-    table.allow_keys(&["effect", "preset", "scenery", "camera", "fixed_camera", "params", "light", "keys"])?;
+    table.allow_keys(&[
+        "effect",
+        "preset",
+        "scenery",
+        "camera",
+        "fixed_camera",
+        "springs",
+        "params",
+        "light",
+        "keys",
+    ])?;
     let mut pane = read_settings(table, version)?;
     let fixed = table.get("fixed_camera").map(|fixed| fixed.read(|text| choose("`fixed_camera` choice", text, &FLAGS)));
     pane.camera_is_fixed = fixed.transpose()?.unwrap_or_default();
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
+    if let Some(springs) = table.get("springs") {
+        ensure!(pane.effect() == Effect::Flow, springs.error("only flow has springs"));
+        pane.springs = springs.items().iter().map(|spring| spring.read(SpringSpec::parse)).collect::<Result<_, _>>()?;
+    }
     if let Some(camera) = table.get("camera") {
         camera.read(|text| match text.contains('@') {
             true => pane.set_keys(CAMERA, text),

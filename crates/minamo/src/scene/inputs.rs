@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use minamo_click_wave::Stencil;
+use minamo_flow::HeightMap;
 use minamo_renderer::decode::Content;
 use minamo_renderer::{Green, Sky};
 use minamo_stage::Inputs;
@@ -22,15 +23,20 @@ pub enum Role {
     Obstacles,
     /// click-wave's wet mask.
     Mask,
+    /// flow's land.
+    Terrain,
+    /// The water that flow starts from.
+    State,
 }
 
 impl Role {
     /// Every role.
-    pub const ALL: [Self; 5] = [Self::Image, Self::Sky, Self::NormalMap, Self::Obstacles, Self::Mask];
+    pub const ALL: [Self; 7] =
+        [Self::Image, Self::Sky, Self::NormalMap, Self::Obstacles, Self::Mask, Self::Terrain, Self::State];
 
     /// Its key in a scene file.
     pub fn key(self) -> &'static str {
-        ["image", "sky", "normal_map", "obstacles", "mask"][self as usize]
+        ["image", "sky", "normal_map", "obstacles", "mask", "terrain", "state"][self as usize]
     }
 }
 
@@ -52,7 +58,7 @@ impl Footage {
 /// The files of the user's own inputs, by [`Role`].
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct InputFiles {
-    paths: [Option<PathBuf>; 5],
+    paths: [Option<PathBuf>; Role::ALL.len()],
     /// Which way the normal map's green points.
     pub green: Green,
     /// Counts up to have the same paths read again.
@@ -124,6 +130,8 @@ impl InputFiles {
             normal_map: normal_map.map(|image| image.upload_normal_map(device, queue, self.green)).transpose()?,
             obstacles: obstacles.as_ref().map(Stencil::from),
             mask: mask.as_ref().map(Stencil::from),
+            terrain: self[Role::Terrain].as_ref().map(HeightMap::open).transpose()?,
+            state: self[Role::State].as_ref().map(HeightMap::open).transpose()?,
         };
         Ok((inputs, Footage { picture, stencils: [moving_obstacles, moving_mask] }))
     }

@@ -45,6 +45,9 @@ impl PaneLines {
             pane.camera.map(|Orbit { yaw, pitch, distance, .. }| ("camera", format!("[{yaw}, {pitch}, {distance}]"))),
         );
         own.extend(pane.camera_is_fixed.then(|| ("fixed_camera", "true".into())));
+        let springs: Vec<_> =
+            pane.springs.iter().map(|spring| format!("[{}]", spring.to_string().replace(',', ", "))).collect();
+        own.extend((!springs.is_empty()).then(|| ("springs", format!("[{}]", springs.join(", ")))));
         own.extend(preset.own);
         let light = value_lines(&Settings::from_params(&pane.light));
         Self { own, params: preset.params, light, keys: key_lines(pane, pane.keys.iter()) }

@@ -8,7 +8,7 @@ use clap::Args;
 use minamo_core::{Inspect, Params};
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
-use minamo_stage::Pointer;
+use minamo_stage::{Action, Effect, Pointer, SpringSpec};
 
 use super::{Role, Scene, Track, idle_setting};
 
@@ -37,25 +37,41 @@ pub struct SceneOptions {
     /// Where click-wave's water is: white, or in a cut-out whatever is opaque. It may be a video
     #[arg(long, value_name = "FILE")]
     mask: Option<PathBuf>,
+    /// flow's land, as heights: metres in floats, or else from 0 to terrain_height. It starts dry
+    #[arg(long, value_name = "FILE")]
+    terrain: Option<PathBuf>,
+    /// The water that flow starts from: its depth in R, and its speed along x and z in G and B
+    #[arg(long, value_name = "FILE.exr")]
+    state: Option<PathBuf>,
+    /// A spring at U and V from 0 to 1 across flow's land, in m³/s; a drain if negative. Repeatable
+    #[arg(long, value_name = "U,V,RATE", allow_hyphen_values = true, value_parser = SpringSpec::parse)]
+    spring: Vec<SpringSpec>,
     /// The size of the frame [default: the picture's, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
     pub size: Option<[u32; 2]>,
     /// Override a parameter; EFFECT.NAME=VALUE for one effect only, and NAME=VALUE@T:VALUE@T for keys. Repeatable
     #[arg(long, value_name = "NAME=VALUE")]
     pub set: Vec<String>,
-    /// A touch, in the pane's UV and seconds. Repeatable. With none, built-in taps play if nothing else would move
+    /// A touch, in the pane's UV (or across flow's land, where it pours) and seconds. Repeatable. With none, built-in taps play if nothing else would move
     #[arg(long, value_name = "U,V@T", allow_hyphen_values = true, value_parser = super::parse_touch)]
     touch: Vec<Gesture>,
     /// A drag through two or more points. Repeatable
     #[arg(long, value_name = "U,V@T:U,V@T", allow_hyphen_values = true, value_parser = super::parse_drag)]
     drag: Vec<Gesture>,
+    /// A touch or a drag that digs flow's land. Repeatable
+    #[arg(long, value_name = "U,V@T[:U,V@T]", allow_hyphen_values = true, value_parser = |text: &str| parse_tool(text, Action::Dig))]
+    dig: Vec<Gesture>,
+    /// One that builds it up. Repeatable
+    #[arg(long, value_name = "U,V@T[:U,V@T]", allow_hyphen_values = true, value_parser = |text: &str| parse_tool(text, Action::Build))]
+    build: Vec<Gesture>,
     /// No input at all, not even the built-in taps
-    #[arg(long, conflicts_with_all = ["touch", "drag"])]
+    #[arg(long, conflicts_with_all = ["touch", "drag", "dig", "build"])]
     no_touches: bool,
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = super::parse_time)]
     pub time: Option<Duration>,
-    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river, beach, or none for water alone
+    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river, beach, or none for water alone.
+    /// For flow: river, stream, dam-break or flood
     #[arg(long, value_name = "NAME")]
     scenery: Option<String>,
     /// Where a 3D scene's camera starts, in degrees and metres. It takes keys
@@ -89,6 +105,12 @@ fn parse_camera(text: &str) -> Result<String> {
         Orbit::parse(text)?;
     }
     Ok(text.into())
+}
+
+fn parse_tool(text: &str, tool: Action) -> Result<Gesture> {
+    let mut gesture = if text.contains(':') { super::parse_drag(text) } else { super::parse_touch(text) }?;
+    gesture[0].action = tool;
+    Ok(gesture)
 }
 
 fn parse_view(text: &str) -> Result<Inspect> {
@@ -137,9 +159,16 @@ impl SceneOptions {
             !(for_panes && scene.panes.is_empty()),
             "this example sets up its effect in code; use `minamo show` for --set, --camera, the light, --view, --obstacles and --mask"
         );
-        for (role, path) in
-            Role::ALL.into_iter().zip([&self.image, &self.sky, &self.normal_map, &self.obstacles, &self.mask])
-        {
+        let has_flow = scene.panes.iter().any(|pane| pane.effect() == Effect::Flow);
+        ensure!(
+            has_flow || self.terrain.is_none() && self.state.is_none() && self.spring.is_empty(),
+            "--terrain, --state and --spring are only for the target flow"
+        );
+        for pane in scene.panes.iter_mut().filter(|pane| pane.effect() == Effect::Flow && !self.spring.is_empty()) {
+            pane.springs.clone_from(&self.spring);
+        }
+        let paths = [&self.image, &self.sky, &self.normal_map, &self.obstacles, &self.mask, &self.terrain, &self.state];
+        for (role, path) in Role::ALL.into_iter().zip(paths) {
             scene.files[role] = path.clone().or(scene.files[role].take());
         }
         scene.files.green = self.normal_green.unwrap_or(scene.files.green);
@@ -148,8 +177,9 @@ impl SceneOptions {
         for warning in self.set.iter().filter_map(|assignment| idle_setting::warning(&scene.panes, assignment)) {
             eprintln!("minamo: {warning}");
         }
-        if self.no_touches || !(self.touch.is_empty() && self.drag.is_empty()) {
-            scene.track = Some(Track::from_gestures(self.touch.iter().chain(&self.drag).cloned()));
+        let gestures = [&self.touch[..], &self.drag, &self.dig, &self.build].concat();
+        if self.no_touches || !gestures.is_empty() {
+            scene.track = Some(Track::from_gestures(gestures));
         }
         for pane in &mut scene.panes {
             for (name, value) in light
@@ -168,7 +198,8 @@ impl SceneOptions {
         if let Some(name) = &self.scenery {
             let with_a_choice = scene.panes.iter_mut().filter(|pane| !pane.effect().sceneries().is_empty());
             let outcomes = with_a_choice.map(|pane| pane.set_scenery(name)).reduce(Result::or);
-            outcomes.map_or_else(|| bail!("--scenery is only for click-wave and water"), |outcome| Ok(outcome?))?;
+            outcomes
+                .map_or_else(|| bail!("--scenery is only for click-wave, water and flow"), |outcome| Ok(outcome?))?;
         }
         Ok(scene)
     }

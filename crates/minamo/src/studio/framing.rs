@@ -58,7 +58,9 @@ pub fn show(ui: &mut Ui, pane: &mut PaneSpec, shown: Orbit, seconds: f64) {
         ui.label("camera").on_hover_text("Yaw, pitch and distance");
         ui.add(DragValue::new(&mut camera.yaw).range(-1e4..=1e4).max_decimals(1).suffix("°"));
         ui.add(DragValue::new(&mut camera.pitch).range(-90.0..=90.0).speed(0.3).max_decimals(1).suffix("°"));
-        ui.add(DragValue::new(&mut camera.distance).range(0.3..=500.0).speed(0.1).max_decimals(1).suffix(" m"));
+        ui.add(
+            DragValue::new(&mut camera.distance).range(0.3..=Orbit::FURTHEST).speed(0.1).max_decimals(1).suffix(" m"),
+        );
         let numbers = [(shown.yaw, camera.yaw), (shown.pitch, camera.pitch), (shown.distance, camera.distance)];
         if key.clicked() {
             pane.set_camera_key(seconds, camera);

@@ -11,6 +11,8 @@ use crate::scene::Role;
 
 const SKY_WORDS: [&str; 7] = ["skybox", "cubemap", "panorama", "equirect", "equirectangular", "hdri", "envmap"];
 
+const TERRAIN_WORDS: [&str; 4] = ["heightmap", "heightfield", "dem", "dtm"];
+
 /// The roles to try, in order. A name only suggests one: cameras name photographs `HDR` and `Panorama` too.
 pub fn likely_roles(path: &Path) -> &'static [Role] {
     let name = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
@@ -21,6 +23,8 @@ pub fn likely_roles(path: &Path) -> &'static [Role] {
         &[Role::Sky]
     } else if (name.contains("normal") || has(&["nrm"])) && holds_normals(path) {
         &[Role::NormalMap]
+    } else if has(&TERRAIN_WORDS) {
+        &[Role::Terrain]
     } else if holds_light || has(&SKY_WORDS) {
         // Any shape but a sky's is refused as one.
         &[Role::Sky, Role::Image]

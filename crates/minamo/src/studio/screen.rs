@@ -72,7 +72,7 @@ impl Studio {
         }
         // While a slider is held, the waves go on as they are. They are worked out again when it is let go.
         if self.outdated && !ui.input(|input| input.pointer.any_down()) {
-            self.player.rewind();
+            self.player.refresh();
             self.history.note(&self.scene);
             self.outdated = false;
         }

@@ -2,6 +2,7 @@
 
 use egui::{Key, Modifiers};
 use minamo_core::Inspect;
+use minamo_stage::Effect;
 
 use super::framing::orbits_by_main_button;
 use super::state::Studio;
@@ -16,6 +17,9 @@ impl Studio {
     pub(super) fn help(&mut self) -> String {
         let pointer = match (self.player.camera(self.selected), self.scene.panes.get(self.selected)) {
             (Some(_), Some(pane)) if orbits_by_main_button(pane) => "Drag orbits · Wheel zooms",
+            (Some(_), Some(pane)) if pane.effect() == Effect::Flow => {
+                "Drag pours · Shift digs · Ctrl builds · Right drag orbits"
+            }
             (Some(_), _) => "Click ripples · Right drag orbits",
             (None, _) => "Click ripples",
         };

@@ -6,7 +6,7 @@ use anyhow::Result;
 use egui::emath::GuiRounding;
 use egui::{Color32, Pos2, Rect, Sense, pos2, vec2};
 use glam::Vec2;
-use minamo_stage::{Action, Pointer};
+use minamo_stage::{Action, Effect, Pointer};
 
 use super::pointer::Placement;
 use super::sizes;
@@ -40,6 +40,7 @@ impl Studio {
             self.selected = cell.pane;
         }
         let events = self.steer(events);
+        let events = self.with_tools(ui, events);
         self.record(before, events);
 
         let track = self.scene.track.as_ref().expect("the studio's scene always has a track");
@@ -57,6 +58,22 @@ impl Studio {
         ui.painter().image(texture, rect, Rect::from_min_max(Pos2::ZERO, pos2(1.0, 1.0)), Color32::WHITE);
         self.decorate(ui, &placement, response.hover_pos());
         Ok(())
+    }
+
+    /// In a flow, or an example that may be one, Shift makes a press dig, and Ctrl makes it build. A flow's events are
+    /// placed on its land, so that they stay there when the camera moves.
+    fn with_tools(&self, ui: &egui::Ui, mut events: Vec<(Action, u64, Vec2)>) -> Vec<(Action, u64, Vec2)> {
+        let has_tools = self.scene.panes.get(self.selected).is_none_or(|pane| pane.effect() == Effect::Flow);
+        let keys = ui.input(|input| input.modifiers);
+        for (action, _, at) in events.iter_mut().filter(|_| has_tools) {
+            *at = self.player.locate(self.selected, *at);
+            *action = match *action {
+                Action::Press if keys.shift => Action::Dig,
+                Action::Press if keys.command => Action::Build,
+                other => other,
+            };
+        }
+        events
     }
 
     fn texture_of(&mut self, frame: wgpu::TextureView, renderer: &mut UiRenderer) -> egui::TextureId {

@@ -160,6 +160,9 @@ impl Studio {
             self.demonstrating = true;
             scene.track = Some(self.player.track(&scene).until(DEMONSTRATION));
         }
+        if scene.track != self.scene.track {
+            self.player.rewind();
+        }
         self.selected = self.selected.min(scene.panes.len().saturating_sub(1));
         self.scene = scene;
         self.outdated = true;

@@ -1,6 +1,7 @@
 //! One [`Pane`](crate::Pane) for each effect.
 
 mod bend;
+mod flow;
 mod plate;
 mod pond;
 mod touch;
@@ -9,6 +10,7 @@ mod wave;
 
 pub(crate) use bend::has_lasting_ripple;
 pub use bend::{BendPane, SceneBendPane};
+pub use flow::{FlowPane, RiverParams};
 pub use plate::PlatePane;
 pub use pond::{PondPane, PondParams};
 pub use touch::TouchPane;

@@ -2,9 +2,10 @@ use std::time::Duration;
 
 use glam::{Mat4, UVec2, Vec2, Vec3};
 use minamo_core::{Camera, Result, Settings, StepClock, Target};
+use minamo_flow::{Flow, FlowParams, Solver};
 use minamo_renderer::parallel;
 use minamo_scenery::{Place, Scenery};
-use minamo_water::{Model, Patch, PlanarReflection, Water};
+use minamo_water::{Model, PlanarReflection, Water};
 use minamo_world::WaterWorld;
 
 use crate::{Frame, HeightMap, Pane, Steering};
@@ -19,7 +20,7 @@ pub struct WaterPane {
 }
 
 impl WaterPane {
-    /// Takes its sky and any flow map from the scenery.
+    /// Takes its sky and any bed from the scenery.
     pub fn new(
         device: &wgpu::Device,
         queue: &wgpu::Queue,
@@ -27,16 +28,24 @@ impl WaterPane {
         normal_map: &wgpu::TextureView,
     ) -> Result<Self> {
         let mut water = Water::new(device, &scenery.target(), &scenery.sky().view, normal_map)?;
-        if let Some((image, size)) = scenery.place().flow_map()? {
-            water.flow = Some(Patch::new(&image.upload_data(device, queue)?, Vec2::ZERO, size));
-        }
-        water.bed = scenery.place().bed(device, queue)?;
+        water.bed = scenery.place().map(|place| place.bed(device, queue)).transpose()?.flatten();
         let mut water = WaterWorld::new(water);
         water.feels_ripples = false;
         Ok(Self { water, scenery, plate: None, steering: Steering::default() })
     }
 
+    /// A valley's river, once it has settled, hardly changes. So it is simulated once, and can be shown at any time.
+    fn lay_settled_river(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        let Some(valley) = self.scenery.valley().filter(|_| self.water.field.is_none()) else { return Ok(()) };
+        let params = FlowParams { solver: Solver::Cpu, ..FlowParams::DEFAULT };
+        let mut flow = Flow::new(self.water.device(), valley.start(&valley.land)?, params)?;
+        flow.prepare(frame.queue, frame.encoder, Duration::ZERO)?;
+        self.water.field = Some(flow.field());
+        Ok(())
+    }
+
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.lay_settled_river(frame)?;
         let water: &mut Water = &mut self.water;
         water.loop_period = frame.loop_period;
         water.inspect = frame.inspect;
@@ -48,7 +57,7 @@ impl WaterPane {
                 Some(PlanarReflection { view: plate.clone(), camera: Camera { view, ..water.camera } });
         }
         match self.scenery.place() {
-            Place::Nowhere => water.prepare(frame.queue, frame.encoder, frame.time)?,
+            Some(Place::Nowhere) => water.prepare(frame.queue, frame.encoder, frame.time)?,
             _ => water.prepare_over(frame.queue, frame.encoder, frame.time, frame.canvas.backdrop())?,
         }
         let mut pass = frame.canvas.resume(frame.encoder);

@@ -25,7 +25,8 @@ impl<'a> Plan<'a> {
         let params = &sight.moment.params;
         let is_lit = params.model != Model::Classic && inspect == Inspect::Off;
         // Its one tint would not follow a field's depths.
-        let shows_background = !has_backdrop && sight.shape != Shape::Field && params.depth < OPAQUE_DEPTH * params.clarity;
+        let shows_background =
+            !has_backdrop && sight.shape != Shape::Field && params.depth < OPAQUE_DEPTH * params.clarity;
         let setup = Setup {
             has_backdrop,
             mirrors_screen: has_backdrop

@@ -72,7 +72,9 @@ impl Resources {
     pub fn write_blocks(&mut self, device: &wgpu::Device, queue: &Queue, blocks: &[Block]) -> wgpu::Buffer {
         let bytes: &[u8] = bytemuck::cast_slice(blocks);
         self.blocks.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let create = || gpu::buffer(device, "the field's blocks", 2 * bytes.len() + size_of::<Block>(), wgpu::BufferUsages::VERTEX);
+        let create = || {
+            gpu::buffer(device, "the field's blocks", 2 * bytes.len() + size_of::<Block>(), wgpu::BufferUsages::VERTEX)
+        };
         let buffer = self.blocks.get_or_insert_with(create);
         queue.write_buffer(buffer, 0, bytes);
         buffer.clone()

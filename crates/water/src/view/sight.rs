@@ -91,7 +91,10 @@ impl<'a> Sight<'a> {
     fn immersion_in(&self, field: &Field) -> Immersion {
         let Viewpoint { camera, origin, .. } = self.viewpoint;
         let late = field.lateness.as_secs_f32();
-        let doubt = HIGHEST_RIPPLE * self.disturbance_height() + DOUBT[1] * self.moment.params.height() + 0.01 + FASTEST_RISE * late;
+        let doubt = HIGHEST_RIPPLE * self.disturbance_height()
+            + DOUBT[1] * self.moment.params.height()
+            + 0.01
+            + FASTEST_RISE * late;
         let may_be_under = |corner: [f32; 2]| {
             let point = camera.ray(corner).origin + origin;
             field.surface_at(point.xz()).is_some_and(|water| point.y < water.height + doubt)

@@ -106,8 +106,8 @@ impl WaterUniform {
         let clip_from_world = viewpoint.camera.view_projection();
         let calm_height = sight.calm_height(Vec2::ZERO);
         let field = sight.blocks().zip(moment.field.as_ref().map(|field| field.place));
-        let (blocks, instances) =
-            rings.map_or((Blocks::default(), 1), |rings| rings.blocks_in_view(&clip_from_world, calm_height, sight.reach()));
+        let (blocks, instances) = rings
+            .map_or((Blocks::default(), 1), |rings| rings.blocks_in_view(&clip_from_world, calm_height, sight.reach()));
 
         let mirror_height = sight.mirror_height();
         let (mirror_from_world, mirror_side) = match &sight.lighting.reflection {
@@ -189,7 +189,12 @@ impl WaterUniform {
             per_surf: 1.0
                 / (SURF_DEPTH + SURF_SHARES[usize::from(moment.bed.is_some())] * params.height().min(HIGHEST_SURF)),
             per_crest: 1.0 / params.height().max(LOWEST_CREST),
-            steepest: steepest_slope(params, disturbance_slope, matches!(shape, Shape::Host | Shape::Field), sight.calm.slope),
+            steepest: steepest_slope(
+                params,
+                disturbance_slope,
+                matches!(shape, Shape::Host | Shape::Field),
+                sight.calm.slope,
+            ),
             glitter: params.glitter,
             roughness: params.roughness,
             tile_level: normal_tiles.log2(),

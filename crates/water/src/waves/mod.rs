@@ -178,7 +178,8 @@ impl Waves {
         let Base { middle, slope, parts, .. } = &self.base;
         if let Some(field) = &parts.field {
             let ([least, most], [lowest, highest]) = (field.bounds(), field.place.heights);
-            let bounds = [Vec3::new(least.x, lowest, least.y), Vec3::new(most.x, 2.0 * highest - lowest + 10.0, most.y)];
+            let bounds =
+                [Vec3::new(least.x, lowest, least.y), Vec3::new(most.x, 2.0 * highest - lowest + 10.0, most.y)];
             return ray.hit_heights(bounds, field.place.cell, |at| field.water_at(at).map(|_| self.height_at(at)));
         }
         let up = Vec3::new(-slope.x, 1.0, -slope.y);

@@ -38,7 +38,8 @@ pub fn decode(file: &[u8], content: Content) -> Result<Image> {
 }
 
 pub fn numbers(file: &[u8]) -> Result<Numbers> {
-    read(file, Content::Numbers).map(|Decoded { size, pixels, is_grey, .. }| Numbers::from_pixels(size, &pixels, is_grey, false))
+    read(file, Content::Numbers)
+        .map(|Decoded { size, pixels, is_grey, .. }| Numbers::from_pixels(size, &pixels, is_grey, false))
 }
 
 fn read(file: &[u8], content: Content) -> Result<Decoded> {

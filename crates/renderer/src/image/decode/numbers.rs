@@ -35,7 +35,9 @@ impl Numbers {
     }
 
     pub(super) fn from_pixels(size: [u32; 2], pixels: &[[f32; 4]], is_grey: bool, are_shares: bool) -> Self {
-        let channel = |channel: usize| pixels.iter().map(|pixel| if pixel[3] == 0.0 { f32::NAN } else { pixel[channel] }).collect();
+        let channel = |channel: usize| {
+            pixels.iter().map(|pixel| if pixel[3] == 0.0 { f32::NAN } else { pixel[channel] }).collect()
+        };
         Self { size, channels: (0..if is_grey { 1 } else { 3 }).map(channel).collect(), are_shares }
     }
 }

@@ -48,9 +48,10 @@ pub fn numbers(file: &[u8]) -> Result<Numbers> {
     let mut tiff = open(file)?;
     let (width, height) = tiff.dimensions().map_err(refused)?;
     Image::check_size(width, height)?;
-    let no_data: Option<f32> = tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
+    let no_data: Option<f32> =
+        tiff.get_tag_ascii_string(Tag::GdalNodata).ok().and_then(|text| text.trim().parse().ok());
     let stored = match tiff.colortype() {
-        Ok(ColorType::Gray(16.. )) => Some(tiff.read_image().map_err(refused)?),
+        Ok(ColorType::Gray(16..)) => Some(tiff.read_image().map_err(refused)?),
         _ => None,
     };
     let (values, whole): (Vec<f32>, _) = match stored {
@@ -60,11 +61,17 @@ pub fn numbers(file: &[u8]) -> Result<Numbers> {
         Some(DecodingResult::I16(values)) => (values.into_iter().map(f32::from).collect(), None),
         Some(DecodingResult::I32(values)) => (values.into_iter().map(|value| value as f32).collect(), None),
         Some(DecodingResult::U16(values)) => (values.into_iter().map(f32::from).collect(), Some(f32::from(u16::MAX))),
-        Some(DecodingResult::U32(values)) => (values.into_iter().map(|value| value as f32).collect(), Some(u32::MAX as f32)),
+        Some(DecodingResult::U32(values)) => {
+            (values.into_iter().map(|value| value as f32).collect(), Some(u32::MAX as f32))
+        }
         _ => return samples(file, Content::Numbers).map(|(samples, _)| Numbers::from_samples(samples)),
     };
     let known = |value: f32| if Some(value) == no_data { f32::NAN } else { value / whole.unwrap_or(1.0) };
-    Ok(Numbers { size: [width, height], channels: vec![values.into_iter().map(known).collect()], are_shares: whole.is_some() })
+    Ok(Numbers {
+        size: [width, height],
+        channels: vec![values.into_iter().map(known).collect()],
+        are_shares: whole.is_some(),
+    })
 }
 
 fn open(file: &[u8]) -> Result<Decoder<'_>> {
