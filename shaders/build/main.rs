@@ -36,6 +36,7 @@ const SHADERS: &[(&str, &str, &str, &str)] = &[
     ("SCENERY", "scenery::scenery", "", "The sky, ground and props of the ready-made scenes."),
     ("BASELINE", "bench::baseline", "", "The baselines of `minamo bench`."),
     ("PLAIN_SEA", "bench::plain_sea", "", "The baseline of its case `sea`."),
+    ("PLAIN_FLOW", "bench::plain_flow", "", "The baseline of its case `flow`."),
     ("PRESENT", "renderer::present", "", "A picture or a finished pane, drawn into a frame."),
 ];
 

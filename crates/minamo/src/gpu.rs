@@ -43,6 +43,13 @@ impl Gpu {
         )
     }
 
+    /// The bytes that it has allocated, where the backend tells. Uploads hold memory until a submit has carried them.
+    pub(crate) fn allocated(&self) -> Result<Option<u64>> {
+        self.queue.submit([]);
+        self.wait()?;
+        Ok(self.device.generate_allocator_report().map(|report| report.total_allocated_bytes))
+    }
+
     /// A device with exactly these limits and features.
     pub fn with(
         adapter: &wgpu::Adapter,

@@ -4,9 +4,11 @@
 mod baseline;
 mod dispersion;
 mod export;
+mod flow;
 mod frame;
 mod loading;
 mod overhead;
+mod plain_flow;
 mod plain_sea;
 mod ripples;
 mod sea;
@@ -26,7 +28,7 @@ use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, lighting, sea, queries, export, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, lighting, sea, queries, flow, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -39,7 +41,7 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 15] = [
+const CASES: [(&str, Case); 16] = [
     // First, or the driver would have the effects' pipelines in its cache.
     ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
@@ -53,6 +55,7 @@ const CASES: [(&str, Case); 15] = [
     ("lighting", water::features),
     ("sea", sea::transforms),
     ("queries", sea::queries),
+    ("flow", flow::run),
     ("export", export::run),
     ("growth", overhead::growth),
     ("loading", loading::run),

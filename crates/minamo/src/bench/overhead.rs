@@ -66,11 +66,9 @@ impl Host {
         })
     }
 
-    /// In megabytes, where the backend tells. Uploads hold memory until a submit has carried them.
+    /// In megabytes.
     fn allocated(&self) -> Result<Option<f64>> {
-        self.gpu.queue.submit([]);
-        self.gpu.wait()?;
-        Ok(self.gpu.device.generate_allocator_report().map(|report| report.total_allocated_bytes as f64 / 1e6))
+        Ok(self.gpu.allocated()?.map(|bytes| bytes as f64 / 1e6))
     }
 }
 

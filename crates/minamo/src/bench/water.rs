@@ -2,13 +2,15 @@
 
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_core::{Params, Random, Target};
+use minamo_flow::{Flow, FlowParams};
+use minamo_renderer::Image;
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::{Orbit, Place, Scenery};
 use minamo_stage::BuiltIn;
-use minamo_water::{Hull, Lamp, Model, Quality, Water, WaterParams};
+use minamo_water::{Hull, Lamp, Model, Patch, Quality, Water, WaterParams};
 use serde_json::json;
 
 use super::Bench;
@@ -82,6 +84,31 @@ pub fn presets(bench: &mut Bench) -> Result<()> {
     for (what, place, camera, params) in cases.into_iter().take(bench.either(usize::MAX, 5)) {
         let time = Shoot::new(bench, place, camera, params)?.time(bench)?;
         bench.report(&what, time, Some(classic), json!({ "times_classic": (time / classic * 10.0).round() / 10.0 }))?;
+    }
+    Ok(())
+}
+
+/// A simulated river, beside a level one on a flow map in the same valley.
+pub fn rivers(bench: &mut Bench) -> Result<()> {
+    let gpu = bench.gpu.clone();
+    for (what, camera) in [("from above", ABOVE), ("from the bank", Orbit::new(8.0, 20.0, 7.5))] {
+        let mut shoot = Shoot::new(bench, Place::River, camera, WaterParams::RIVER)?;
+        let map = Image::from_fn(192, 640, |x, _| [128, 160 + (x % 64) as u8, 0, 255])?
+            .upload_data(&gpu.device, &gpu.queue)?;
+        shoot.water.flow = Some(Patch::new(&map, Vec2::ZERO, [24.0, 80.0]));
+        let level = shoot.time(bench)?;
+
+        let valley = shoot.scenery.valley().context("the river has no valley")?;
+        let mut flow = Flow::new(&gpu.device, valley.start(&valley.land)?, FlowParams::DEFAULT)?;
+        for _ in 0..3 {
+            gpu.submit(|encoder| flow.prepare(&gpu.queue, encoder, Duration::ZERO))?;
+            gpu.wait()?;
+        }
+        // As late as it is in play, when the CPU cannot tell which blocks are dry.
+        shoot.water.field = Some(flow.field());
+        shoot.water.field.iter_mut().for_each(|field| field.lateness = Duration::from_millis(33));
+        let simulated = shoot.time(bench)?;
+        bench.report(&format!("drawing a river {what}"), simulated, Some(level), json!({}))?;
     }
     Ok(())
 }
