@@ -8,7 +8,7 @@ use glam::{UVec2, Vec3, Vec3Swizzles};
 use minamo_core::{Error, Result};
 use minamo_renderer::gpu_struct;
 use minamo_shaders::flow::grid::{GRAVITY, SERIALS, TICKS_A_SECOND};
-use minamo_shaders::flow::step::FASTEST;
+use minamo_shaders::flow::scheme::FASTEST;
 use minamo_shaders::flow::traces::TICKS_A_TRACE;
 
 use crate::grid::ground_of;

@@ -19,7 +19,7 @@ pub use edit::Edit;
 pub use flow::Flow;
 pub use height_map::HeightMap;
 pub use land::{Land, MAX_SIDE};
-pub use minamo_core::{Error, Params, Result, Solver};
+pub use minamo_core::{Error, Params, Ray, Result, Solver};
 pub use minamo_renderer::{Field, FieldPoint, FieldTextures};
 pub use params::{Edges, FlowParams};
 pub use saving::Saving;

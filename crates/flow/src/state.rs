@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::{UVec2, Vec2};
 use minamo_core::{Error, Result, StepClock};
 use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND};
-use minamo_shaders::flow::step::HASTE;
+use minamo_shaders::flow::scheme::HASTE;
 
 use crate::{Land, Spring};
 
@@ -45,7 +45,7 @@ pub struct FlowState {
     pub(crate) setting: Setting,
     /// In rows, with a ring of dry cells round the land.
     pub(crate) cells: Arc<Vec<Cell>>,
-    /// See `step.wesl`.
+    /// See `scheme.wesl`.
     pub(crate) haste: f32,
 }
 

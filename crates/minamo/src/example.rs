@@ -65,6 +65,14 @@ pub struct Frame<'a> {
     pub loop_period: Option<Duration>,
     /// The pointer events since the last frame.
     pub pointers: &'a [Pointer],
+    canvas: &'a Canvas,
+}
+
+impl Frame<'_> {
+    /// Begins a pass on its attachments, which are cleared or else kept. `examples/water.rs` does so in the open.
+    pub fn begin(&mut self, clear: bool) -> wgpu::RenderPass<'_> {
+        if clear { self.canvas.clear(self.encoder, wgpu::Color::BLACK) } else { self.canvas.resume(self.encoder) }
+    }
 }
 
 /// Runs an example with one colour attachment. `start` returns what draws each frame.
@@ -111,6 +119,7 @@ impl<D: FnMut(Frame<'_>) -> Result<()>> Pane for Example<D> {
             time,
             loop_period,
             pointers,
+            canvas,
         })
     }
 

@@ -20,6 +20,8 @@ pub struct Field {
     pub textures: Option<FieldTextures>,
     /// How far the queries are behind the textures: not at all on the CPU solver, and a frame or two on the GPU's.
     pub lateness: Duration,
+    /// Multiplies the speed at which ripples and foam are drawn to ride the flow. It starts at 1.
+    pub pace: f32,
     #[doc(hidden)]
     pub place: FieldPlace,
     /// In rows. Those with no water and no wet ground are `None`.

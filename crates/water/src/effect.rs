@@ -351,6 +351,7 @@ impl Water {
         check_transform("the water's transform", &self.transform)?;
         self.hulls.iter().try_for_each(|hull| check_transform("a hull's transform", &hull.transform))?;
         check_finite("the sun", [self.sun.direction.to_array(), self.sun.color.to_array()].as_flattened())?;
+        self.field.iter().try_for_each(|field| check_finite("the field's pace", &[field.pace]))?;
         self.disturbances().try_for_each(|patch| patch.validate(device, "the disturbance"))?;
         self.bed.iter().try_for_each(|patch| patch.validate(device, "the bed"))?;
         self.flow.iter().try_for_each(|patch| patch.validate(device, "the flow map"))

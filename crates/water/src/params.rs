@@ -143,7 +143,7 @@ minamo_core::params! {
             wave_height: 5.5, wave_length: 80.0, wind_speed: 22.0, swell_height: 2.0, swell_length: 200.0, normal_strength: 0.45,
             shallow_color: Color::hex(0x4fb8a4), deep_color: Color::hex(0x0c2a36), ..OCEAN
         }
-        /// Shallow and quick. Give it a flow map.
+        /// Shallow and quick. Give it a simulated field, or a flow map.
         RIVER "river" {
             wave_height: 0.05, wave_length: 1.6, wind_angle: 90.0, normal_strength: 1.0, normal_size: 2.2, flow_speed: 1.3,
             shallow_color: Color::hex(0x8fdcc0), deep_color: Color::hex(0x0f4a48), clarity: 1.6, depth: 0.8, foam: 0.9,

@@ -17,7 +17,9 @@ const BREAKING = vec2f(0.07, 0.55);
 // Shear counts this much beside that.
 const SHEARING = 0.3;
 // Between these speeds it takes in air by itself, up to the third number.
-const RUSHING = vec3f(2.5, 9.0, 0.75);
+const RUSHING = vec3f(2.5, 9.0, 0.5);
+// So it does where it falls between these metres a second.
+const FALLING = vec2f(0.5, 2.2);
 // Water between these depths begins to hold foam.
 const FOAMING_DEPTH = vec2f(0.004, 0.03);
 // Water between these depths begins to wet the ground, and so does the first as rain. It wicks this far up a bank.
@@ -26,6 +28,10 @@ const WICKING = 0.07;
 
 fn dampness(near: vec4f, ground: f32) -> f32 {
     return ramp(WETTING_DEPTH.x, WETTING_DEPTH.y, near.x) * saturate(1.0 - abs(near.x + (near.w - ground)) / WICKING);
+}
+
+fn drop_from(near: vec4f, own: vec4f) -> f32 {
+    return ramp(FOAMING_DEPTH.x, FOAMING_DEPTH.y, near.x) * ((near.x - own.x) + (near.w - own.w));
 }
 
 fn foam_at(index: u32) -> f32 {
@@ -45,7 +51,8 @@ fn traces_at(index: u32) -> vec2f {
     let shear = 0.5 * abs((east.z - west.z) - (south.y - north.y));
     let is_open = ramp(FOAMING_DEPTH.x, FOAMING_DEPTH.y, min(min(west.x, east.x), min(north.x, south.x)));
     let loss = (squeeze + SHEARING * shear * is_open) * speed / (GRAVITY * job.cell);
-    let made = max(ramp(BREAKING.x, BREAKING.y, loss), RUSHING.z * ramp(RUSHING.x, RUSHING.y, speed));
+    let fall = (abs(velocity.x) * drop_from(select(east, west, velocity.x > 0.0), own) + abs(velocity.y) * drop_from(select(south, north, velocity.y > 0.0), own)) / job.cell;
+    let made = max(max(ramp(BREAKING.x, BREAKING.y, loss), ramp(FALLING.x, FALLING.y, fall)), RUSHING.z * ramp(RUSHING.x, RUSHING.y, speed));
 
     let old = unpack2x16unorm(traces[index]);
     let way = abs(velocity) * (f32(TICKS_A_TRACE) / (TICKS_A_SECOND * job.cell));

@@ -202,8 +202,13 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) ->
     color = mix(color, pebbles, world.kind.x * mix(ease(0.05, -0.1, in.world.y), 1.0, world.kind.y));
     color *= mix(1.0, 0.7, ease(0.12, 0.03, in.world.y) * ease(-0.25, 0.0, in.world.y) * (1.0 - world.kind.y));
     let grass = mix(vec3f(0.07, 0.17, 0.025), vec3f(0.22, 0.31, 0.05), saturate(0.5 + patches + mottle(p, 0.08, blur))) * (1.0 + 1.6 * grain);
-    let worn = world.kind.y * max(awash, ease(0.8, 0.62, normal.y));
-    color = mix(color, grass, ease(0.4, 0.6, in.color.g - 0.6 * worn + patches * 0.25 + grain * 0.5));
+    // In a valley, steep ground is bare rock.
+    let steep = world.kind.y * ease(0.8, 0.62, normal.y + 0.12 * patches);
+    if steep > 0.0 {
+        let stone = solid_mottle(in.world, 0.7, blur) + solid_mottle(in.world, 3.1, blur) + solid_mottle(in.world, 13.0, blur) + solid_mottle(in.world, 41.0, blur);
+        color = mix(color, vec3f(0.33, 0.3, 0.26) * (1.0 + 0.6 * stone), steep);
+    }
+    color = mix(color, grass, ease(0.4, 0.6, in.color.g - 0.6 * max(awash, steep) + patches * 0.25 + grain * 0.5));
     color = mix(color, vec3f(0.025, 0.06, 0.025) * (1.0 + patches), in.color.b);
     let earth = vec3f(0.2, 0.135, 0.08) * (1.0 + 1.5 * grain + 0.5 * patches);
     return mix(color, earth, ease(0.02, 0.12, abs(in.raised)));
@@ -230,7 +235,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Beside a flame's texels, which are far above white, filtered straight colour would flare.
         albedo = mix(vec3f(0.5), select(saturate(texel.rgb), texel.rgb, texel.a > 0.999999), texel.a);
         if in.material == GROUND {
-            albedo = ground(in, normal, albedo, blur, field.z);
+            albedo = ground(in, normal, albedo, blur, saturate(3.0 * field.z));
         }
     } else if in.material == ROCK {
         let p = in.world * mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);
@@ -253,10 +258,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
 
     if in.material == GROUND || in.material == ROCK {
-        // Light that a film of water traps meets the ground again. Under water, the water does its own darkening.
-        let damp = field.w * (1.0 - 0.6 * ease(0.5, 1.0, field.z));
-        albedo = mix(albedo, 0.51 * albedo / (1.0 - 0.475 * saturate(albedo)), damp);
-        gloss = max(gloss, 0.25 * field.w * ease(0.8, 0.4, field.z));
+        // Light that a film of water traps meets the ground again.
+        albedo = mix(albedo, 0.51 * albedo / (1.0 - 0.475 * saturate(albedo)), field.w);
+        gloss = max(gloss, select(0.07, 0.3, in.material == ROCK) * field.w * ease(0.8, 0.4, field.z));
     }
 
     var diffuse = max(dot(normal, world.sun), 0.0);

@@ -26,6 +26,4 @@ struct Facet {
     blur: f32,
     longest: f32,
     base: Base,
-    // Where its patterns are looked up.
-    place: vec2f,
 }

@@ -49,8 +49,13 @@ impl<S: Simd> At<S> {
 }
 
 #[inline(always)]
+pub fn saturate<S: Simd>(value: Lanes<S>) -> Lanes<S> {
+    value.max(0.0).min(1.0)
+}
+
+#[inline(always)]
 pub fn ramp<S: Simd>(start: f32, end: f32, value: Lanes<S>) -> Lanes<S> {
-    ((value - start) * (1.0 / (end - start))).max(0.0).min(1.0)
+    saturate((value - start) * (1.0 / (end - start)))
 }
 
 /// What becomes of `N` planes. A closure would not be compiled for the vectors that `dispatch!` has chosen.

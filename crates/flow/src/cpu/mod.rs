@@ -59,6 +59,7 @@ impl CpuSolver {
         Field {
             textures: self.textures.clone(),
             lateness: Duration::ZERO,
+            pace: 1.0,
             place: field_place(setting, LANES as u32),
             tiles: self.tiles.clone(),
         }

@@ -1,12 +1,12 @@
-//! One step, in three passes: the twin of `step.wesl`, which explains it.
+//! One step, in three passes: the twin of `scheme.wesl`, which explains it.
 
 use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use glam::UVec2;
 use minamo_shaders::flow::grid::GRAVITY;
-use minamo_shaders::flow::step::{DRY, FASTEST, FASTEST_WAVE, HASTE, STILL};
+use minamo_shaders::flow::scheme::{DRY, FASTEST, FASTEST_WAVE, HASTE, STILL};
 
-use super::lanes::{At, LANES, Lanes, Rule};
+use super::lanes::{At, LANES, Lanes, Rule, saturate};
 
 /// The planes that a pass reads. Pairs are along x and along z.
 #[derive(Clone, Copy)]
@@ -115,14 +115,15 @@ impl Accelerate<'_> {
         let climb = get!(ground, 0, 0) - get!(ground, -1, 0);
 
         let per_depths = at.all(1.0) / (depth_behind + depth_ahead).max(2.0 * DRY);
+        let per_outflow = -per_depths;
         let from_behind = (own.simd_gt(behind) & behind.simd_ge(0.0))
-            .select((own + behind) * (0.5 * ratio), (get!(along, -1, 0) + get!(along, 0, 0)).max(0.0) * per_depths);
+            .select((own + behind) * (0.5 * ratio), saturate((get!(along, -1, 0) + get!(along, 0, 0)) * per_depths));
         let from_ahead = (own.simd_lt(ahead) & ahead.simd_le(0.0))
-            .select((own + ahead) * (0.5 * ratio), (get!(along, 0, 0) + get!(along, 1, 0)).min(0.0) * per_depths);
-        let sideways = (get!(across, -1, 0) + get!(across, 0, 0)).max(0.0) * (get!(speeds, 0, -1) - own)
-            - (get!(across, -1, 1) + get!(across, 0, 1)).min(0.0) * (get!(speeds, 0, 1) - own);
+            .select((own + ahead) * (-0.5 * ratio), saturate((get!(along, 0, 0) + get!(along, 1, 0)) * per_outflow));
+        let sideways = saturate((get!(across, -1, 0) + get!(across, 0, 0)) * per_depths) * (get!(speeds, 0, -1) - own)
+            + saturate((get!(across, -1, 1) + get!(across, 0, 1)) * per_outflow) * (get!(speeds, 0, 1) - own);
         let pull = (per_depths * (2.0 * FASTEST_WAVE / ratio)).min(GRAVITY * ratio);
-        let free = own + from_behind * (behind - own) - from_ahead * (ahead - own) + sideways * per_depths
+        let free = own + from_behind * (behind - own) + from_ahead * (ahead - own) + sideways
             - pull * ((depth_ahead - depth_behind) + climb);
 
         let upwind = free.simd_gt(0.0).select(depth_behind - climb.max(0.0), depth_ahead + climb.min(0.0));

@@ -24,10 +24,13 @@ impl Rule<2> for Trace<'_> {
         let speed = (velocity[0] * velocity[0] + velocity[1] * velocity[1]).sqrt();
         let mut shallowest = at.all(f32::MAX);
         let mut soaked = ramp(WETTING_DEPTH[0], WETTING_DEPTH[1], own_depth);
-        for (dx, dz) in [(-1, 0), (1, 0), (0, -1), (0, 1)] {
+        let mut fall = at.all(0.0);
+        for (dx, dz, inflow) in [(-1, 0, velocity[0]), (1, 0, -velocity[0]), (0, -1, velocity[1]), (0, 1, -velocity[1])]
+        {
             let near = at.get(depth, dx, dz);
-            let gap = (near + (at.get(ground, dx, dz) - at.get(ground, 0, 0))).abs();
-            soaked = soaked.max(ramp(WETTING_DEPTH[0], WETTING_DEPTH[1], near) * ramp(WICKING, 0.0, gap));
+            let level = near + (at.get(ground, dx, dz) - at.get(ground, 0, 0));
+            fall += inflow.max(0.0) * ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], near) * (level - own_depth);
+            soaked = soaked.max(ramp(WETTING_DEPTH[0], WETTING_DEPTH[1], near) * ramp(WICKING, 0.0, level.abs()));
             shallowest = shallowest.min(near);
         }
 
@@ -35,7 +38,9 @@ impl Rule<2> for Trace<'_> {
         let shear = ((at.get(z, 1, 0) - at.get(z, -1, 0)) - (at.get(x, 0, 1) - at.get(x, 0, -1))).abs() * 0.5;
         let is_open = ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], shallowest);
         let loss = (squeeze + shear * SHEARING * is_open) * speed * (1.0 / (GRAVITY * self.cell));
-        let made = ramp(BREAKING[0], BREAKING[1], loss).max(ramp(RUSHING[0], RUSHING[1], speed) * RUSHING[2]);
+        let made = ramp(BREAKING[0], BREAKING[1], loss)
+            .max(ramp(FALLING[0], FALLING[1], fall * (1.0 / self.cell)))
+            .max(ramp(RUSHING[0], RUSHING[1], speed) * RUSHING[2]);
 
         let old = [at.get(self.foam, 0, 0), *wetness];
         let cells_a_speed = TICKS_A_TRACE as f32 / (TICKS_A_SECOND * self.cell);

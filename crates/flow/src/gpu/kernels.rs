@@ -26,7 +26,6 @@ pub fn can_compute(limits: &wgpu::Limits) -> bool {
     limits.max_storage_buffers_per_shader_stage >= 4
         && limits.max_storage_textures_per_shader_stage >= 3
         && limits.max_compute_invocations_per_workgroup >= 256
-        && limits.max_compute_workgroup_storage_size >= 16_352
 }
 
 #[derive(Clone, Copy, PartialEq)]

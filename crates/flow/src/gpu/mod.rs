@@ -14,6 +14,7 @@ use minamo_core::Result;
 use minamo_renderer::{Field, gpu_struct};
 use minamo_shaders::flow::change::CHANGES_A_GROUP;
 use minamo_shaders::flow::grid::{SERIALS, TILE};
+use minamo_shaders::flow::step::GROUPS_A_TILE;
 use minamo_shaders::flow::traces::TICKS_A_TRACE;
 use wgpu::{CommandEncoder, Device, Queue};
 
@@ -131,7 +132,8 @@ impl GpuSolver {
         for step in 0..most_steps {
             let rain = if step == 0 { tick.rain } else { 0.0 };
             let pass = Pass { serial: serial_of(tick.number) + step, most_steps, friction, rain, ..self.pass() };
-            dispatches.push(self.over_tiles(Kernel::Step, step, pass));
+            let groups = self.buffers.grid.tiles * UVec2::new(1, GROUPS_A_TILE);
+            dispatches.push(Dispatch { groups, ..self.over_tiles(Kernel::Step, step, pass) });
         }
         self.tick = tick.number + 1;
         if let Some(rain) = tick.traces {
@@ -166,7 +168,8 @@ impl GpuSolver {
         let late = |tick: u64| Duration::from_secs_f64(CLOCK.seconds_at(self.shown - tick));
         Field {
             textures: Some(self.buffers.textures.clone()),
-            lateness: self.outbox.whole_at.map_or(Duration::MAX, late),
+            lateness: self.outbox.whole_at().map_or(Duration::MAX, late),
+            pace: 1.0,
             place: field_place(setting, TILE),
             tiles: self.outbox.tiles.clone(),
         }

@@ -12,37 +12,59 @@ use wgpu::{Buffer, BufferUsages, CommandEncoder, Device};
 /// The most tiles in a frame: 3.5 MB. More take turns.
 const SLOTS: usize = 192;
 
+/// They come in lots of this many, with at least one to spare.
+const LOT: usize = 16;
+
 const TEXELS: usize = (TILE * TILE) as usize;
 
 pub struct Outbox {
     pub buffer: Buffer,
     pub tiles: Arc<[Option<FieldTile>]>,
-    /// The last tick at which every tile was up to date.
-    pub whole_at: Option<u64>,
+    /// The last tick at which each was up to date.
+    ticks: Vec<Option<u64>>,
+    /// Those that the next frame is thought to need. The copy is most of a frame's cost, so it is no longer than that.
+    slots: usize,
     /// Each with its tick.
     requests: ReadbackRing<u64>,
     /// The tile that comes first for a slot.
     first: usize,
 }
 
+fn bytes_for(tiles: usize, slots: usize) -> usize {
+    4 * (1 + tiles) + slots * TEXELS * size_of::<FieldTexel>()
+}
+
 impl Outbox {
     pub fn new(device: &Device, tiles: usize) -> Self {
-        let bytes = 4 * (1 + tiles) + tiles.min(SLOTS) * TEXELS * size_of::<FieldTexel>();
+        let slots = tiles.min(SLOTS);
+        let bytes = bytes_for(tiles, slots);
         let buffer = gpu::buffer(device, "flow's outbox", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC);
-        Self { buffer, tiles: vec![None; tiles].into(), whole_at: None, requests: ReadbackRing::default(), first: 0 }
+        Self {
+            buffer,
+            tiles: vec![None; tiles].into(),
+            ticks: vec![None; tiles],
+            slots,
+            requests: ReadbackRing::default(),
+            first: 0,
+        }
     }
 
     /// For water that has nothing to do with what there was.
     pub fn forget(&mut self) {
         self.requests = ReadbackRing::default();
         self.tiles = vec![None; self.tiles.len()].into();
-        self.whole_at = None;
+        self.ticks.fill(None);
+    }
+
+    /// The last tick for which it has every tile, or a later one.
+    pub fn whole_at(&self) -> Option<u64> {
+        self.ticks.iter().copied().min().flatten()
     }
 
     /// Empties it, and returns the tile to start from and the slots that there are.
     pub fn open(&self, encoder: &mut CommandEncoder) -> [u32; 2] {
         encoder.clear_buffer(&self.buffer, 0, Some(4));
-        [self.first, if self.requests.has_room() { self.tiles.len().min(SLOTS) } else { 0 }].map(|number| number as u32)
+        [self.first, if self.requests.has_room() { self.slots } else { 0 }].map(|number| number as u32)
     }
 
     pub fn send(&mut self, device: &Device, encoder: &mut CommandEncoder, tick: u64) -> Result<()> {
@@ -51,30 +73,31 @@ impl Outbox {
         }
         // The golden ratio spreads the turns evenly, wherever the water lies.
         self.first = (self.first + (self.tiles.len() as f32 * 0.618) as usize) % self.tiles.len();
-        self.requests.request_buffer(device, encoder, &self.buffer, tick)
+        self.requests.request_start(device, encoder, &self.buffer, bytes_for(self.tiles.len(), self.slots), tick)
     }
 
     /// Takes in what has arrived.
     pub fn receive(&mut self) -> Result<()> {
-        while let Some((tick, is_whole)) =
-            self.requests.take(|_, words| unpack(words, Arc::make_mut(&mut self.tiles)))?
-        {
-            self.whole_at = is_whole.then_some(tick).or(self.whole_at);
+        let Self { tiles, ticks, requests, .. } = self;
+        while let Some((_, wanted)) = requests.take(|tick, words| unpack(words, *tick, Arc::make_mut(tiles), ticks))? {
+            self.slots = (wanted + 1).next_multiple_of(LOT).min(SLOTS).min(tiles.len());
         }
         Ok(())
     }
 }
 
-/// Returns whether no tile was left over.
-fn unpack(words: &[u32], tiles: &mut [Option<FieldTile>]) -> bool {
+/// Returns how many tiles wanted a slot.
+fn unpack(words: &[u32], tick: u64, tiles: &mut [Option<FieldTile>], ticks: &mut [Option<u64>]) -> usize {
     let (slots, texels) = words[1..].split_at(tiles.len());
     let texels: &[FieldTexel] = bytemuck::cast_slice(texels);
-    for (tile, slot) in tiles.iter_mut().zip(slots) {
+    for ((tile, fresh_at), slot) in tiles.iter_mut().zip(ticks).zip(slots) {
         match *slot {
-            UNCHANGED | LEFT_OVER => {}
+            LEFT_OVER => continue,
+            UNCHANGED => {}
             EMPTY => *tile = None,
             slot => *tile = Some(texels[slot as usize * TEXELS..][..TEXELS].into()),
         }
+        *fresh_at = Some(tick);
     }
-    !slots.contains(&LEFT_OVER)
+    words[0] as usize
 }

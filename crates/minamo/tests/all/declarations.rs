@@ -98,8 +98,9 @@ fn settings_are_copied_as_rust_and_as_a_command() {
 
 #[test]
 fn each_readme_has_the_current_parameter_table() {
-    for schema in &Effect::SCHEMAS[..4] {
-        let path = format!("{}/../{}/README.md", env!("CARGO_MANIFEST_DIR"), schema.effect);
+    let effects = Effect::SCHEMAS[..4].iter().map(|schema| (schema.effect, *schema));
+    for (folder, schema) in effects.chain([("flow", minamo_flow::FlowParams::SCHEMA)]) {
+        let path = format!("{}/../{folder}/README.md", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(&path).unwrap();
         let (before, after) =
             (text.split_once("<!-- parameters -->").unwrap().0, text.split_once("<!-- /parameters -->").unwrap().1);

@@ -10,6 +10,7 @@ const CHECKED: &[(&str, &str)] = &[
     ("assets", ""),
     ("crates/bevy", ""),
     ("crates/click-wave", ""),
+    ("crates/flow", ""),
     ("crates/grab-ripple", ""),
     ("crates/minamo", "studio"),
     ("crates/scenery", ""),

@@ -35,7 +35,19 @@ impl<Note> ReadbackRing<Note> {
         buffer: &wgpu::Buffer,
         note: Note,
     ) -> Result<()> {
-        self.request(device, buffer.size() as usize, note, |readback| readback.request_buffer(encoder, buffer))
+        self.request_start(device, encoder, buffer, buffer.size() as usize, note)
+    }
+
+    /// Records a copy of its first `size` bytes.
+    pub fn request_start(
+        &mut self,
+        device: &wgpu::Device,
+        encoder: &mut wgpu::CommandEncoder,
+        buffer: &wgpu::Buffer,
+        size: usize,
+        note: Note,
+    ) -> Result<()> {
+        self.request(device, size, note, |readback| readback.request_buffer(encoder, buffer))
     }
 
     /// Records a copy of all of `texture`, in rows of [`Readback::row_pitch`].

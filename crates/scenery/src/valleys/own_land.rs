@@ -47,6 +47,6 @@ pub fn build(land: &Land, model: &mut Model) -> Plan {
     };
     Plan {
         valley: Some(valley),
-        ..Plan::new(Orbit::new(15.0, 42.0, (1.05 * reach).max(0.5)), 0.8 * reach, 0.12 / reach)
+        ..Plan::new(Orbit::new(10.0, 48.0, (1.35 * reach).max(0.5)), 0.8 * reach, 0.06 / reach)
     }
 }

@@ -25,7 +25,7 @@ const RESERVOIR: f32 = 7.0;
 const BREACH_STEPS: u32 = 40;
 const BREACHING: [f32; 2] = [0.3, 2.3];
 
-const SPRING: f32 = -84.0;
+const SPRING: f32 = -76.0;
 
 fn middle(z: f32) -> f32 {
     7.0 * ((z - DAM) * 0.045).sin() * ease(0.0, 30.0, (z - DAM).abs())
@@ -34,7 +34,7 @@ fn middle(z: f32) -> f32 {
 /// 0 in the river, and about 1 at the foot of the hills. The valley narrows at the dam, and closes behind the spring.
 fn outwardness(at: Vec2) -> f32 {
     let width = 34.0 - 14.0 * ease(30.0, 0.0, (at.y - DAM).abs());
-    (at.x - 0.4 * middle(at.y)).abs() / width + 0.06 * bumps(at * 0.05) + 2.0 * ease(SPRING + 4.0, SPRING - 24.0, at.y)
+    (at.x - 0.4 * middle(at.y)).abs() / width + 0.06 * bumps(at * 0.05) + 1.9 * ease(SPRING + 22.0, SPRING - 34.0, at.y)
 }
 
 fn plain(at: Vec2) -> f32 {
@@ -142,14 +142,14 @@ pub fn build(model: &mut Model, is_dammed: bool) -> Plan {
     };
     let level = move |at: Vec2| match is_dammed {
         true if at.y < DAM => RESERVOIR,
-        true => plain(at) - 0.9,
+        true => plain(at) - 0.5,
         false => plain(at) + 0.75 * ease(-5.0, -60.0, at.y) - 0.3,
     };
     let valley = Valley {
         land,
         script: (1..=BREACH_STEPS).filter(|_| is_dammed).map(breach).collect(),
         springs: vec![match is_dammed {
-            true => (Vec2::new(0.0, DAM + 12.0), 2.0),
+            true => (Vec2::new(0.0, DAM + 13.0), 4.0),
             false => (Vec2::new(middle(SPRING + 8.0), SPRING + 8.0), 110.0),
         }],
         level: Box::new(level),

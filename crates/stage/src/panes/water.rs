@@ -5,7 +5,7 @@ use minamo_core::{Camera, Result, Settings, StepClock, Target};
 use minamo_flow::{Flow, FlowParams, Solver};
 use minamo_renderer::parallel;
 use minamo_scenery::{Place, Scenery};
-use minamo_water::{Model, PlanarReflection, Water};
+use minamo_water::{Model, PlanarReflection, Water, WaterParams};
 use minamo_world::WaterWorld;
 
 use crate::{Frame, HeightMap, Pane, Steering};
@@ -36,16 +36,20 @@ impl WaterPane {
 
     /// A valley's river, once it has settled, hardly changes. So it is simulated once, and can be shown at any time.
     fn lay_settled_river(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        let Some(valley) = self.scenery.valley().filter(|_| self.water.field.is_none()) else { return Ok(()) };
-        let params = FlowParams { solver: Solver::Cpu, ..FlowParams::DEFAULT };
-        let mut flow = Flow::new(self.water.device(), valley.start(&valley.land)?, params)?;
-        flow.prepare(frame.queue, frame.encoder, Duration::ZERO)?;
-        self.water.field = Some(flow.field());
+        let Some(valley) = self.scenery.valley() else { return Ok(()) };
+        if self.water.field.is_none() {
+            let params = FlowParams { solver: Solver::Cpu, ..FlowParams::DEFAULT };
+            let mut flow = Flow::new(self.water.device(), valley.start(&valley.land)?, params)?;
+            flow.prepare(frame.queue, frame.encoder, Duration::ZERO)?;
+            self.water.field = Some(flow.field());
+        }
+        let speed = self.water.params.flow_speed;
+        let pace = if speed > 0.0 { speed / WaterParams::RIVER.flow_speed } else { 1.0 };
+        self.water.field.iter_mut().for_each(|field| field.pace = pace);
         Ok(())
     }
 
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.lay_settled_river(frame)?;
         let water: &mut Water = &mut self.water;
         water.loop_period = frame.loop_period;
         water.inspect = frame.inspect;
@@ -78,6 +82,7 @@ impl Pane for WaterPane {
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
         self.skip(frame)?;
+        self.lay_settled_river(frame)?;
         self.draw_scene(frame)
     }
 

@@ -40,7 +40,7 @@ impl<'a> Blocks<'a> {
         // Under 81 cells, a block would still be sliding where it meets a finer one.
         let cells = match params.quality {
             Quality::Low => 84.0,
-            Quality::Medium => 128.0,
+            Quality::Medium => 176.0,
             Quality::High => 384.0,
         };
         let gap = match camera.is_orthographic() {

@@ -18,8 +18,8 @@ pub struct Drift {
 impl Drift {
     pub fn new(moment: &Moment) -> Self {
         let Moment { ref params, time, loop_period, .. } = *moment;
-        let (wanted, flow_speed) = match moment.field {
-            Some(_) => (FIELD_CYCLE, 1.0),
+        let (wanted, flow_speed) = match &moment.field {
+            Some(field) => (FIELD_CYCLE, field.pace),
             None => (if params.flow_speed > 0.0 { FLOWING_CYCLE } else { STILL_CYCLE }, params.flow_speed),
         };
         let cycle = loop_period

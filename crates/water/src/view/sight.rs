@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Camera, Error, Result};
-use minamo_renderer::{Field, Mesh};
+use minamo_renderer::{Field, FieldPoint, Mesh};
 use minamo_shaders::water::disturbance::HIGHEST_DISTURBANCE;
 
 use crate::base::Calm;
@@ -97,7 +97,9 @@ impl<'a> Sight<'a> {
             + FASTEST_RISE * late;
         let may_be_under = |corner: [f32; 2]| {
             let point = camera.ray(corner).origin + origin;
-            field.surface_at(point.xz()).is_some_and(|water| point.y < water.height + doubt)
+            // White water heaves.
+            let heave = |water: &FieldPoint| water.foam * self.moment.params.foam * field.place.cell;
+            field.surface_at(point.xz()).is_some_and(|water| point.y < water.height + heave(&water) + doubt)
         };
         Immersion { is_diving: late > STALE || CORNERS.into_iter().any(may_be_under), is_wet: true, is_sunk: false }
     }

@@ -7,8 +7,12 @@ import package::water::disturbance::{disturbance_at, seen_disturbance};
 import package::water::facet::{Facet, Varyings};
 import package::water::field::field_distance;
 import package::water::surface::ripples::ripples_at;
-import package::water::switches::{DISTURBED, DIVING, FIELD, NORMALS, SLOPED, WAVES};
+import package::water::surface::white_water::{from_the_side, heaving, steepness};
+import package::water::switches::{DISTURBED, DIVING, FIELD, FOAM, NORMALS, SLOPED, WAVES};
 import package::water::waves::source::{displace, wave_facet};
+
+// White water sinks by at most this share of its depth.
+const HEAVING_SHARE = 0.5;
 
 // Of the water that rests at `rest`, on a mesh with cells of side `cell`.
 fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
@@ -16,21 +20,15 @@ fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
     if WAVES {
         offset = displace(rest, uv, cell, base_at(rest));
     }
+    if FIELD && FOAM {
+        let base = base_at(rest);
+        let heave = heaving(rest, base.flow, base.foam * water.foam, max(cell, water.field_cell));
+        offset.y += clamp(heave, -HEAVING_SHARE * max(base.depth, 0.0), max(base.depth, 0.0));
+    }
     if DISTURBED {
         offset.y += disturbance_at(rest + offset.xz).x * water.disturbance_height;
     }
     return offset;
-}
-
-// Steeper water has its patterns laid on from the side, or they would stretch. They fall at most this fast, in m/s.
-const STEEP = 1.3;
-const FASTEST_FALL = 5.0;
-
-// Where patterns are looked up, and how they flow there.
-fn upright_place(rest: vec3f, base: Base) -> vec4f {
-    let falling = clamp(dot(base.slope, base.flow), -FASTEST_FALL, FASTEST_FALL);
-    let sideways = select(vec4f(rest.xy, base.flow.x, falling), vec4f(rest.yz, falling, base.flow.y), abs(base.slope.x) > abs(base.slope.y));
-    return select(vec4f(rest.xz, base.flow), sideways, dot(base.slope, base.slope) > STEEP * STEEP);
 }
 
 // On a field, ripples are this steep on still water and this steep at the third number of m/s. Foam adds the fourth.
@@ -59,19 +57,18 @@ fn facet_at(in: Varyings) -> Facet {
     facet.footprint = exp2(facet.blur);
     facet.longest = longest;
     facet.base = base;
-    facet.place = in.rest.xz;
-    if FIELD {
-        let upright = upright_place(in.rest, base);
-        facet.place = upright.xy;
-        facet.base.flow = upright.zw;
-        facet.foam = max(facet.foam, base.foam);
-    }
-    facet.foam *= water.foam;
+    facet.foam = select(facet.foam, max(facet.foam, base.foam), FIELD) * water.foam;
     if SLOPED {
         facet.slope += base.slope;
     }
     if NORMALS {
-        let ripples = ripples_at(facet.place, facet, select(1.0, stirred(base), FIELD));
+        var laid = facet;
+        var place = vec4f(in.rest.xz, base.flow);
+        if FIELD {
+            place = select(place, from_the_side(in.rest, base), steepness(base) > 0.5);
+            laid.base.flow = place.zw;
+        }
+        let ripples = ripples_at(place.xy, laid, select(1.0, stirred(base), FIELD));
         facet.slope += ripples.xy;
         facet.variance += ripples.z;
     }
@@ -93,5 +90,10 @@ fn is_seen_from_below(in: Varyings) -> bool {
     let turn = determinant(mat2x2f(dpdx(in.world.xz), dpdy(in.world.xz)));
     let is_thin = eye_distance(in.world) > THIN_DISTANCE || (FIELD && field_distance(in.rest.xz) > COARSE_DISTANCE);
     let side = select(turn * camera.handedness, -depth_under(in.rest, in.base_slope, camera.eye.xyz), is_thin);
+    // The back of a steep wave shows at its edge, even from the air.
+    if FIELD && DIVING && side < 0.0 {
+        let base = base_at(water.focus);
+        return base.depth > 0.0 && camera.eye.y < base.height + water.field_cell + water.wave_height;
+    }
     return DIVING && (side < 0.0 || water.is_sunk != 0u);
 }

@@ -13,13 +13,15 @@ import package::water::light::shadow::sunlit;
 import package::water::light::sky::{daylight, sky_light, sun_light};
 import package::water::mirror::mirrored;
 import package::water::optics::{LEG, fresnel, scattered, transmittance};
-import package::water::surface::foam::foam_at;
 import package::water::surface::refraction::refracted;
+import package::water::surface::white_water::foam_of;
 import package::water::switches::{BACKDROP, FIELD, FOAM};
 import package::water::under::through::{GLOW_SINE, through_water};
 
 // Foam lets this share of the daylight down.
 const FOAM_FROM_BELOW = 0.3;
+// White water is bubbles that hang in the light: this many times as bright, and more by its thickness and its lumps.
+const CHURNED = vec3f(1.1, 1.6, 0.6);
 // The sun's disc seen from below is this sharp, and this bright beside the sun on a white surface.
 const SUN_POWER = 300.0;
 const SUN_GAIN = 8.0;
@@ -53,7 +55,9 @@ fn color_from_below(in: Varyings, view: vec3f, facet: Facet, variance: f32) -> v
     let seen = transmittance(LEG * min(select(water.depth, max(facet.base.depth, 0.0), FIELD) * (1.0 + 1.0 / max(-ray.y, MIRRORED_BED.x)), MIRRORED_BED.y / water.murkiness));
     var color = mix(above, deep * (1.0 - scene.a * seen) + scene.rgb * seen, reflectance);
     if FOAM {
-        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW, foam_at(facet.place, facet, facet.foam).cover);
+        let foam = foam_of(in.rest, facet, facet.foam);
+        let churned = select(1.0, CHURNED.x + CHURNED.y * foam.thickness + CHURNED.z * foam.sunward, FIELD);
+        color = mix(color, daylight(1.0) * FOAM_FROM_BELOW * churned, foam.cover);
     }
 
     let uv = screen_uv(in.world);
