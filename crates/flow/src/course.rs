@@ -60,6 +60,7 @@ pub enum Event {
 
 pub struct Course {
     pub setting: Setting,
+    pub land_version: u64,
     /// As the solver has them.
     pub edges: Edges,
     /// In order, each with the ticks that come before it.
@@ -70,7 +71,7 @@ pub struct Course {
 impl Course {
     pub fn new(setting: Setting, edges: Edges) -> Self {
         let spreads = setting.springs.iter().map(|(id, spring)| (*id, spring.spread(&setting.land))).collect();
-        Self { setting, edges, waiting: VecDeque::new(), spreads }
+        Self { setting, land_version: 0, edges, waiting: VecDeque::new(), spreads }
     }
 
     pub fn add(&mut self, event: Event, time: Duration) -> Result<()> {
@@ -86,6 +87,7 @@ impl Course {
 
     pub fn shift_origin(&mut self, by: Vec3) {
         self.setting.land.center -= by;
+        self.land_version += 1;
         self.setting.springs.values_mut().for_each(|spring| spring.at -= by.xz());
         for (_, event) in &mut self.waiting {
             match event {
@@ -163,10 +165,12 @@ impl Course {
 
     fn reshape(&mut self, edit: &Edit, moved: &mut Vec<UVec2>) {
         let Setting { land, heights, .. } = &mut self.setting;
-        for cell in land.cells_within(edit.corners[0], edit.corners[1]) {
+        self.land_version += 1;
+        let [least, most] = edit.reach_on(land);
+        for cell in land.cells_within(least, most) {
             let index = land.index_of(cell);
             let old = land.heights[index] + land.center.y;
-            let new = (edit.height)(land.middle_of(cell), old);
+            let new = (edit.height)(land.middle_of(cell), old, edit.radius_on(land));
             if new == old || !new.is_finite() {
                 continue;
             }

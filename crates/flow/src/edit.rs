@@ -3,13 +3,23 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Error, Result, check_finite};
 
+use crate::Land;
+
+/// The least radius of a line, in cells. A thinner dam would leak between them.
+const LEAST_RADIUS: f32 = 1.5;
+
 /// A change to the land. Water that stands on rising ground is lifted with it, and runs off.
+///
+/// Along a line, a radius under one and a half cells counts as that.
 #[derive(Clone)]
 pub struct Edit {
-    pub(crate) corners: [Vec2; 2],
-    pub(crate) height: Arc<dyn Fn(Vec2, f32) -> f32 + Send + Sync>,
-    /// What was wrong with its numbers.
-    pub(crate) validity: Result<()>,
+    corners: [Vec2; 2],
+    /// Of a line, which reaches this far beyond its corners.
+    radius: Option<f32>,
+    /// From a place, the ground there, and that radius.
+    pub(crate) height: Arc<dyn Fn(Vec2, f32, f32) -> f32 + Send + Sync>,
+    /// All that it was made from.
+    numbers: [f32; 5],
 }
 
 impl Edit {
@@ -21,8 +31,8 @@ impl Edit {
         height: impl Fn(Vec2, f32) -> f32 + Send + Sync + 'static,
     ) -> Self {
         let (a, b) = (corner.into(), opposite.into());
-        let validity = check_finite("the place of an edit", &[a.x, a.y, b.x, b.y]);
-        Self { corners: [a.min(b), a.max(b)], height: Arc::new(height), validity }
+        let height = Arc::new(move |at, ground, _| height(at, ground));
+        Self { corners: [a.min(b), a.max(b)], radius: None, height, numbers: [a.x, a.y, b.x, b.y, 0.0] }
     }
 
     /// Raises a ridge along a line, by `height` on the line and by nothing at `radius` from it. Below 0, it digs a channel.
@@ -51,22 +61,42 @@ impl Edit {
         shape: impl Fn(f32, f32) -> f32 + Send + Sync + 'static,
     ) -> Self {
         let line = to - from;
-        let mut edit = Self::from_fn(from.min(to) - radius, from.max(to) + radius, move |at, ground| {
+        let height = Arc::new(move |at: Vec2, ground: f32, radius: f32| {
             let share = ((at - from).dot(line) / line.length_squared().max(1e-12)).clamp(0.0, 1.0);
             shape(ground, (at.distance(from + line * share) / radius).min(1.0))
         });
-        edit.validity = match radius > 0.0 {
-            true => check_finite("an edit's numbers", &[from.x, from.y, to.x, to.y, radius, size]),
-            false => Err(Error::Value(format!("an edit's radius must be above 0, not {radius}"))),
-        };
-        edit
+        Self {
+            corners: [from.min(to), from.max(to)],
+            radius: Some(radius),
+            height,
+            numbers: [from.x, from.y, to.x, to.y, size],
+        }
+    }
+
+    pub(crate) fn validate(&self, land: &Land) -> Result<()> {
+        check_finite("an edit's numbers", &self.numbers)?;
+        if let Some(radius) = self.radius.filter(|radius| !(f32::MIN_POSITIVE..f32::INFINITY).contains(radius)) {
+            return Err(Error::Value(format!("an edit's radius must be above 0, not {radius}")));
+        }
+        let [least, most] = self.reach_on(land);
+        land.check_holds("an edit", land.center.xz().max(least).min(most))
+    }
+
+    pub(crate) fn radius_on(&self, land: &Land) -> f32 {
+        self.radius.map_or(0.0, |radius| radius.max(LEAST_RADIUS * land.cell))
+    }
+
+    /// The least and the greatest x and z that it may change.
+    pub(crate) fn reach_on(&self, land: &Land) -> [Vec2; 2] {
+        [self.corners[0] - self.radius_on(land), self.corners[1] + self.radius_on(land)]
     }
 
     /// The same edit, once what was at `p` is at `p - by`.
     pub(crate) fn shifted(&self, by: Vec3) -> Self {
-        let height = self.height.clone();
-        let [least, most] = self.corners.map(|corner| corner - by.xz());
-        Self::from_fn(least, most, move |at, ground| height(at + by.xz(), ground + by.y) - by.y)
+        let before = self.height.clone();
+        let height =
+            Arc::new(move |at: Vec2, ground: f32, radius: f32| before(at + by.xz(), ground + by.y, radius) - by.y);
+        Self { corners: self.corners.map(|corner| corner - by.xz()), height, ..*self }
     }
 }
 

@@ -13,6 +13,9 @@ use crate::saving::Source;
 use crate::state::CLOCK;
 use crate::{Edit, FlowParams, FlowState, Land, Saving, Spring};
 
+/// The most cells along a side. Game engines make their largest height maps a little over 8,192.
+const MAX_SIDE: u32 = 8200;
+
 /// The most that is poured at once, in cubic metres.
 const LARGEST_POUR: f32 = 1e4;
 
@@ -47,6 +50,13 @@ impl Flow {
 
     fn with(device: Option<&Device>, solver: Solver, start: &FlowState, params: FlowParams) -> Result<Self> {
         params.validate()?;
+        let cells = start.land().cells;
+        if cells.max_element() > MAX_SIDE {
+            return Err(Error::Limit(format!(
+                "the land has {} x {} cells, and a flow at most {MAX_SIDE} along a side; lower its resolution",
+                cells.x, cells.y
+            )));
+        }
         let solver = match device.filter(|_| solver == Solver::Gpu) {
             Some(device) => Backend::Gpu(Box::new(GpuSolver::new(device, start, params.edges)?)),
             None => Backend::Cpu(Box::new(CpuSolver::new(device, start, params.edges)?)),
@@ -62,6 +72,11 @@ impl Flow {
     /// With the edits whose time has come.
     pub fn land(&self) -> &Land {
         &self.course.setting.land
+    }
+
+    /// Grows whenever [`land`](Self::land) has changed, so that a mesh of it need only be built then.
+    pub fn land_version(&self) -> u64 {
+        self.course.land_version
     }
 
     /// How far it has come, to a 60th of a second.
@@ -99,7 +114,7 @@ impl Flow {
 
     /// Changes the land at `time`. No water is lost by it.
     pub fn edit(&mut self, edit: Edit, time: Duration) -> Result<()> {
-        edit.validity.clone()?;
+        edit.validate(self.land())?;
         self.course.add(Event::Edit(edit), time)
     }
 
@@ -176,6 +191,7 @@ impl Flow {
 
     /// Goes on from `state`, with its land, its springs and its time. What was waiting is forgotten.
     pub fn restore(&mut self, state: &FlowState) -> Result<()> {
+        let land_version = self.land_version() + 1;
         let has_same_grid = (self.land().cells, self.land().cell) == (state.land().cells, state.land().cell);
         match &mut self.solver {
             Backend::Gpu(solver) if has_same_grid => solver.restore(state, self.params.edges),
@@ -183,6 +199,7 @@ impl Flow {
             _ => *self = Self::with(self.device.as_ref(), self.solver(), state, self.params)?,
         }
         self.course = Course::new(state.setting.clone(), self.params.edges);
+        self.course.land_version = land_version;
         Ok(())
     }
 }

@@ -46,6 +46,11 @@ impl HeightMap {
         self.size
     }
 
+    /// Whether its numbers are metres, and not shares of a height.
+    pub fn is_in_metres(&self) -> bool {
+        !self.are_shares
+    }
+
     /// Land with a cell to each pixel, whose longer side is `size` metres. It takes the first channel.
     ///
     /// Floats and signed numbers are metres. Other whole numbers run from 0 to `height`. Where the file has no data or

@@ -6,7 +6,7 @@ use minamo_core::{Error, Ray, Result, check_finite};
 use crate::holes;
 
 /// The most cells along a side of the land.
-pub const MAX_SIDE: u32 = 8100;
+const MAX_SIDE: u32 = 16_385;
 
 /// No ground is higher or lower, in metres.
 pub const HIGHEST: f32 = 1e5;
@@ -84,6 +84,17 @@ impl Land {
         Self::from_fn(self.size().max(Vec2::splat(cell)), cell, mean)?.at(self.center)
     }
 
+    /// The same land with its heights multiplied by `factor`.
+    pub fn stretched(&self, factor: f32) -> Result<Self> {
+        check_finite("the land's stretch", &[factor])?;
+        Self::from_heights(
+            self.cells,
+            self.cell,
+            self.heights.iter().map(|height| height * factor).collect::<Vec<_>>(),
+        )?
+        .at(self.center)
+    }
+
     /// Cells along x and z.
     pub fn cells(&self) -> UVec2 {
         self.cells
@@ -104,7 +115,12 @@ impl Land {
         self.center
     }
 
-    /// In rows, without the y of its middle.
+    /// The ground at the middle of each cell, in the world and in rows: the vertices of a mesh.
+    pub fn points(&self) -> impl Iterator<Item = Vec3> {
+        self.places().zip(self.heights()).map(|(at, height)| Vec3::new(at.x, self.center.y + height, at.y))
+    }
+
+    /// In rows, as they were given: without the y of its middle.
     pub fn heights(&self) -> &[f32] {
         &self.heights
     }
@@ -134,8 +150,12 @@ impl Land {
         ray.hit_heights([self.center - reach, self.center + reach], self.cell, |at| Some(self.height_at(at)))
     }
 
-    pub(crate) fn holds(&self, at: Vec2) -> bool {
-        (at - self.center.xz()).abs().cmple((self.size() + self.cell) / 2.0).all()
+    pub(crate) fn check_holds(&self, what: &str, at: Vec2) -> Result<()> {
+        let [least, most] = [Vec2::ZERO, Vec2::ONE].map(|uv| self.place_of(uv));
+        match (at - self.center.xz()).abs().cmple((self.size() + self.cell) / 2.0).all() {
+            true => Ok(()),
+            false => Err(Error::Value(format!("{what} at {at} misses the land, which runs from {least} to {most}"))),
+        }
     }
 
     pub(crate) fn index_of(&self, cell: UVec2) -> usize {

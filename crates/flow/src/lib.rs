@@ -18,7 +18,7 @@ mod state_bytes;
 pub use edit::Edit;
 pub use flow::Flow;
 pub use height_map::HeightMap;
-pub use land::{Land, MAX_SIDE};
+pub use land::Land;
 pub use minamo_core::{Error, Params, Ray, Result, Solver};
 pub use minamo_renderer::{Field, FieldPoint, FieldTextures};
 pub use params::{Edges, FlowParams};

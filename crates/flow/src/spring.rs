@@ -33,13 +33,7 @@ impl Spring {
         if !(0.0..f32::INFINITY).contains(&self.radius) {
             return Err(Error::Value(format!("a spring's radius must be 0 or more, not {}", self.radius)));
         }
-        let [least, most] = [Vec2::ZERO, Vec2::ONE].map(|uv| land.place_of(uv));
-        match land.holds(self.at) {
-            true => Ok(()),
-            false => {
-                Err(Error::Value(format!("water at {} misses the land, which runs from {least} to {most}", self.at)))
-            }
-        }
+        land.check_holds("water", self.at)
     }
 
     /// Each cell that it reaches, and the metres a second by which it raises the water there.

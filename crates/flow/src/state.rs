@@ -52,7 +52,7 @@ pub struct FlowState {
 impl From<Land> for FlowState {
     fn from(land: Land) -> Self {
         let heights = [f32::min, f32::max].map(|pick| land.heights.iter().copied().reduce(pick).unwrap_or(0.0).into());
-        let cells = Arc::new(vec![Cell::default(); (land.cells + 2).element_product() as usize]);
+        let cells = Arc::new(bytemuck::zeroed_vec((land.cells + 2).element_product() as usize));
         Self { setting: Setting { land, springs: BTreeMap::new(), tick: 0, heights }, cells, haste: 0.0 }
     }
 }

@@ -10,13 +10,14 @@ mod plan;
 pub mod pond;
 mod props;
 mod renderer;
+mod valley;
 mod valleys;
 
 pub use light::LightParams;
 pub use orbit::Orbit;
 pub use places::Place;
 pub use renderer::Scenery;
-pub use valleys::Valley;
+pub use valley::Valley;
 
 #[doc(hidden)]
 pub const LAYOUTS: &[minamo_renderer::gpu::StructLayout] = &[renderer::WorldUniform::LAYOUT];

@@ -10,7 +10,8 @@ use crate::Orbit;
 use crate::model::{Material, Model, rgb};
 use crate::nature::{self, bumps, ease, lift};
 use crate::plan::{Plan, Prop};
-use crate::{pond, props, valleys};
+use crate::valleys::{brook, vale};
+use crate::{pond, props};
 
 /// A ready-made place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -65,7 +66,9 @@ impl Place {
             Self::Lake => lake(&mut model),
             Self::Ocean => ocean(&mut model),
             Self::Beach => beach(&mut model),
-            Self::River | Self::Stream | Self::Dam | Self::Flood => valleys::build(self, &mut model),
+            Self::River => brook::RIVER.build(&mut model),
+            Self::Stream => brook::STREAM.build(&mut model),
+            Self::Dam | Self::Flood => vale::build(&mut model, self == Self::Dam),
             Self::Pond => pond::build(&mut model),
             Self::Nowhere => Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.0),
         };

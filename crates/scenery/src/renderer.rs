@@ -116,7 +116,7 @@ impl Scenery {
         pebbles: &TextureView,
     ) -> Result<Self> {
         let mut model = Model::default();
-        let plan = valleys::build_land(land, &mut model);
+        let plan = valleys::own_land::build(land, &mut model);
         Self::with(device, target, None, (model, plan), sky, pebbles)
     }
 
@@ -142,6 +142,7 @@ impl Scenery {
             slot::TEXTURE,
             slot::TEXTURE,
             slot::CUBE,
+            slot::TEXTURE,
             slot::TEXTURE,
             slot::TEXTURE,
             depths,
@@ -292,9 +293,10 @@ impl Scenery {
         let Some(water) = water else { return Ok(()) };
         (water.camera, (water.sun, water.lighting.sky_from_world)) = (camera, self.light.sun(self.sky.sun));
         water.lighting.exposure = world.exposure;
-        water.lighting.fog = (self.light.fog > 0.0).then(|| {
-            Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(self.light.fog))
-        });
+        // Endless water has a haze of its own, and a valley's has the land's.
+        let density = if self.plan.valley.is_some() { world.fog } else { self.light.fog };
+        water.lighting.fog = (density > 0.0)
+            .then(|| Fog::new(world.fog_color * world.brightness * world.exposure, Falloff::Exponential(density)));
         water.lighting.shadow = has_shadows.then(|| SunShadow::new(&self.shadow_map, [world.shadow_from_world]));
         water.lighting.reflection = None;
         if self.plan.is_mirrored && water.params.mirror_scene {
@@ -370,15 +372,17 @@ impl Scenery {
     /// For the shadows, the camera and the mirror.
     fn bind(&mut self, water: Option<&Water>) -> Result<[wgpu::BindGroup; 3]> {
         let [repeated, comparer] = self.samplers.each_ref().map(Sampler);
-        let [ripples, earthworks, wetness] = [
+        let field = water.and_then(|water| water.field.as_ref()?.textures.as_ref());
+        let [ripples, earthworks, shape, motion] = [
             water.and_then(|water| Some(&water.disturbance.as_ref()?.view)),
             self.earthworks.as_ref().map(|earthworks| &earthworks.view),
-            water.and_then(|water| Some(&water.field.as_ref()?.textures.as_ref()?.shape)),
+            field.map(|field| &field.shape),
+            field.map(|field| &field.motion),
         ]
         .map(|view| View(view.unwrap_or(&self.nothing)));
         let [sky, bed, shadows] = [&self.sky.view, &self.bed.0, &self.shadow_map].map(View);
         let mut inputs =
-            [self.uniforms[0].binding(), repeated, ripples, earthworks, sky, bed, wetness, shadows, comparer];
+            [self.uniforms[0].binding(), repeated, ripples, earthworks, sky, bed, shape, motion, shadows, comparer];
         let [for_shadows, for_camera, for_mirror] = &mut self.bindings;
         let groups =
             (for_shadows.get(&self.layouts[0], &inputs[..SHADOW_SLOTS])?, for_camera.get(&self.layouts[1], &inputs)?);

@@ -47,8 +47,13 @@ pub fn check_layouts(sources: &[&str], layouts: &[StructLayout]) {
             let naga::TypeInner::Struct { members, span } = &declared.inner else { continue };
             let mut twins = layouts.iter().chain([&PictureUniform::LAYOUT]);
             let Some(layout) = twins.find(|layout| declared.name.as_deref() == Some(layout.name)) else {
+                // Rust has no struct that ends in an array of any length.
                 assert!(
-                    module.global_variables.iter().all(|(_, global)| global.ty != handle || global.binding.is_none()),
+                    declared.inner.is_dynamically_sized(&module.types)
+                        || module
+                            .global_variables
+                            .iter()
+                            .all(|(_, global)| global.ty != handle || global.binding.is_none()),
                     "{:?} has no twin",
                     declared.name
                 );

@@ -146,7 +146,7 @@ minamo_core::params! {
         /// Shallow and quick. Give it a simulated field, or a flow map.
         RIVER "river" {
             wave_height: 0.05, wave_length: 1.6, wind_angle: 90.0, normal_strength: 1.0, normal_size: 2.2, flow_speed: 1.3,
-            shallow_color: Color::hex(0x8fdcc0), deep_color: Color::hex(0x0f4a48), clarity: 1.6, depth: 0.8, foam: 0.9,
+            shallow_color: Color::hex(0x8fdcc0), deep_color: Color::hex(0x0f4a48), clarity: 1.6, depth: 0.8, shore: 0.025, foam: 0.9,
             caustics: 0.7, ..DEFAULT
         }
     }

@@ -82,7 +82,15 @@ impl WaterWorld {
     /// Land starts dry, at the time of the last `prepare`, and so does a state, whenever it was saved.
     pub fn set_land(&mut self, start: impl Into<FlowState>) -> Result<&mut Flow> {
         let params = self.river.as_ref().map_or(FlowParams::DEFAULT, |river| river.params);
-        Ok(self.river.insert(Flow::new(self.water.device(), start.into().at_time(self.time), params)?))
+        self.set_river(Flow::new(self.water.device(), start.into().at_time(self.time), params)?)
+    }
+
+    /// The same with a flow of your own making, which keeps its own time.
+    pub fn set_river(&mut self, mut river: Flow) -> Result<&mut Flow> {
+        self.water.field = Some(river.field());
+        self.shows_river = true;
+        self.water.update_waves(self.time)?;
+        Ok(self.river.insert(river))
     }
 
     /// As [`Flow::add_spring`], on the land.

@@ -223,3 +223,71 @@ fn wrong_input_says_what_to_change_and_the_next_frame_works() {
     game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
     assert!(game.has_wake(Vec3::ZERO));
 }
+
+/// A channel that falls along x, already running at about 1.4 m/s.
+fn river(solver: Solver) -> Game {
+    let mut game = Game::new(FLAT);
+    let land = Land::from_fn([80.0, 16.0], 0.5, |at| 0.04 * at.y * at.y - 0.002 * at.x).unwrap();
+    let depths: Vec<f32> = land.places().map(|at| (1.0 - 0.04 * at.y * at.y).max(0.0)).collect();
+    let start = FlowState::from_water(land, &depths, &vec![glam::Vec2::X * 1.4; depths.len()]).unwrap();
+    game.world
+        .set_river(Flow::new(&game.rig.device, start, FlowParams { solver, ..FlowParams::DEFAULT }).unwrap())
+        .unwrap();
+    game
+}
+
+#[test]
+fn a_river_carries_a_crate_and_the_bank_holds_one() {
+    for solver in [Solver::Cpu, Solver::Gpu] {
+        let mut game = river(solver);
+        let mut crates =
+            [0.0, 7.0].map(|z| Floater::cuboid([0.5; 3], [-10.0, game.world.ground_at([-10.0, z]).max(1.0) + 0.3, z]));
+        for _ in 0..100 {
+            game.time += FRAME / 4;
+            game.update(&[above(Vec3::ZERO)]);
+            let world = &game.world;
+            crates.iter_mut().for_each(|thing| {
+                thing.advance_over(0.05, |point| world.surface_at(point), |at| world.ground_at(at).min(1.5))
+            });
+        }
+        let [afloat, ashore] = crates.map(|thing| thing.motion.position);
+        assert!((-5.0..-2.0).contains(&afloat.x) && (afloat.y - 1.0).abs() < 0.1, "{afloat}");
+        assert!(ashore.abs_diff_eq(vec3(-10.0, 1.75, 7.0), 0.05), "{ashore}");
+    }
+}
+
+#[test]
+fn rings_on_a_river_drift_downstream() {
+    let mut game = river(Solver::Cpu);
+    game.world.ripples = ClickWaveParams { size: 24.0, resolution: 256, ..ClickWaveParams::STONE };
+    game.world.splash([0.0, 0.0], 0.2, game.time).unwrap();
+    for _ in 0..30 {
+        game.time += FRAME / 4;
+        game.update(&[above(Vec3::ZERO)]);
+    }
+    let ripple = |x: f32| {
+        let point = vec3(x, 1.0, 0.0);
+        (game.world.surface_at(point).unwrap().height - game.world.waves().water_at(point).unwrap().height).powi(2)
+    };
+    let places = (-80..=80).map(|step| step as f32 / 10.0);
+    let middle = places.clone().map(|x| x * ripple(x)).sum::<f32>() / places.map(ripple).sum::<f32>();
+    check!((middle - 1.4 * 1.5).abs(), < 0.5, "{middle}");
+}
+
+#[test]
+fn land_that_is_set_late_starts_then_and_taking_it_away_leaves_a_plane() {
+    let mut game = Game::new(FLAT);
+    assert_fails(game.world.add_spring([0.0, 0.0], 1.0), "`set_land`");
+    game.time = secs(500.0);
+    game.update(&[]);
+    game.world.set_land(Land::from_fn([10.0; 2], 0.5, |at| 7.0 + 0.1 * at.length_squared()).unwrap()).unwrap();
+    assert_eq!(game.world.surface_at([0.0, 7.0, 0.0]), None);
+    game.world.add_spring([0.0, 0.0], 1.0).unwrap();
+    game.time += secs(1.0);
+    game.update(&[]);
+    check!((game.world.river.as_ref().unwrap().state().unwrap().volume() - 1.0).abs(), < 1e-3);
+    check!(game.world.surface_at([0.0, 9.0, 0.0]).unwrap().height, > 7.0);
+    game.world.river = None;
+    game.update(&[]);
+    assert_eq!(game.world.surface_at([0.0, 9.0, 0.0]).unwrap().height, 0.0);
+}

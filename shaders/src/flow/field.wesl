@@ -2,7 +2,8 @@
 //
 // The surface runs on level for a cell into each bank, so that the ground cuts it along a smooth line.
 
-import package::flow::grid::{TILE, cells, control, index_of, job, was_busy};
+import package::flow::grid::{GRAVITY, TILE, cells, control, index_of, job, was_busy};
+import package::shared::math::ramp;
 
 struct Outbox {
     used: atomic<u32>,
@@ -24,6 +25,9 @@ const LEFT_OVER = 4294967293u;
 const FILM = vec2f(0.002, 0.012);
 // Keeps a mean over hardly any water from jumping.
 const LEAST_WEIGHT = 0.05;
+// A fast rivulet would be a hair in the bottom of its cells. Between these squares of the Froude number, it comes to lean
+// on its banks with at most the third as its slope, and so fills them.
+const LEANING = vec3f(0.2, 1.0, 0.35);
 // Half floats hold no more.
 const DEEPEST = 6e4;
 
@@ -48,6 +52,7 @@ fn rise(a: vec4f, b: vec4f) -> vec2f {
 fn texel_at(index: u32) -> Texel {
     let own = cells[index];
     var sum = vec4f(0.0);
+    var depths = 0.0;
     var rises = vec4f(0.0);
     var above = mat3x4f();
     for (var y = 0u; y < 3u; y++) {
@@ -55,15 +60,25 @@ fn texel_at(index: u32) -> Texel {
         let row = mat3x4f(near_cell(middle - 1u, own.w), near_cell(middle, own.w), near_cell(middle + 1u, own.w));
         let weight = select(1.0, 2.0, y == 1u);
         sum += weight * (row[0].x * vec4f(1.0, row[0].yzw) + 2.0 * row[1].x * vec4f(1.0, row[1].yzw) + row[2].x * vec4f(1.0, row[2].yzw));
+        depths += weight * (row[0].x * cells[middle - 1u].x + 2.0 * row[1].x * cells[middle].x + row[2].x * cells[middle + 1u].x);
         rises += vec4f(weight * (rise(row[0], row[1]) + rise(row[1], row[2])), rise(above[0], row[0]) + 2.0 * rise(above[1], row[1]) + rise(above[2], row[2]));
         above = row;
     }
     let mean = sum.yzw / max(sum.x, LEAST_WEIGHT);
     let weight = near_cell(index, own.w).x;
-    let depth = weight * own.x + (1.0 - weight) * min(mean.x, 0.0);
+    let mean_depth = depths / max(sum.x, LEAST_WEIGHT);
+    let leaning = LEANING.z * job.cell * ramp(LEANING.x, LEANING.y, dot(mean.yz, mean.yz) / (GRAVITY * max(mean_depth, FILM.x)));
+    let bank = min(max(mean.x, min(mean.x + leaning, -mean_depth)), 0.0);
+    let depth = weight * own.x + (1.0 - weight) * bank;
     let slope = clamp(rises.yw / (max(rises.xz, vec2f(LEAST_WEIGHT)) * job.cell), vec2f(-DEEPEST), vec2f(DEEPEST));
     let marks = unpack2x16unorm(traces[index]);
     return Texel(own.w + depth, vec4f(mean.yz, marks.x, clamp(depth, -DEEPEST, DEEPEST)), vec4f(slope, sum.x / 16.0, marks.y));
+}
+
+// Not every device has `pack2x16float`. Scaled so, an f32 has a half float's exponent.
+fn halves(pair: vec2f) -> u32 {
+    let bits = ((bitcast<vec2u>(abs(pair) * exp2(-112.0)) + 0x1000u) >> vec2u(13u)) | (vec2u(pair < vec2f(0.0)) << vec2u(15u));
+    return bits.x | (bits.y << 16u);
 }
 
 var<workgroup> is_busy: bool;
@@ -120,10 +135,10 @@ fn field(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) thre
             let texel = texels[row];
             let first = tile_count + 5u * ((found * TILE + within.y) * TILE + within.x);
             outbox.words[first] = bitcast<u32>(texel.level);
-            outbox.words[first + 1u] = pack2x16float(texel.motion.xy);
-            outbox.words[first + 2u] = pack2x16float(texel.motion.zw);
-            outbox.words[first + 3u] = pack2x16float(texel.shape.xy);
-            outbox.words[first + 4u] = pack2x16float(texel.shape.zw);
+            outbox.words[first + 1u] = halves(texel.motion.xy);
+            outbox.words[first + 2u] = halves(texel.motion.zw);
+            outbox.words[first + 3u] = halves(texel.shape.xy);
+            outbox.words[first + 4u] = halves(texel.shape.zw);
         }
     }
 }

@@ -69,7 +69,7 @@ var<workgroup> is_busy: bool;
 fn trace(@builtin(workgroup_id) tile: vec3u, @builtin(local_invocation_id) thread: vec3u, @builtin(local_invocation_index) number: u32) {
     let own = tile.y * job.tiles.x + tile.x;
     if number == 0u {
-        is_busy = was_busy(own);
+        is_busy = was_busy(own) | (job.rain > 0.0);
     }
     if !workgroupUniformLoad(&is_busy) || thread.x >= TILE {
         return;

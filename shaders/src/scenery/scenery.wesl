@@ -52,8 +52,9 @@ struct World {
 @group(0) @binding(4) var sky: texture_cube<f32>;
 @group(0) @binding(5) var bed: texture_2d<f32>;
 @group(0) @binding(6) var field_shape: texture_2d<f32>;
-@group(0) @binding(7) var shadow_map: texture_depth_2d;
-@group(0) @binding(8) var shadow_sampler: sampler_comparison;
+@group(0) @binding(7) var field_motion: texture_2d<f32>;
+@group(0) @binding(8) var shadow_map: texture_depth_2d;
+@group(0) @binding(9) var shadow_sampler: sampler_comparison;
 
 struct Corner {
     @location(0) position: vec3f,
@@ -74,8 +75,8 @@ struct Varyings {
     @location(1) @interpolate(perspective, centroid) normal: vec3f,
     @location(2) @interpolate(perspective, centroid) color: vec3f,
     @location(3) @interpolate(flat) material: i32,
-    // How far edits have raised the ground.
-    @location(4) raised: f32,
+    // About how far edits have moved the ground, here or close by.
+    @location(4) worked: f32,
 }
 
 // Nothing, beyond the texture's edge.
@@ -101,13 +102,15 @@ fn place(corner: Corner) -> Varyings {
     }
     var at = corner.origin.xyz + offset;
     let raised = raised_at(at.xz);
+    var worked = abs(raised);
     if raised != 0.0 {
         let step = vec2f(1.0 / (world.land_area.x * f32(textureDimensions(earthworks).x)), 0.0);
         let rise = vec2f(raised_at(at.xz + step) - raised_at(at.xz - step), raised_at(at.xz + step.yx) - raised_at(at.xz - step.yx)) / (2.0 * step.x);
         at.y += raised;
+        worked += length(rise) * step.x;
         normal = normalize(normal - vec3f(rise.x, 0.0, rise.y) * normal.y);
     }
-    return Varyings(world.clip_from_world * vec4f(at, 1.0), at, normal, corner.color.rgb, i32(corner.color.a), raised);
+    return Varyings(world.clip_from_world * vec4f(at, 1.0), at, normal, corner.color.rgb, i32(corner.color.a), worked);
 }
 
 @vertex
@@ -190,7 +193,7 @@ fn tiling(p: vec2f, grout: f32, blur: f32) -> vec2f {
     return mix(vec2f(joint, hash(vec2i(floor(p)))), vec2f(grout * 4.0, 0.5), ease(0.1, 0.6, blur));
 }
 
-// `awash` is 1 where a valley's water stands.
+// `awash` is 1 where a valley's water is too deep for grass.
 fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) -> vec3f {
     let p = in.world.xz;
     let patches = mottle(p, 0.6, blur) + 0.5 * mottle(p, 2.3, blur);
@@ -211,7 +214,7 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) ->
     color = mix(color, grass, ease(0.4, 0.6, in.color.g - 0.6 * max(awash, steep) + patches * 0.25 + grain * 0.5));
     color = mix(color, vec3f(0.025, 0.06, 0.025) * (1.0 + patches), in.color.b);
     let earth = vec3f(0.2, 0.135, 0.08) * (1.0 + 1.5 * grain + 0.5 * patches);
-    return mix(color, earth, ease(0.02, 0.12, abs(in.raised)));
+    return mix(color, earth, ease(0.02, 0.12, in.worked));
 }
 
 @fragment
@@ -235,7 +238,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Beside a flame's texels, which are far above white, filtered straight colour would flare.
         albedo = mix(vec3f(0.5), select(saturate(texel.rgb), texel.rgb, texel.a > 0.999999), texel.a);
         if in.material == GROUND {
-            albedo = ground(in, normal, albedo, blur, saturate(3.0 * field.z));
+            let depth = laid_on(field_motion, world.field_area, in.world.xz).w;
+            albedo = ground(in, normal, albedo, blur, ease(0.12, 0.7, depth));
+            // Shallow water flattens and muddies what it runs over.
+            albedo = mix(albedo, vec3f(0.15, 0.135, 0.09), 0.6 * in.color.g * ease(0.0, 0.04, depth) * ease(0.7, 0.12, depth));
         }
     } else if in.material == ROCK {
         let p = in.world * mat3x3f(0.0, 0.8, 0.6, -0.8, 0.36, -0.48, -0.6, -0.48, 0.64);

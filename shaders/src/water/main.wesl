@@ -12,7 +12,7 @@ import package::water::light::scene::grabbed_depth;
 @if(spectral) import package::water::spray::spray_fragment;
 import package::water::surface::classic::{classic_color, classic_normal};
 import package::water::surface::encoded::{background_tint, blend_as_linear};
-import package::water::surface::field_mesh::on_the_field;
+import package::water::surface::field_mesh::{is_off_the_field, on_the_field};
 import package::water::surface::mesh::vertex;
 import package::water::surface::natural::natural_color;
 import package::water::surface::refraction::refraction_shift;
@@ -25,7 +25,7 @@ const LEAST_INSPECTED = 0.02;
 
 fn is_left_out(in: Varyings) -> bool {
     let is_hidden = DEPTHLESS && BACKDROP && is_nearer(grabbed_depth(vec2i(in.position.xy)), in.position.z, REVERSED_Z);
-    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz) || (FIELD && field_cover(in.rest.xz) <= 0.0);
+    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz) || (FIELD && (field_cover(in.rest.xz) <= 0.0 || is_off_the_field(in.rest)));
 }
 
 @fragment

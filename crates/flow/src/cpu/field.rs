@@ -6,7 +6,8 @@ use glam::UVec2;
 use half::f16;
 use half::slice::HalfFloatSliceExt;
 use minamo_renderer::{FieldTexel, FieldTile};
-use minamo_shaders::flow::field::{DEEPEST, FILM, LEAST_WEIGHT};
+use minamo_shaders::flow::field::{DEEPEST, FILM, LEANING, LEAST_WEIGHT};
+use minamo_shaders::flow::grid::GRAVITY;
 
 use super::lanes::{At, LANES, Lanes, ramp};
 use super::step::Water;
@@ -54,6 +55,7 @@ impl Surface<'_> {
     fn row<S: Simd>(&self, at: At<S>, texels: &mut [FieldTexel]) {
         const WEIGHTS: [f32; 3] = [1.0, 2.0, 1.0];
         let mut sum = [at.all(0.0); 4];
+        let mut depths = at.all(0.0);
         let mut rises = [[at.all(0.0); 2]; 2];
         let mut above = [sum; 3];
         for (dz, row_weight) in (-1..).zip(WEIGHTS) {
@@ -66,6 +68,7 @@ impl Surface<'_> {
                     sum[2] + weight * row[x][2],
                     sum[3] + weight * row[x][3],
                 ];
+                depths += weight * at.get(self.water.depth, x as isize - 1, dz);
                 add_rise(&mut rises[1], &above[x], &row[x], WEIGHTS[x]);
             }
             add_rise(&mut rises[0], &row[0], &row[1], row_weight);
@@ -74,10 +77,15 @@ impl Surface<'_> {
         }
         let per_weight = at.all(1.0) / sum[0].max(LEAST_WEIGHT);
         let [weight, own_depth, ..] = self.near(at, 0, 0);
-        let depth = weight * own_depth + (at.all(1.0) - weight) * (sum[1] * per_weight).min(0.0);
+        let [level, x, z, mean_depth] =
+            [sum[1] * per_weight, sum[2] * per_weight, sum[3] * per_weight, depths * per_weight];
+        let leaning = ramp(LEANING[0], LEANING[1], (x * x + z * z) / (mean_depth.max(FILM[0]) * GRAVITY))
+            * (LEANING[2] * self.cell);
+        let bank = level.max((level + leaning).min(-mean_depth)).min(0.0);
+        let depth = weight * own_depth + (at.all(1.0) - weight) * bank;
         let values = [
-            sum[2] * per_weight,
-            sum[3] * per_weight,
+            x,
+            z,
             at.get(self.foam, 0, 0),
             depth,
             rises[0][1] / (rises[0][0].max(LEAST_WEIGHT) * self.cell),

@@ -125,7 +125,7 @@ impl Planes {
     }
 
     fn trace(&mut self, rain: f32) {
-        let bands = &mut Band::choose(&self.grid, |index| self.tiles[index].is_untraced);
+        let bands = &mut Band::choose(&self.grid, |index| self.tiles[index].is_untraced || rain > 0.0);
         let water = Water { depth: &self.depth, ground: &self.ground, speeds: slices(&self.speeds) };
         let rule = Trace { water, foam: &self.foam, cell: self.cell, rain };
         apply(&self.grid, bands, [&mut self.next_foam, &mut self.wetness], &rule);

@@ -8,9 +8,9 @@ use minamo_shaders::{FLOW_CHANGE, FLOW_FIELD, FLOW_STEP, FLOW_TRACES};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BindingResource, BindingType, Buffer, BufferBindingType, CommandEncoder, Device, Queue};
 
-use super::Pass;
 use super::buffers::{Buffers, storage};
 use super::outbox::Outbox;
+use super::pass::Pass;
 use crate::course::Change;
 
 /// The bytes from one dispatch's uniform to the next.

@@ -6,12 +6,13 @@ mod buffers;
 mod download;
 mod kernels;
 mod outbox;
+mod pass;
 
 use std::time::Duration;
 
 use glam::UVec2;
 use minamo_core::Result;
-use minamo_renderer::{Field, gpu_struct};
+use minamo_renderer::Field;
 use minamo_shaders::flow::change::CHANGES_A_GROUP;
 use minamo_shaders::flow::grid::{SERIALS, TILE};
 use minamo_shaders::flow::step::GROUPS_A_TILE;
@@ -23,32 +24,18 @@ pub use self::download::Download;
 pub use self::kernels::can_compute;
 use self::kernels::{Dispatch, Kernel, Kernels};
 use self::outbox::Outbox;
+pub use self::pass::Pass;
 use crate::course::Tick;
 use crate::grid::field_place;
 use crate::saving::Source;
 use crate::state::{CLOCK, Setting};
 use crate::{Edges, FlowState};
 
+/// How late the field is said to be before any of it has arrived.
+const UNHEARD: Duration = Duration::from_secs(3600);
+
 /// Changes in one dispatch, whose workgroups are counted in 16 bits.
 const MOST_CHANGES: usize = 1 << 23;
-
-gpu_struct! {
-    pub struct Pass as "Pass" {
-        cells: UVec2,
-        tiles: UVec2,
-        stride: u32,
-        serial: u32,
-        turn: u32,
-        most_steps: u32,
-        cell: f32,
-        friction: f32,
-        rain: f32,
-        since: u32,
-        first: u32,
-        count: u32,
-        unused: UVec2,
-    }
-}
 
 pub struct GpuSolver {
     device: Device,
@@ -168,7 +155,7 @@ impl GpuSolver {
         let late = |tick: u64| Duration::from_secs_f64(CLOCK.seconds_at(self.shown - tick));
         Field {
             textures: Some(self.buffers.textures.clone()),
-            lateness: self.outbox.whole_at().map_or(Duration::MAX, late),
+            lateness: self.outbox.whole_at().map_or(UNHEARD, late),
             pace: 1.0,
             place: field_place(setting, TILE),
             tiles: self.outbox.tiles.clone(),

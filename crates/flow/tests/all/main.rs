@@ -10,6 +10,11 @@ use minamo_flow::glam::Vec2;
 use minamo_flow::*;
 use minamo_testkit::{Rig, secs};
 
+#[test]
+fn every_struct_matches_its_twin_in_wgsl() {
+    minamo_testkit::check_layouts(&[minamo_shaders::FLOW_CHANGE], LAYOUTS);
+}
+
 const G: f32 = 9.81;
 
 /// Walls, and no friction.

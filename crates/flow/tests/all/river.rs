@@ -115,6 +115,19 @@ fn water_piles_up_before_a_rock_and_eddies_behind_it() {
 }
 
 #[test]
+fn a_dam_thinner_than_a_cell_holds_to_its_top() {
+    let land = Land::from_fn([12.0; 2], 0.75, |_| 0.0).unwrap();
+    let mut run = Run::new(Solver::Cpu, land, WALLED);
+    let before = run.flow.land_version();
+    run.flow.edit(Edit::dam([-7.0, -3.1], [7.0, 4.3], 0.1, 2.0), secs(0.0)).unwrap();
+    run.flow.add_spring([3.0, -4.0], 3.0).unwrap();
+    run.until(30.0);
+    let field = run.field();
+    assert!(field.water_at([3.0, -4.0]).unwrap().depth > 1.2 && field.water_at([-3.0, 4.0]).is_none());
+    assert!(run.flow.land_version() > before);
+}
+
+#[test]
 fn a_pour_adds_its_volume_once() {
     on_both(Land::from_fn([40.0; 2], 1.0, |at| 0.01 * at.length_squared()).unwrap(), WALLED, |run| {
         run.flow.pour([12.0, -9.0], 2.0, 7.0, secs(1.0)).unwrap();
@@ -135,6 +148,7 @@ fn bad_numbers_are_refused_and_change_nothing() {
         flow.pour([0.0, 0.0], 1.0, f32::NAN, secs(0.0)),
         flow.edit(Edit::raise([0.0, 0.0], [1.0, 0.0], 0.0, 1.0), secs(0.0)),
         flow.edit(Edit::dam([0.0, 0.0], [1.0, 0.0], 1.0, f32::NAN), secs(0.0)),
+        flow.edit(Edit::dam([50.0, 0.0], [60.0, 0.0], 1.0, 2.0), secs(0.0)),
         flow.shift_origin([f32::NAN; 3]),
     ];
     assert!(errors.iter().all(Result::is_err), "{errors:?}");

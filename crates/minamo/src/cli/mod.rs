@@ -54,7 +54,7 @@ enum Command {
         window: WindowOptions,
     },
     /// Write the same pixels to a picture, an animation or a video, with no window.
-    #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("output").args(["out", "height_out", "normal_out", "state_out"]).required(true).multiple(true))]
+    #[command(after_help = EXAMPLES, group = clap::ArgGroup::new("output").args(["out", "height_out", "normal_out", "state_out", "terrain_out"]).required(true).multiple(true))]
     Render {
         /// What to render
         #[arg(value_name = "TARGET", required = true)]
@@ -137,6 +137,7 @@ fn player_for(
     let mut player = Player::new(gpu, output);
     player.inspect = options.view.unwrap_or_default();
     player.load(scene)?;
+    options.idle_for_terrain(scene, player.terrain()).iter().for_each(|warning| eprintln!("minamo: {warning}"));
     own.map_or(Ok(()), |own| player.add(own))?;
     Ok(player)
 }

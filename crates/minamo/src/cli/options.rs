@@ -31,6 +31,9 @@ pub struct RenderOptions {
     /// flow's water, as --state takes it; a numbered name writes a sequence
     #[arg(long, value_name = "FILE.exr")]
     state_out: Option<PathBuf>,
+    /// flow's land with its edits, in metres, as --terrain takes it
+    #[arg(long, value_name = "FILE.exr")]
+    terrain_out: Option<PathBuf>,
     /// Seconds of animation [default: a video's own, or 4]
     #[arg(long, value_name = "D", allow_hyphen_values = true, value_parser = parse_duration)]
     duration: Option<Duration>,
@@ -61,13 +64,27 @@ fn parse_frames(text: &str) -> Result<Range<u64>> {
 
 impl RenderOptions {
     pub fn writes(&self) -> bool {
-        self.out.is_some() || self.height_out.is_some() || self.normal_out.is_some() || self.state_out.is_some()
+        [&self.out, &self.height_out, &self.normal_out, &self.state_out, &self.terrain_out]
+            .iter()
+            .any(|name| name.is_some())
     }
 
     pub fn export(&self, time: Option<Duration>) -> Export {
         let (out, height_out, normal_out) = (self.out.clone(), self.height_out.clone(), self.normal_out.clone());
         let (duration, fps, frames, looping) = (self.duration, self.fps, self.frames.clone(), self.looping);
-        let state_out = self.state_out.clone();
-        Export { out, height_out, normal_out, state_out, time, duration, fps, frames, looping, ..Default::default() }
+        let (state_out, terrain_out) = (self.state_out.clone(), self.terrain_out.clone());
+        Export {
+            out,
+            height_out,
+            normal_out,
+            state_out,
+            terrain_out,
+            time,
+            duration,
+            fps,
+            frames,
+            looping,
+            ..Default::default()
+        }
     }
 }

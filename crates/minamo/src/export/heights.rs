@@ -10,20 +10,23 @@ use crate::media::Staging;
 use crate::player::{Heights, Player};
 use crate::scene::Scene;
 
-/// Writes heights, normals and water, where each is asked for.
-pub struct MapWriter([Option<Staged>; 3]);
+/// Writes heights, normals, water and land, where each is asked for.
+pub struct MapWriter([Option<Staged>; 4]);
 
 impl MapWriter {
     pub fn new(
         scene: &Scene,
         clip: &Clip,
-        [heights, normals, states]: [Option<Names>; 3],
+        [heights, normals, states, lands]: [Option<Names>; 4],
         staging: &mut Staging,
     ) -> Result<Self> {
         let has_heights =
             matches!(&scene.panes[..], [pane] if !matches!(pane.effect(), Effect::GrabRipple | Effect::TouchRipple));
         let is_flow = matches!(&scene.panes[..], [pane] if pane.effect() == Effect::Flow);
-        ensure!(states.is_none() || is_flow, "--state-out needs flow as the only target");
+        ensure!(
+            is_flow || states.is_none() && lands.is_none(),
+            "--state-out or --terrain-out needs flow as the only target"
+        );
         let mut stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
             let Some(names) = names else { return Ok(None) };
             ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water, pond or flow");
@@ -34,21 +37,23 @@ impl MapWriter {
             stage(heights, "--height-out", Format::Exr, ".exr")?,
             stage(normals, "--normal-out", Format::Png, ".png")?,
             stage(states, "--state-out", Format::Exr, ".exr")?,
+            stage(lands, "--terrain-out", Format::Exr, ".exr")?,
         ]))
     }
 
     /// Writes the maps of the frame that `player` drew last.
     pub fn write(&self, player: &Player, frame: u64, frame_size: [u32; 2]) -> Result<()> {
-        let [height_names, normal_names, state_names] = self.0.each_ref().map(Option::as_ref);
+        let [height_names, normal_names, state_names, land_names] = self.0.each_ref().map(Option::as_ref);
         if self.0.iter().all(Option::is_none) {
             return Ok(());
         }
-        let Heights { values: heights, size, cell, water } = player.heights(frame_size)?;
+        let Heights { values: heights, size, cell, water, ground } = player.heights(frame_size)?;
         let save = |names: &Staged, bytes: Vec<u8>| {
             std::fs::write(names.of(frame), bytes).context("cannot write a height map, a normal map or a state")
         };
-        if let Some(names) = height_names {
-            let grey: Vec<f32> = heights.iter().flat_map(|height| [*height; 3]).collect();
+        for (names, values) in [(height_names, &heights), (land_names, &ground)] {
+            let Some(names) = names else { continue };
+            let grey: Vec<f32> = values.iter().flat_map(|height| [*height; 3]).collect();
             save(names, still::exr(&grey, size, image::ExtendedColorType::Rgb32F)?)?;
         }
         if let Some(names) = state_names {

@@ -44,6 +44,8 @@ pub struct Export {
     pub normal_out: Option<PathBuf>,
     /// The same for a flow's water, as EXR.
     pub state_out: Option<PathBuf>,
+    /// The same for its land.
+    pub terrain_out: Option<PathBuf>,
     /// The time of a still, or of a clip's first frame.
     pub time: Option<Duration>,
     /// The clip's length.
@@ -110,9 +112,10 @@ impl Export {
 
     /// Renders `scene`, which `player` has loaded. `progress` is told the frames done and the frames in all.
     pub fn run(&self, player: &mut Player, scene: &Scene, progress: &(dyn Fn(u64, u64) + Sync)) -> Result<()> {
-        let [out, height_out, normal_out, state_out] = [&self.out, &self.height_out, &self.normal_out, &self.state_out]
-            .map(|path| path.as_deref().map(Names::new).transpose());
-        let (out, maps) = (out?, [height_out?, normal_out?, state_out?]);
+        let [out, height_out, normal_out, state_out, terrain_out] =
+            [&self.out, &self.height_out, &self.normal_out, &self.state_out, &self.terrain_out]
+                .map(|path| path.as_deref().map(Names::new).transpose());
+        let (out, maps) = (out?, [height_out?, normal_out?, state_out?, terrain_out?]);
         let moves = out.iter().chain(maps.iter().flatten()).any(Names::moves);
         let clip = self.clip(player, scene, moves, out.as_ref().map(|names| names.format))?;
         let mut staging = Staging::new(&scene.files_read());

@@ -14,18 +14,20 @@ pub struct Heights {
     pub cell: Vec2,
     /// Of a flow: each cell's depth, and its speed along x and z.
     pub water: Vec<Vec3>,
+    /// And its land.
+    pub ground: Vec<f32>,
 }
 
 impl Heights {
     pub(super) fn of(gpu: &Gpu, pane: &dyn Pane, size: [u32; 2]) -> Result<Self> {
         Ok(match gpu.submit(|encoder| pane.heights(encoder, size))?.context("this pane has no heights")? {
             HeightMap::Sampled(values, extent) => {
-                Self { values, size, cell: extent / UVec2::from(size).as_vec2(), water: vec![] }
+                Self { values, size, cell: extent / UVec2::from(size).as_vec2(), water: vec![], ground: vec![] }
             }
             HeightMap::Grid(mut grid) => {
                 gpu.wait()?;
                 let values = grid.take()?.context("the GPU did not return the heights")?;
-                Self { values, size: grid.size(), cell: Vec2::splat(grid.cell_size()), water: vec![] }
+                Self { values, size: grid.size(), cell: Vec2::splat(grid.cell_size()), water: vec![], ground: vec![] }
             }
             HeightMap::Flow(mut saving) => {
                 gpu.wait()?;
@@ -33,6 +35,7 @@ impl Heights {
                 let (land, depths) = (state.land(), state.depths());
                 Self {
                     values: depths.iter().zip(land.heights()).map(|(depth, ground)| ground + depth).collect(),
+                    ground: land.heights().into(),
                     size: land.cells().into(),
                     cell: Vec2::splat(land.cell_size()),
                     water: depths

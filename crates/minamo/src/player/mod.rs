@@ -173,6 +173,10 @@ impl Player {
         scene.size.or(picture.map(|view| [view.texture().width(), view.texture().height()])).unwrap_or(USUAL_SIZE)
     }
 
+    pub(crate) fn terrain(&self) -> Option<&minamo_flow::HeightMap> {
+        self.inputs.terrain.as_ref()
+    }
+
     pub(crate) fn movie(&self) -> Option<&Movie> {
         self.footage.picture.as_ref()
     }

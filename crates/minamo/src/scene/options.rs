@@ -6,6 +6,7 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
 use minamo_core::{Inspect, Params};
+use minamo_flow::HeightMap;
 use minamo_renderer::Green;
 use minamo_scenery::Orbit;
 use minamo_stage::{Action, Effect, Pointer, SpringSpec};
@@ -109,6 +110,8 @@ fn parse_camera(text: &str) -> Result<String> {
 
 fn parse_tool(text: &str, tool: Action) -> Result<Gesture> {
     let mut gesture = if text.contains(':') { super::parse_drag(text) } else { super::parse_touch(text) }?;
+    let is_on_the_land = gesture.iter().all(|event| (event.at - 0.5).abs().max_element() <= 0.5);
+    ensure!(is_on_the_land, "U and V run from 0 to 1 across the land, which `{text}` leaves");
     gesture[0].action = tool;
     Ok(gesture)
 }
@@ -144,6 +147,29 @@ impl SceneOptions {
             ]);
         }
         Ok(given)
+    }
+
+    /// What to say of those that a flow's terrain, or the lack of one, leaves with nothing to do.
+    pub(crate) fn idle_for_terrain(&self, scene: &Scene, terrain: Option<&HeightMap>) -> Vec<String> {
+        let is_set =
+            |name: &&str| self.set.iter().any(|set| set.split(['.', '=']).any(|word| word.replace('-', "_") == *name));
+        let (names, reason): (&[&str], _) = match terrain {
+            _ if scene.panes.iter().any(|pane| pane.effect() != Effect::Flow) => return vec![],
+            None => (&["size", "terrain_height", "height_scale"], "it is for a --terrain"),
+            Some(terrain) if terrain.is_in_metres() => {
+                (&["terrain_height"], "this terrain is in metres, and `height_scale` scales it")
+            }
+            Some(_) => (&[], ""),
+        };
+        let scenery =
+            self.scenery.as_ref().and(terrain).map(|_| "--scenery does nothing here; --terrain takes its place".into());
+        names
+            .iter()
+            .copied()
+            .filter(is_set)
+            .map(|name| format!("`{name}` does nothing here; {reason}"))
+            .chain(scenery)
+            .collect()
     }
 
     /// Lays the options over what the targets gave.

@@ -7,6 +7,7 @@ use egui::{Color32, Event, Key, Modifiers, PointerButton, Pos2, Rect, Shape, Vec
 use minamo::player::{Output, Player};
 use minamo::scene::{Role, Scene};
 use minamo::studio::{Screen, Studio};
+use minamo_stage::Action;
 
 use crate::command::Folder;
 
@@ -348,4 +349,26 @@ fn no_text_overlaps_another_or_is_cut_off_at_any_size() {
         assert_eq!(desk.texts().iter().any(|(text, ..)| text == "Restart"), size[0] >= 500, "{size:?}");
         desk.check_texts();
     }
+}
+
+#[test]
+fn in_a_flow_the_pointer_pours_digs_and_builds_where_it_points_and_orbiting_moves_none_of_it() {
+    let mut desk = Desk::new(
+        "size = '64x64'\n[[pane]]\neffect = 'flow'\ncamera = [0, 89, 30]\nscenery = 'flood'\nparams.resolution = 50\n",
+    );
+    desk.press(Modifiers::NONE, Key::H);
+    for modifiers in [Modifiers::NONE, Modifiers::SHIFT, Modifiers::COMMAND] {
+        desk.send(vec![Event::ModifiersChanged(modifiers)]);
+        desk.click(Pos2::new(400.0, 180.0));
+    }
+    desk.send(vec![Event::ModifiersChanged(Modifiers::NONE)]);
+    desk.drag(PointerButton::Secondary, Pos2::new(400.0, 300.0), Pos2::new(500.0, 280.0));
+    let events = desk.studio.scene().track.as_ref().unwrap().events();
+    let presses: Vec<_> = events.iter().filter(|event| !matches!(event.action, Action::Move | Action::Lift)).collect();
+    assert_eq!(
+        presses.iter().map(|press| press.action).collect::<Vec<_>>(),
+        [Action::Press, Action::Dig, Action::Build]
+    );
+    // A quarter of the way up the picture is 6 m up the valley, which is 200 m long.
+    assert!(presses.iter().all(|press| press.at.abs_diff_eq([0.5, 0.462].into(), 0.01)), "{presses:?}");
 }

@@ -6,6 +6,7 @@ mod controls;
 mod declarations;
 mod drawings;
 mod files;
+mod flow;
 mod guest;
 mod hosts;
 mod idle_settings;

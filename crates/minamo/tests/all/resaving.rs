@@ -143,7 +143,7 @@ fn edit_at_random(scene: &mut Scene, kind: u8, choice: usize) {
     let schema = pane.settings.schema();
     let [spec, other] = [&schema.specs[choice % schema.specs.len()], &schema.specs[0]];
     match kind {
-        0 => *pane = Settings::new(Effect::SCHEMAS[choice % 5]).into(),
+        0 => *pane = Settings::new(Effect::SCHEMAS[choice % Effect::SCHEMAS.len()]).into(),
         1 => pane.settings = Settings::preset(schema, schema.presets[choice % schema.presets.len()].0).unwrap(),
         2 => [spec, other].iter().for_each(|spec| drop(pane.settings.set(spec.name, &spec.range.1.to_string()))),
         3 => drop(pane.set_keys(spec.name, &format!("{}@2", spec.range.0))),

@@ -77,6 +77,7 @@ fn any_keyed_scene_is_the_same_alone_and_at_any_rate() {
         ("grab-ripple", &[]),
         ("touch-ripple", &[]),
         ("pond", small),
+        ("flow:dam-break", small),
     ];
     for (seed, (target, assignments)) in (0..).zip(targets) {
         let mut random = Random::new(11, seed);

@@ -7,11 +7,11 @@ use glam::{Mat4, Vec2, Vec3};
 use minamo_core::{Random, Result};
 use minamo_flow::FlowState;
 
-use super::{Valley, ground};
-use crate::Orbit;
+use super::ground;
 use crate::model::Model;
 use crate::nature::{self, bumps, ease, lift};
 use crate::plan::Plan;
+use crate::{Orbit, Valley};
 
 const SIZE: Vec2 = Vec2::new(18.0, 64.0);
 const CELL: f32 = 0.125;
@@ -117,7 +117,7 @@ impl Brook {
         let bank = |at: Vec2| (1.25..2.6).contains(&outwardness(at)).then(|| (ground(at), 0.36));
         nature::plant(model, &nature::tuft(7, 0.06, 0.8), 14_000, 16.0, bank);
         nature::plant(model, &nature::fir(150), 1500, 60.0, |at| {
-            (2.6..9.0).contains(&outwardness(at)).then(|| (ground(at), 6.5))
+            (3.0..9.0).contains(&outwardness(at)).then(|| (ground(at), 6.5))
         });
         let valley = Valley {
             land,

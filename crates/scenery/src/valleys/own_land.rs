@@ -5,11 +5,10 @@ use std::time::Duration;
 use glam::{Vec2, Vec3};
 use minamo_flow::Land;
 
-use super::Valley;
-use crate::Orbit;
 use crate::model::{Material, Model, rgb};
 use crate::nature::lift;
 use crate::plan::Plan;
+use crate::{Orbit, Valley};
 
 /// The most cells along a side of the mesh.
 const FINEST: u32 = 1024;
@@ -47,6 +46,6 @@ pub fn build(land: &Land, model: &mut Model) -> Plan {
     };
     Plan {
         valley: Some(valley),
-        ..Plan::new(Orbit::new(10.0, 48.0, (1.35 * reach).max(0.5)), 0.8 * reach, 0.06 / reach)
+        ..Plan::new(Orbit::new(8.0, 56.0, (1.15 * reach).max(0.5)), 0.8 * reach, 0.06 / reach)
     }
 }

@@ -7,11 +7,11 @@ use glam::{Mat4, Vec2, Vec3};
 use minamo_core::{Random, Result};
 use minamo_flow::{Edit, FlowState};
 
-use super::{Valley, ground};
-use crate::Orbit;
+use super::ground;
 use crate::model::{Material, Model, rgb};
 use crate::nature::{self, bumps, ease, lift, placed};
 use crate::plan::Plan;
+use crate::{Orbit, Valley};
 
 const SIZE: Vec2 = Vec2::new(120.0, 200.0);
 const CELL: f32 = 0.5;
@@ -156,5 +156,5 @@ pub fn build(model: &mut Model, is_dammed: bool) -> Plan {
         settling: Duration::from_secs(if is_dammed { 4 } else { 26 }),
         settled: Some(&SETTLED[usize::from(is_dammed)]),
     };
-    Plan { valley: Some(valley), ..Plan::new(Orbit::new(14.0, 24.0, 58.0), 90.0, 0.001) }
+    Plan { valley: Some(valley), ..Plan::new(Orbit::new(14.0, 24.0, 58.0), 90.0, 0.0006) }
 }

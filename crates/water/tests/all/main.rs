@@ -3,6 +3,7 @@
 mod base;
 mod buoyancy;
 mod far;
+mod field;
 mod floating;
 mod light;
 mod mirrors;

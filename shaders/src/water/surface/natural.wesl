@@ -40,20 +40,33 @@ struct Behind {
 const OPAQUE_DEPTH = 8.0;
 // Refraction keeps a ray in the water at least this steep.
 const LEAST_DESCENT = 0.2;
+// Water is hidden by what stands this many of its pixels' lengths before it.
+const BEHIND_THE_GROUND = 2.0;
 
 // The cosine between the eye and the normal of the base.
 fn uprightness(in: Varyings, view: vec3f) -> f32 {
     return select(view.y, dot(normal_of(in.base_slope), view), SLOPED);
 }
 
-fn look_behind(in: Varyings, view: vec3f, slope: vec2f) -> Behind {
+// The grabbed depth is of somewhere within the pixel, so it cannot tell water that is shallower than that is long.
+// A field knows that there is at least this much.
+fn known_depth(facet: Facet) -> f32 {
+    return clamp(facet.base.depth, 0.0, exp2(facet.longest));
+}
+
+fn look_behind(in: Varyings, view: vec3f, facet: Facet) -> Behind {
     var behind: Behind;
     if BACKDROP {
         behind.point = scene_at(in.position.xy);
-        // A field's coarse mesh may be drawn where its water is behind the ground.
-        behind.thickness = select(distance(behind.point, in.world), max(dot(in.world - behind.point, view), 0.0), FIELD);
+        behind.thickness = distance(behind.point, in.world);
+        if FIELD {
+            // A coarse mesh may be drawn where its water is behind the ground.
+            let along = dot(in.world - behind.point, view);
+            let known = known_depth(facet) / max(uprightness(in, view), LEAST_DESCENT);
+            behind.thickness = max(along, select(known, 0.0, along < -BEHIND_THE_GROUND * exp2(facet.longest)));
+        }
         if behind.thickness * max(uprightness(in, view), LEAST_DESCENT) * water.murkiness < OPAQUE_DEPTH {
-            let seen = refracted(in, behind.point, slope, behind.thickness, false);
+            let seen = refracted(in, behind.point, facet.slope - facet.base.slope, behind.thickness, false);
             behind.point = seen.point;
             behind.color = frame_at(seen.pixel);
         }
@@ -107,7 +120,7 @@ fn body_color(in: Varyings, view: vec3f, facet: Facet, behind: Behind, lit: f32,
     var path = assumed_path(uprightness(in, view), select(water.depth, max(facet.base.depth, 0.0), FIELD));
     var shade = Shade(vec3f(0.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
     if BACKDROP {
-        let depth = max(depth_under(in.world, in.base_slope, behind.point), 0.0);
+        let depth = max(depth_under(in.world, in.base_slope, behind.point), select(0.0, known_depth(facet), FIELD));
         path = LEG * (depth + max(min(behind.thickness, depth * LONGEST_SLANT), behind.thickness * LEAST_DESCENT));
         shade.through = transmittance(path);
         shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, facet.blur, facet.base.flow);
@@ -155,7 +168,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
         ray.y = max(abs(ray.y), LEAST_CLIMB);
     }
 
-    let behind = look_behind(in, view, facet.slope - facet.base.slope);
+    let behind = look_behind(in, view, facet);
     // The water's depth at the shore.
     let gap = behind.thickness * max(uprightness(in, view), LEAST_DESCENT);
     let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP && !FIELD);

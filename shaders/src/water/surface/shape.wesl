@@ -39,10 +39,14 @@ fn stirred(base: Base) -> f32 {
 }
 
 fn facet_at(in: Varyings) -> Facet {
-    let across = dpdx(vec3f(in.rest.xz, select(0.0, in.rest.y, FIELD)));
-    let down = dpdy(vec3f(in.rest.xz, select(0.0, in.rest.y, FIELD)));
+    let across = dpdx(in.rest.xz);
+    let down = dpdy(in.rest.xz);
     // The squares of the pixel's sides.
-    let sides = max(vec2f(dot(across, across), dot(down, down)), vec2f(1e-16));
+    var sides = max(vec2f(dot(across, across), dot(down, down)), vec2f(1e-16));
+    if FIELD {
+        let rises = vec2f(dpdx(in.rest.y), dpdy(in.rest.y));
+        sides += rises * rises;
+    }
     let longest = 0.5 * log2(max(sides.x, sides.y));
     var base = base_at(in.rest.xz);
     if SLOPED {

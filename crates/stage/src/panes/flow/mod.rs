@@ -54,7 +54,7 @@ impl FlowPane {
     pub fn own_land(inputs: &Inputs, params: &RiverParams) -> Result<Option<Land>> {
         let land_of = |terrain: &minamo_flow::HeightMap| {
             let size = if params.size > 0.0 { params.size } else { terrain.size().max_element() as f32 };
-            at_resolution(terrain.to_land(size, params.terrain_height)?, params)
+            at_resolution(terrain.to_land(size, params.terrain_height)?, params)?.stretched(params.height_scale)
         };
         inputs.terrain.as_ref().map(land_of).transpose()
     }
@@ -64,7 +64,9 @@ impl FlowPane {
         let valley = scene.scenery.valley().ok_or_else(|| Error::Value("flow needs a scenery with land".into()))?;
         let land = at_resolution(valley.land.clone(), &params)?;
         let start = match &inputs.state {
-            Some(state) => valley.start_from(state.to_water(land)?)?,
+            Some(state) => valley.start_from(
+                state.to_water(land).map_err(|error| Error::File(format!("in the state file, {error}")))?,
+            )?,
             None => valley.start(&land)?,
         };
         Ok(Self {
@@ -102,7 +104,7 @@ impl FlowPane {
             }
             let at = ((pointer.at - 0.5).abs().max_element() <= 0.5).then(|| land.place_of(pointer.at));
             let radius = (BRUSH[0] * land.size().max_element() * self.params.brush).max(BRUSH[1] * land.cell_size());
-            progress.hands.follow(flow, pointer, at, radius)?;
+            progress.hands.follow(flow, pointer, at.map(|at| Vec3::new(at.x, land.height_at(at), at.y)), radius)?;
         }
         Ok(())
     }

@@ -10,8 +10,10 @@ minamo_core::params! {
         size: f32 = 0.0, [0.0, 100000.0], "m";
         /// How high white is in a file of whole numbers (with a terrain).
         terrain_height: f32 = 25.0, [0.0, 10000.0], "m";
+        /// Multiplies the heights, such as those of a file in metres (with a terrain).
+        height_scale: f32 = 1.0, [0.0, 10000.0];
         /// Cells along the longer side; at 0, one to each pixel, or the scenery's own.
-        resolution: u32 = 0, [0, 8100], "cells";
+        resolution: u32 = 0, [0, 8192], "cells";
         ["Flow"]
         /// Manning's n: 0.012 for concrete, 0.03 for a river, and 0.06 among boulders.
         friction: f32 = 0.03, [0.0, 1.0];
@@ -49,14 +51,14 @@ minamo_core::params! {
         STREAM "stream" { shallow_color: Color::hex(0x7fe3d4), deep_color: Color::hex(0x0b4a55), clarity: 2.0, look_height: 1.5, ..DEFAULT }
         /// A dam gives way above a village.
         DAM_BREAK "dam-break" { shallow_color: Color::hex(0x9cc9a4), deep_color: Color::hex(0x16403f), clarity: 1.2, ..DEFAULT }
-        /// A muddy river leaves its banks, in the rain.
+        /// A muddy river leaves its banks, after rain.
         FLOOD "flood" { rain: 80.0, shallow_color: Color::hex(0xd9b77c), deep_color: Color::hex(0x6b5233), clarity: 0.2, ..DEFAULT }
     }
 }
 
 impl RiverParams {
     /// Those that the land and the solver are made from, and those that steer the water afterwards.
-    pub(crate) const OF_THE_LAND: [&str; 4] = ["size", "terrain_height", "resolution", "solver"];
+    pub(crate) const OF_THE_LAND: [&str; 5] = ["size", "terrain_height", "height_scale", "resolution", "solver"];
     pub(crate) const OF_THE_FLOW: [&str; 4] = ["friction", "edges", "rain", "brush"];
 
     pub(super) fn flow(&self) -> FlowParams {
