@@ -2,12 +2,10 @@
 
 use glam::UVec2;
 use minamo_renderer::FieldPlace;
+use minamo_shaders::flow::grid::WALL;
 
 use crate::state::{Cell, Setting};
 use crate::{Edges, FlowState, Land};
-
-/// Ground that no water gets over.
-const WALL: f32 = 1e6;
 
 /// The ground of a cell, counted from the corner of the ring.
 pub fn ground_of(land: &Land, edges: Edges, cell: UVec2) -> f32 {

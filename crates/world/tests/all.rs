@@ -265,13 +265,12 @@ fn rings_on_a_river_drift_downstream() {
         game.time += FRAME / 4;
         game.update(&[above(Vec3::ZERO)]);
     }
-    let ripple = |x: f32| {
-        let point = vec3(x, 1.0, 0.0);
-        (game.world.surface_at(point).unwrap().height - game.world.waves().water_at(point).unwrap().height).powi(2)
+    let is_rippled = |x: &f32| {
+        let point = vec3(*x, 1.0, 0.0);
+        (game.world.surface_at(point).unwrap().height - game.world.waves().water_at(point).unwrap().height).abs() > 2e-4
     };
-    let places = (-80..=80).map(|step| step as f32 / 10.0);
-    let middle = places.clone().map(|x| x * ripple(x)).sum::<f32>() / places.map(ripple).sum::<f32>();
-    check!((middle - 1.4 * 1.5).abs(), < 0.5, "{middle}");
+    let rippled: Vec<f32> = (-80..=80).map(|step| step as f32 / 10.0).filter(is_rippled).collect();
+    check!((rippled[0].midpoint(rippled[rippled.len() - 1]) - 1.4 * 1.5).abs(), < 0.5);
 }
 
 #[test]

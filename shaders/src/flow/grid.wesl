@@ -50,6 +50,8 @@ const TICKS_A_SECOND = 60.0;
 const SERIALS = 64u;
 const TILE = 30u;
 const PADDING = 4u;
+// The ground of the padding and of a wall. No water gets over it.
+const WALL = 1e6;
 
 fn index_of(cell: vec2u) -> u32 {
     return (cell.y + PADDING) * job.stride + cell.x + PADDING;

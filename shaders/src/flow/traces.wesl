@@ -1,6 +1,6 @@
 // The foam that water makes and carries, and the ground that it leaves wet. `cpu/traces.rs` is the twin.
 
-import package::flow::grid::{GRAVITY, TICKS_A_SECOND, TILE, cells, control, index_of, job, was_busy};
+import package::flow::grid::{GRAVITY, TICKS_A_SECOND, TILE, WALL, cells, control, index_of, job, was_busy};
 import package::shared::math::ramp;
 
 // Foam and wetness, in 16 bits each.
@@ -60,7 +60,7 @@ fn traces_at(index: u32) -> vec2f {
     let carried = old.x + dot(way, upwind - old.x) / max(way.x + way.y, 1.0);
     let wicked = max(max(dampness(west, own.w), dampness(east, own.w)), max(dampness(north, own.w), dampness(south, own.w)));
     let fresh = vec2f(made * ramp(FOAMING_DEPTH.x, FOAMING_DEPTH.y, own.x), max(ramp(WETTING_DEPTH.x, WETTING_DEPTH.y, own.x), wicked));
-    return max(vec2f(carried, old.y + job.rain / WETTING_DEPTH.x) * LASTING - FADING, fresh);
+    return max(vec2f(carried, old.y + f32(own.w < WALL) * job.rain / WETTING_DEPTH.x) * LASTING - FADING, fresh);
 }
 
 var<workgroup> is_busy: bool;

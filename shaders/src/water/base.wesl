@@ -54,6 +54,11 @@ fn base_at(rest: vec2f) -> Base {
     return base;
 }
 
+// Of the square that the classic model lays its waves and ripples on, which a field repeats.
+fn square_side() -> f32 {
+    return length(water.world_from_mesh[0].xyz);
+}
+
 fn normal_of(slope: vec2f) -> vec3f {
     return normalize(vec3f(-slope.x, 1.0, -slope.y));
 }

@@ -1,7 +1,7 @@
 //! Foam and wet ground: the twin of `traces.wesl`, which explains it.
 
 use fearless_simd::prelude::*;
-use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND};
+use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND, WALL};
 use minamo_shaders::flow::traces::*;
 
 use super::lanes::{At, Lanes, Rule, ramp};
@@ -52,7 +52,8 @@ impl Rule<2> for Trace<'_> {
         let carried =
             old[0] + (way[0] * (upwind[0] - old[0]) + way[1] * (upwind[1] - old[0])) / (way[0] + way[1]).max(1.0);
         *foam = (carried * LASTING[0] - FADING).max(made * ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], own_depth));
-        *wetness = ((old[1] + self.rain / WETTING_DEPTH[0]) * LASTING[1] - FADING).max(soaked).min(1.0);
+        let rain = at.get(ground, 0, 0).simd_lt(WALL).select(at.all(self.rain / WETTING_DEPTH[0]), at.all(0.0));
+        *wetness = ((old[1] + rain) * LASTING[1] - FADING).max(soaked).min(1.0);
         (*foam - old[0]).abs() + (*wetness - old[1]).abs()
     }
 }

@@ -75,6 +75,21 @@ fn the_cpu_gives_the_same_bits_on_any_number_of_threads() {
     assert!(bytes[0] == bytes[1] && bytes[0] == bytes[2] && bytes[0] != start.to_bytes());
 }
 
+/// A change to the scheme changes this number, and breaks lockstep between versions. A processor must not.
+#[test]
+fn the_cpu_gives_the_same_bits_on_any_processor() {
+    let land = Land::from_fn([20.0, 36.0], 0.5, |at| 0.03 * at.x * at.x - 0.04 * at.y + 0.1 * noise(at)).unwrap();
+    let mut flow = Flow::without_device(land, FlowParams { rain: 20.0, ..FlowParams::DEFAULT }).unwrap();
+    flow.add_spring([0.0, -12.0], 2.0).unwrap();
+    flow.edit(Edit::dam([-6.0, -3.0], [6.0, -1.0], 1.0, 0.7), secs(4.0)).unwrap();
+    flow.run_until(secs(12.0)).unwrap();
+    let bytes = flow.state().unwrap().to_bytes();
+    assert_eq!(
+        bytes.iter().fold(0_u32, |hash, byte| hash.wrapping_mul(31).wrapping_add((*byte).into())),
+        1_120_337_425
+    );
+}
+
 #[test]
 fn the_two_solvers_agree() {
     let [cpu, gpu] = [Solver::Cpu, Solver::Gpu].map(|solver| eventful(solver).until(12.0));

@@ -162,6 +162,7 @@ fn seeks_back_and_forth_give_the_same_water_and_the_same_picture() {
         ["terrain_height=4", "rain=0@0:900@5", &format!("solver={solver}")]
             .iter()
             .for_each(|set| scene.set(set).unwrap());
+        scene.panes[0].camera = Some(minamo_scenery::Orbit::new(10.0, 48.0, 54.0));
         let mut building = parse_drag("0.6,0.2@1.5:0.6,0.8@4.7").unwrap();
         building[0].action = Action::Build;
         let track = Track::from_gestures([parse_drag("0.2,0.5@0.2:0.3,0.5@5.1").unwrap(), building]);

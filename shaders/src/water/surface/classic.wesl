@@ -1,6 +1,6 @@
 // The classic model: rim light and specular over alpha blending.
 
-import package::water::base::base_at;
+import package::water::base::{base_at, square_side};
 import package::water::bindings::water;
 import package::water::disturbance::disturbance_at;
 import package::water::facet::Varyings;
@@ -11,7 +11,7 @@ import package::water::optics::{rim_light, specular};
 import package::water::patterns::{MAIN_PAIR, shifts_of};
 import package::water::surface::ripples::seen_normal;
 import package::water::surface::shape::is_seen_from_below;
-import package::water::switches::DISTURBED;
+import package::water::switches::{DISTURBED, FIELD};
 import package::water::waves::source::wave_facet;
 
 fn classic_normal(in: Varyings) -> vec3f {
@@ -27,7 +27,7 @@ fn classic_normal(in: Varyings) -> vec3f {
     var up = cross(normalize(along_v), normalize(along_u));
     up = normalize(up) * select(1.0, -1.0, up.y < 0.0);
 
-    let detail = seen_normal(in.uv * water.normal_tiles, base.flow, 0.0, shifts_of(MAIN_PAIR));
+    let detail = seen_normal(in.uv * water.normal_tiles, base.flow / select(1.0, square_side(), FIELD), 0.0, shifts_of(MAIN_PAIR));
     let lean = normalize(along_u) * detail.x + normalize(along_v) * detail.y;
     var normal = lean * water.normal_strength + up * max(detail.z, 1e-3);
     if DISTURBED {

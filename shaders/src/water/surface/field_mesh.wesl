@@ -2,6 +2,7 @@
 // `mesh/blocks.rs` chooses them.
 
 import package::shared::math::{direction_of, ramp};
+import package::water::base::square_side;
 import package::water::bindings::water;
 import package::water::camera::{camera, view_at};
 import package::water::facet::Varyings;
@@ -30,7 +31,7 @@ fn field_vertex(@location(1) uv: vec2f, @location(2) block: vec3f) -> Varyings {
     let shape = field_shape(at);
     // Where the mesh is fine, its dry parts hide under the ground, and cost no pixels.
     let sunk = f32(shape.z == 0.0) * DRY_SINKING * water.field_cell * ramp(SLIDING, SINKING_DISTANCE, distance);
-    var out = placed(vec3f(at.x, field_level(at) - sunk, at.y), shape.xy, (texel - 0.5) / water.field_cells, max(distance, 1.0) * water.field_cell);
+    var out = placed(vec3f(at.x, field_level(at) - sunk, at.y), shape.xy, texel * water.field_cell / square_side(), max(distance, 1.0) * water.field_cell);
     out.world += standing_off(at, shape.xy);
     out.position = camera.clip_from_world * vec4f(out.world + view_at(out.world) * coarse_reach(distance), 1.0);
     return out;
