@@ -22,6 +22,9 @@ const MAX_WAITING: usize = 1 << 20;
 /// The most that is caught up at a time, so that a long stall is made good over several frames.
 const MOST_TICKS: u64 = 120;
 
+/// Springs that the host does not number count down towards this.
+const OWN_NUMBERS: u64 = 1 << 63;
+
 /// In metres a second. No step is made shorter for water that would go faster.
 const TOP_SPEED: f32 = 60.0;
 
@@ -66,12 +69,20 @@ pub struct Course {
     /// In order, each with the ticks that come before it.
     pub waiting: VecDeque<(u64, Event)>,
     spreads: BTreeMap<u64, Vec<(UVec2, f64)>>,
+    /// The last number that was given out.
+    numbered: u64,
 }
 
 impl Course {
     pub fn new(setting: Setting, edges: Edges) -> Self {
         let spreads = setting.springs.iter().map(|(id, spring)| (*id, spring.spread(&setting.land))).collect();
-        Self { setting, land_version: 0, edges, waiting: VecDeque::new(), spreads }
+        let numbered = setting.springs.range(OWN_NUMBERS..).next().map_or(u64::MAX, |(id, _)| *id);
+        Self { setting, land_version: 0, edges, waiting: VecDeque::new(), spreads, numbered }
+    }
+
+    pub fn number_a_spring(&mut self) -> u64 {
+        self.numbered -= 1;
+        self.numbered
     }
 
     pub fn add(&mut self, event: Event, time: Duration) -> Result<()> {

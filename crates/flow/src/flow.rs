@@ -87,16 +87,11 @@ impl Flow {
     /// Adds a spring of `rate` cubic metres a second at a world x and z, from now on. Below 0 it is a drain.
     /// It returns the spring's number, for [`set_spring`](Self::set_spring).
     pub fn add_spring(&mut self, at: impl Into<Vec2>, rate: f32) -> Result<u64> {
-        let is_waiting = |id: u64| {
-            self.course.waiting.iter().any(|(_, event)| matches!(event, Event::Spring(other, _) if *other == id))
-        };
-        // From the top down, clear of the numbers that hosts choose.
-        let free = (0..u64::MAX).rev().find(|id| !self.course.setting.springs.contains_key(id) && !is_waiting(*id));
-        let id = free.unwrap_or_default();
+        let id = self.course.number_a_spring();
         self.set_spring(id, Some(Spring::new(at, rate)), Duration::ZERO).map(|()| id)
     }
 
-    /// Starts, moves or changes a spring at `time`, or with `None` stops it. Any number names one.
+    /// Starts, moves or changes a spring at `time`, or with `None` stops it. Any number under 2⁶³ names one.
     pub fn set_spring(&mut self, id: u64, spring: Option<Spring>, time: Duration) -> Result<()> {
         spring.iter().try_for_each(|spring| spring.validate(self.land()))?;
         self.course.add(Event::Spring(id, spring), time)

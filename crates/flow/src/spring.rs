@@ -6,8 +6,8 @@ use crate::Land;
 /// In cubic metres a second: several Amazons.
 const STRONGEST: f32 = 1e6;
 
-/// The least radius, in cells. Any point is then within reach of several.
-const LEAST_RADIUS: f32 = 1.5;
+/// The least and the greatest radius, in cells. Any point is within reach of several, and each is work in every tick.
+const RADII: [f32; 2] = [1.5, 64.0];
 
 /// Where water wells up, or drains away.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ pub struct Spring {
     pub at: Vec2,
     /// In cubic metres a second. Below 0 it is a drain, which takes no more than there is.
     pub rate: f32,
-    /// Of the disc that it spreads over, in metres.
+    /// Of the disc that it spreads over, in metres. It counts as from 1.5 to 64 cells.
     pub radius: f32,
 }
 
@@ -38,7 +38,7 @@ impl Spring {
 
     /// Each cell that it reaches, and the metres a second by which it raises the water there.
     pub(crate) fn spread(&self, land: &Land) -> Vec<(UVec2, f64)> {
-        let radius = self.radius.max(LEAST_RADIUS * land.cell);
+        let radius = self.radius.clamp(RADII[0] * land.cell, RADII[1] * land.cell);
         let weigh = |cell: UVec2| (cell, f64::from(1.0 - ((land.middle_of(cell) - self.at) / radius).length_squared()));
         let cells = land.cells_within(self.at - radius, self.at + radius);
         let weights: Vec<_> = cells.map(weigh).filter(|(_, weight)| *weight > 0.0).collect();

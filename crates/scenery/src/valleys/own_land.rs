@@ -46,6 +46,6 @@ pub fn build(land: &Land, model: &mut Model) -> Plan {
     };
     Plan {
         valley: Some(valley),
-        ..Plan::new(Orbit::new(8.0, 56.0, (1.15 * reach).max(0.5)), 0.8 * reach, 0.06 / reach)
+        ..Plan::new(Orbit::new(8.0, 56.0, (1.27 * reach).max(0.5)), 0.8 * reach, 0.06 / reach)
     }
 }

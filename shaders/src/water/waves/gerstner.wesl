@@ -4,6 +4,7 @@ import package::shared::math::ease;
 import package::water::base::{Base, calmed_share};
 import package::water::bindings::water;
 import package::water::facet::Facet;
+import package::water::switches::FIELD;
 import package::water::waves::uniforms::FourWaves;
 
 // A crest begins to foam where it has squeezed the water to the first share of its area, and is white at the second.
@@ -50,8 +51,12 @@ fn gerstner_terms(waves: FourWaves, at: vec2f, pixel: f32, fades: bool, moving: 
 }
 
 fn all_terms(at: vec2f, pixel: f32, fades: bool) -> mat2x3f {
-    return gerstner_terms(water.waves[0], at, pixel, fades, 4) + gerstner_terms(water.waves[1], at, pixel, fades, 2)
-        + gerstner_terms(water.waves[2], at, pixel, fades, 0);
+    let longer = gerstner_terms(water.waves[0], at, pixel, fades, 4) + gerstner_terms(water.waves[1], at, pixel, fades, 2);
+    if FIELD {
+        // The shortest would stand still among ripples of their own size that ride the flow.
+        return longer;
+    }
+    return longer + gerstner_terms(water.waves[2], at, pixel, fades, 0);
 }
 
 // The exact slope of the Gerstner waves, where `longest` is the logarithm of a pixel's length.
