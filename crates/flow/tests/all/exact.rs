@@ -64,7 +64,7 @@ fn a_tilted_lake_comes_back_after_three_of_thackers_periods() {
     let period = f64::from(TAU * 30.0 / (4.0 * G).sqrt());
     on_both(start.clone(), IDEAL, |run| {
         assert!(error(&run.until(0.5 * period).depths(), start.depths()) > 0.5);
-        assert!(error(&run.until(3.0 * period).depths(), start.depths()) < 0.03);
+        assert!(error(&run.until(3.0 * period).depths(), start.depths()) < 0.006);
     });
 }
 
@@ -119,7 +119,7 @@ fn a_jump_stands_behind_a_bump_where_swashes_has_it() {
 
 #[test]
 fn a_broad_weir_passes_what_its_head_says() {
-    let ground = |x: f32| if x < 10.0 { (x + 11.0).clamp(0.0, 1.0) * 2.0 } else { -40.0 };
+    let ground = |x: f32| if x < 10.0 { 2.0 * f32::from(x > -10.0) } else { -40.0 };
     let start = FlowState::filled(strip(60.0, 0.25, |x| ground(x).min(ground(x + 10.0))), |at| {
         if at.x < -10.0 { 2.6 } else { -99.0 }
     });

@@ -5,7 +5,7 @@ use image::{ImageBuffer, Luma, Rgb, Rgb32FImage};
 use minamo::player::{Output, Player};
 use minamo::scene::{Role, Scene, Track, parse_drag};
 use minamo_core::Encoding;
-use minamo_stage::Action;
+use minamo_stage::{Action, Pointer};
 use minamo_testkit::{check, secs};
 
 use crate::command::{Folder, mean_gap};
@@ -165,7 +165,9 @@ fn seeks_back_and_forth_give_the_same_water_and_the_same_picture() {
         scene.panes[0].camera = Some(minamo_scenery::Orbit::new(10.0, 48.0, 54.0));
         let mut building = parse_drag("0.6,0.2@1.5:0.6,0.8@4.7").unwrap();
         building[0].action = Action::Build;
-        let track = Track::from_gestures([parse_drag("0.2,0.5@0.2:0.3,0.5@5.1").unwrap(), building]);
+        // The fingers mostly rest, as no checkpoint is taken while an edit waits.
+        let jerky = |events: Vec<Pointer>| events.into_iter().step_by(370).collect();
+        let track = Track::from_gestures([parse_drag("0.2,0.5@0.2:0.3,0.5@5.1").unwrap(), building].map(jerky));
         let (gpu, rig) = crate::gpu();
         let [straight, winding] = [&[5.5][..], &[0.77, 2.01, 7.0, 3.3, 1.0, 9.0, 5.5]].map(|times| {
             let mut player = Player::new(&gpu, Output::Linear);
