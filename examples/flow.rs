@@ -28,7 +28,7 @@ fn main() -> std::process::ExitCode {
         water.params = WaterParams::RIVER;
 
         let mut tool = Action::Lift;
-        let mut last = Vec2::NAN;
+        let mut last: Option<Vec2> = None;
         Ok(move |mut frame: Frame<'_>| {
             let Frame { queue, color, depth, size, aspect, time, pointers, .. } = frame;
             // The window's R key takes the clock back to 0.
@@ -37,24 +37,19 @@ fn main() -> std::process::ExitCode {
             }
             for pointer in pointers {
                 Steering::follow_secondary(&mut scenery.orbit, pointer);
-                tool = if matches!(pointer.action, Action::Move | Action::Turn | Action::Zoom) {
-                    tool
-                } else {
-                    pointer.action
-                };
+                if !matches!(pointer.action, Action::Move | Action::Turn | Action::Zoom) {
+                    (tool, last) = (pointer.action, None);
+                }
                 let at = land.hit(&scenery.camera(aspect).ray(pointer.at)).map(|hit| hit.xz());
-                river.set_spring(
-                    0,
-                    at.filter(|_| tool == Action::Press).map(|at| Spring::new(at, 4.0)),
-                    pointer.time,
-                )?;
+                let spring = at.filter(|_| tool == Action::Press).map(|at| Spring::new(at, 4.0));
+                river.set_spring(0, spring, pointer.time)?;
                 // A stroke is a row of dabs.
-                let is_far = |at: &Vec2| pointer.action != Action::Move || at.distance(last) > 0.5;
-                if let (Action::Dig | Action::Build, Some(at)) = (tool, at.filter(is_far)) {
-                    let from = if pointer.action == Action::Move { last.move_towards(at, 0.5) } else { at };
-                    river
-                        .edit(Edit::raise(from, at, 1.5, if tool == Action::Dig { -0.4 } else { 0.4 }), pointer.time)?;
-                    last = at;
+                let next = at.filter(|at| last.is_none_or(|last| at.distance(last) > 0.5));
+                if let (Action::Dig | Action::Build, Some(at)) = (tool, next) {
+                    let from = last.map_or(at, |last| last.move_towards(at, 0.5));
+                    let by = if tool == Action::Dig { -0.4 } else { 0.4 };
+                    river.edit(Edit::raise(from, at, 1.5, by), pointer.time)?;
+                    last = Some(at);
                 }
             }
 

@@ -15,9 +15,9 @@ use crate::gpu;
 ///
 /// Its queries need no device. Clones are cheap, and keep answering for their own moment.
 #[derive(Debug, Clone)]
-pub struct Field {
+pub struct Field<Textures = Option<FieldTextures>> {
     /// For shaders. A flow with no device has none.
-    pub textures: Option<FieldTextures>,
+    pub textures: Textures,
     /// How far the queries are behind the textures: not at all on the CPU solver, and a frame or two on the GPU's.
     pub lateness: Duration,
     /// Multiplies the speed at which ripples and foam are drawn to ride the flow. It starts at 1.
@@ -113,7 +113,13 @@ impl FieldTextures {
     }
 }
 
-impl Field {
+impl<Textures> Field<Textures> {
+    /// For the queries alone. In a browser, what holds a texture cannot be sent to another thread or shared with one.
+    #[doc(hidden)]
+    pub fn without_textures(&self) -> Field<()> {
+        Field { textures: (), lateness: self.lateness, pace: self.pace, place: self.place, tiles: self.tiles.clone() }
+    }
+
     /// The least and the greatest x and z of the land.
     pub fn bounds(&self) -> [Vec2; 2] {
         [-0.5, 0.5].map(|side| self.place.center.xz() + side * self.place.cells.as_vec2() * self.place.cell)

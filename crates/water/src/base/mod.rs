@@ -23,7 +23,7 @@ pub struct Parts {
     /// `Some(None)` while a flow map is on its way from the GPU.
     pub flow: Option<Option<Texels>>,
     /// It takes the place of all those.
-    pub field: Option<Field>,
+    pub field: Option<Field<()>>,
 }
 
 #[derive(Debug, Clone)]

@@ -86,7 +86,7 @@ impl Waves {
 
     /// As [`Water::field`](crate::Water::field).
     pub fn set_field(&mut self, field: Option<Field>) {
-        self.base.parts.field = field;
+        self.base.parts.field = field.as_ref().map(Field::without_textures);
     }
 
     pub(crate) fn lay_on(&mut self, mesh: Option<Arc<HostMesh>>) {
