@@ -125,7 +125,7 @@ fn five_hundred_frames_leak_no_memory() {
     let rig = Rig::new();
     let (canvas, picture) = (rig.depth_canvas([32; 2]), rig.pattern([32; 2]));
     let mut growths = vec![];
-    use minamo_flow::{Flow, FlowParams, FlowState, Land, Solver};
+    use minamo_flow::{Edges, Flow, FlowParams, FlowState, Land, Solver};
     use minamo_water::{Falloff, Fog, WaterParams};
     let presets = [WaterParams::DEFAULT, WaterParams::POOL, WaterParams::RIVER, WaterParams::STORM];
     let bases = presets.map(|params| (params, None)).into_iter();
@@ -133,9 +133,9 @@ fn five_hundred_frames_leak_no_memory() {
     let waters = bases.chain(rivers).flat_map(|(params, solver)| [2.0, -1.0].map(|eye| (3, params, eye, solver)));
     for (kind, params, eye, solver) in (0..3).map(|kind| (kind, WaterParams::DEFAULT, 2.0, None)).chain(waters) {
         let lake = FlowState::filled(Land::from_fn([16.0; 2], 0.5, |_| -2.0).unwrap(), |at| 0.1 * at.x).unwrap();
-        let mut river = solver.map(|solver| {
-            Flow::new(&rig.device, lake, FlowParams { solver, rain: 9.0, ..FlowParams::DEFAULT }).unwrap()
-        });
+        // Walls keep the eye on its side of the surface. Crossing it would compile a pipeline, once.
+        let walled = FlowParams { edges: Edges::Wall, rain: 9.0, ..FlowParams::DEFAULT };
+        let mut river = solver.map(|solver| Flow::new(&rig.device, lake, FlowParams { solver, ..walled }).unwrap());
         let camera = Camera::perspective([0.0, eye, 3.0], Vec3::ZERO, 50.0, 1.0);
         let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), Some(camera), 1.0).unwrap();
         if let Guest::Water(water) = &mut guest {
@@ -157,7 +157,7 @@ fn five_hundred_frames_leak_no_memory() {
                 rig.frame(&canvas, |encoder| {
                     drop(canvas.clear(encoder, wgpu::Color::BLACK));
                     if let (Guest::Water(water), Some(river)) = (&mut guest, &mut river) {
-                        river.pour([0.0, 0.0], 1.0, 0.5, river.time())?;
+                        river.pour([0.0, 0.0], 1.0, 0.05, river.time())?;
                         river.prepare(&rig.queue, encoder, secs(10.0 * time))?;
                         water.field = Some(river.field());
                     }
