@@ -41,7 +41,7 @@ struct Texel {
 fn near_cell(index: u32, ground: f32) -> vec4f {
     let own = cells[index];
     let velocity = 0.5 * (own.yz + vec2f(cells[index + 1u].y, cells[index + job.stride].z));
-    return vec4f(saturate((own.x - FILM.x) / (FILM.y - FILM.x)), own.x + (own.w - ground), velocity);
+    return vec4f(ramp(FILM.x, FILM.y, own.x), own.x + (own.w - ground), velocity);
 }
 
 // The weight of the rise from one to the other, and their product.

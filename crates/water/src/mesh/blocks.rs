@@ -19,7 +19,7 @@ pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
 
 /// A field as one camera has it. Positions are relative to its viewpoint.
 pub struct Blocks<'a> {
-    field: &'a Field,
+    pub field: &'a Field,
     /// Of the first texel, with the y that is added to the field's levels.
     pub first: Vec3,
     /// How far the eye is above or below all the water.

@@ -141,8 +141,9 @@ impl WaterView {
         self.lattice = sight.shape.lattice(sight.moment, &sight.viewpoint);
         let rings = if let Some(Lattice::Endless(rings)) = &self.lattice { Some(rings) } else { None };
         let hull_count = resources.write_hulls(queue, &sight);
-        let (water, instances) = WaterUniform::new(&sight, rings, immersion.is_sunk, hull_count);
-        let blocks = sight.blocks().map(|blocks| blocks.in_view());
+        let field = sight.blocks();
+        let (water, instances) = WaterUniform::new(&sight, rings, field.as_ref(), immersion.is_sunk, hull_count);
+        let blocks = field.map(|field| field.in_view());
         let instances = blocks.as_ref().map_or(instances, |blocks| blocks.len() as u32);
         let blocks = blocks.map(|blocks| resources.write_blocks(shared.device(), queue, &blocks));
         resources.write(queue, &CameraUniform::new(&sight.viewpoint, plan.setup.reversed_z, color.as_ref()), &water);

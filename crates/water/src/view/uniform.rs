@@ -8,8 +8,8 @@ use super::drift::Drift;
 use super::patterns::{LayerShifts, NoiseShifts, layer_shifts, noise_shifts};
 use super::sight::Sight;
 use crate::math::ease;
-use crate::mesh::Shape;
 use crate::mesh::rings::{Blocks, Middles, Rings};
+use crate::mesh::{Shape, blocks};
 use crate::waves::source::WaveBlock;
 use crate::waves::spectral::Spectral;
 use crate::{Model, Patch, WaterParams, mirror};
@@ -100,12 +100,17 @@ gpu_struct! {
 
 impl WaterUniform {
     /// With how many instances of the mesh to draw. `rings` are those of endless water.
-    pub fn new(sight: &Sight<'_>, rings: Option<&Rings>, is_sunk: bool, hull_count: u32) -> (Self, u32) {
+    pub fn new(
+        sight: &Sight<'_>,
+        rings: Option<&Rings>,
+        field: Option<&blocks::Blocks<'_>>,
+        is_sunk: bool,
+        hull_count: u32,
+    ) -> (Self, u32) {
         let &Sight { state, moment, shape, ref viewpoint, .. } = sight;
         let params = &moment.params;
         let clip_from_world = viewpoint.camera.view_projection();
         let calm_height = sight.calm_height(Vec2::ZERO);
-        let field = sight.blocks().zip(moment.field.as_ref().map(|field| field.place));
         let (blocks, instances) = rings
             .map_or((Blocks::default(), 1), |rings| rings.blocks_in_view(&clip_from_world, calm_height, sight.reach()));
 
@@ -149,11 +154,11 @@ impl WaterUniform {
             disturbance_area: area(sight.disturbance),
             flow_area: area(moment.flow.as_ref()),
             bed_area: area(moment.bed.as_ref()),
-            field_first: field.as_ref().map_or(Vec3::ZERO, |(blocks, _)| blocks.first),
-            field_cell: field.as_ref().map_or(0.0, |(_, place)| place.cell),
-            field_cells: field.as_ref().map_or(Vec2::ZERO, |(_, place)| place.cells.as_vec2()),
-            field_gap: field.as_ref().map_or(0.0, |(blocks, _)| blocks.gap),
-            field_range: field.as_ref().map_or(0.0, |(blocks, _)| blocks.range),
+            field_first: field.map_or(Vec3::ZERO, |blocks| blocks.first),
+            field_cell: field.map_or(0.0, |blocks| blocks.field.place.cell),
+            field_cells: field.map_or(Vec2::ZERO, |blocks| blocks.field.place.cells.as_vec2()),
+            field_gap: field.map_or(0.0, |blocks| blocks.gap),
+            field_range: field.map_or(0.0, |blocks| blocks.range),
             specular_color: params.specular_color.linear().truncate() * params.specular_gain,
             specular_power: params.specular_power,
             shallow,
