@@ -13,6 +13,8 @@ use minamo_shaders::flow::traces::TICKS_A_TRACE;
 
 use crate::grid::ground_of;
 use crate::land::HIGHEST;
+use crate::lips::Lips;
+use crate::sea_tick::SeaTick;
 use crate::state::{CLOCK, Setting};
 use crate::{Edges, Edit, FlowParams, Spring};
 
@@ -20,7 +22,7 @@ use crate::{Edges, Edit, FlowParams, Spring};
 const MAX_WAITING: usize = 1 << 20;
 
 /// The most that is caught up at a time, so that a long stall is made good over several frames.
-const MOST_TICKS: u64 = 120;
+pub const MOST_TICKS: u64 = 120;
 
 /// Springs that the host does not number count down towards this.
 const OWN_NUMBERS: u64 = 1 << 63;
@@ -52,6 +54,8 @@ pub struct Tick {
     pub friction: f32,
     /// If it ends with new traces, the rain since the last.
     pub traces: Option<f32>,
+    /// On a coast.
+    pub sea: Option<SeaTick>,
 }
 
 pub enum Event {
@@ -64,6 +68,7 @@ pub enum Event {
 pub struct Course {
     pub setting: Setting,
     pub land_version: u64,
+    pub lips: Lips,
     /// As the solver has them.
     pub edges: Edges,
     /// In order, each with the ticks that come before it.
@@ -77,7 +82,7 @@ impl Course {
     pub fn new(setting: Setting, edges: Edges) -> Self {
         let spreads = setting.springs.iter().map(|(id, spring)| (*id, spring.spread(&setting.land))).collect();
         let numbered = setting.springs.range(OWN_NUMBERS..).next().map_or(u64::MAX, |(id, _)| *id);
-        Self { setting, land_version: 0, edges, waiting: VecDeque::new(), spreads, numbered }
+        Self { setting, land_version: 0, lips: Lips::default(), edges, waiting: VecDeque::new(), spreads, numbered }
     }
 
     pub fn number_a_spring(&mut self) -> u64 {
@@ -114,7 +119,7 @@ impl Course {
         (0..count).map(|_| self.next_tick(params)).collect()
     }
 
-    fn next_tick(&mut self, params: &FlowParams) -> Tick {
+    pub fn next_tick(&mut self, params: &FlowParams) -> Tick {
         let number = self.setting.tick;
         let mut moved = vec![];
         let mut poured = vec![];
@@ -157,6 +162,7 @@ impl Course {
             friction: params.friction * params.friction,
             traces: (params.traces && self.setting.tick.is_multiple_of(TICKS_A_TRACE.into()))
                 .then_some((rain * f64::from(TICKS_A_TRACE) / CLOCK.rate) as f32),
+            sea: None,
         }
     }
 
@@ -187,6 +193,7 @@ impl Course {
             }
             let ground = (new - land.center.y).clamp(-HIGHEST, HIGHEST);
             Arc::make_mut(&mut land.heights)[index] = ground;
+            self.lips.note_edit(cell);
             *heights = [heights[0].min(ground.into()), heights[1].max(ground.into())];
             // The ring beside an open edge is as high as that edge.
             let [first, last] =

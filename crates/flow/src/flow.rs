@@ -7,9 +7,8 @@ use minamo_renderer::gpu::choose_solver;
 use wgpu::{CommandEncoder, Device, Queue};
 
 use crate::course::{Course, Event};
-use crate::cpu::CpuSolver;
-use crate::gpu::{self, GpuSolver};
-use crate::saving::Source;
+use crate::gpu;
+use crate::solver::Backend;
 use crate::state::CLOCK;
 use crate::{Edit, FlowParams, FlowState, Land, Saving, Spring};
 
@@ -29,11 +28,6 @@ pub struct Flow {
     course: Course,
     solver: Backend,
     device: Option<Device>,
-}
-
-enum Backend {
-    Cpu(Box<CpuSolver>),
-    Gpu(Box<GpuSolver>),
 }
 
 impl Flow {
@@ -57,10 +51,7 @@ impl Flow {
                 cells.x, cells.y
             )));
         }
-        let solver = match device.filter(|_| solver == Solver::Gpu) {
-            Some(device) => Backend::Gpu(Box::new(GpuSolver::new(device, start, params.edges)?)),
-            None => Backend::Cpu(Box::new(CpuSolver::new(device, start, params.edges)?)),
-        };
+        let solver = Backend::new(device, solver, start, params.edges, false)?;
         Ok(Self { params, course: Course::new(start.setting.clone(), params.edges), solver, device: device.cloned() })
     }
 
@@ -149,24 +140,12 @@ impl Flow {
     fn bring_to(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.params.validate()?;
         let ticks = self.course.ticks_towards(time, &self.params);
-        match &mut self.solver {
-            Backend::Gpu(solver) => solver.record(queue, encoder, &ticks, is_shown),
-            Backend::Cpu(solver) => {
-                solver.run(&ticks);
-                if is_shown {
-                    solver.upload(queue);
-                }
-                Ok(())
-            }
-        }
+        self.solver.run(queue, encoder, &ticks, is_shown)
     }
 
     /// The surface, to draw and to ask. Its textures are as of the last `prepare`.
     pub fn field(&mut self) -> Field {
-        match &mut self.solver {
-            Backend::Cpu(solver) => solver.field(&self.course.setting),
-            Backend::Gpu(solver) => solver.field(&self.course.setting),
-        }
+        self.solver.field(&mut self.course)
     }
 
     /// The CPU solver's state. It is an error on the GPU's.
@@ -177,11 +156,7 @@ impl Flow {
 
     /// Starts to save the state, on either solver.
     pub fn save(&self, encoder: &mut CommandEncoder) -> Result<Saving> {
-        match &self.solver {
-            Backend::Cpu(_) => self.state().map(Source::Memory),
-            Backend::Gpu(solver) => solver.save(encoder, self.course.setting.clone()),
-        }
-        .map(Saving)
+        self.solver.save(encoder, &self.course).map(Saving)
     }
 
     /// Goes on from `state`, with its land, its springs and its time. What was waiting is forgotten.
@@ -199,6 +174,6 @@ impl Flow {
     }
 }
 
-fn on_the_gpu(instead: &str) -> Error {
+pub fn on_the_gpu(instead: &str) -> Error {
     Error::Value(format!("this flow runs on the GPU; call `{instead}` with an encoder, or set `solver` to cpu"))
 }

@@ -4,6 +4,7 @@ use glam::UVec2;
 use minamo_renderer::FieldPlace;
 use minamo_shaders::flow::grid::WALL;
 
+use crate::sea_tick::Berth;
 use crate::state::{Cell, Setting};
 use crate::{Edges, FlowState, Land};
 
@@ -50,7 +51,7 @@ impl Grid {
         self.tiles.element_product() as usize
     }
 
-    fn ringed(&self) -> impl Iterator<Item = UVec2> + use<> {
+    pub fn ringed(&self) -> impl Iterator<Item = UVec2> + use<> {
         let size = self.cells + 2;
         (0..size.y).flat_map(move |y| (0..size.x).map(move |x| UVec2::new(x, y)))
     }
@@ -64,7 +65,16 @@ impl Grid {
         values
     }
 
-    /// The other way round.
+    /// The same for a coast's.
+    pub fn lay_berths<T: Clone>(&self, berths: &[Berth], value: impl Fn(&Berth) -> T) -> Vec<T> {
+        let mut values = vec![value(&Berth::VOID); self.length];
+        for (y, row) in (0..).zip(berths.chunks(self.cells.x as usize + 2)) {
+            values[self.index_of(UVec2::Y * y)..].iter_mut().zip(row).for_each(|(place, berth)| *place = value(berth));
+        }
+        values
+    }
+
+    /// The other way round from `lay_out`.
     pub fn gather(&self, setting: Setting, haste: f32, cell_at: impl Fn(usize) -> Cell) -> FlowState {
         let cells: Vec<Cell> = self.ringed().map(|place| cell_at(self.index_of(place))).collect();
         FlowState { setting, cells: cells.into(), haste }

@@ -9,7 +9,7 @@ use half::slice::HalfFloatSliceExt;
 use minamo_core::Result;
 use wgpu::{Device, TextureFormat, TextureUsages, TextureView};
 
-use crate::gpu;
+use crate::{Shore, ShoreTextures, gpu};
 
 /// Water over land at one moment, as `minamo-flow` makes it and `minamo-water` draws it.
 ///
@@ -27,6 +27,23 @@ pub struct Field<Textures = Option<FieldTextures>> {
     /// In rows. Those with no water and no wet ground are `None`.
     #[doc(hidden)]
     pub tiles: Arc<[Option<FieldTile>]>,
+    #[doc(hidden)]
+    pub lips: Arc<[Lip]>,
+    /// Of a coast.
+    #[doc(hidden)]
+    pub shore: Option<Shore>,
+}
+
+/// The side of a cell, over which water would fall free.
+#[doc(hidden)]
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Lip {
+    pub texel: UVec2,
+    /// One step along x or z, towards the drop.
+    pub way: IVec2,
+    /// In metres: its ground, without the y of the land's middle, and how far that drops.
+    pub height: f32,
+    pub drop: f32,
 }
 
 /// A texel to a cell, with a margin round the land. [`Field::uv_from_world`] says where they lie.
@@ -38,6 +55,8 @@ pub struct FieldTextures {
     pub motion: TextureView,
     /// `Rgba16Float`: the surface's slope along x and z, the share of the cells round about that hold water, and in alpha how wet the ground is.
     pub shape: TextureView,
+    #[doc(hidden)]
+    pub shore: Option<ShoreTextures>,
 }
 
 /// The water over one point of a [`Field`].
@@ -109,7 +128,7 @@ impl FieldTextures {
         let usage = written_by | TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         let [levels, motion, shape] =
             Self::FORMATS.map(|format| gpu::texture(device, &gpu::describe("the field", size.into(), format, usage)));
-        Ok(Self { levels: levels?, motion: motion?, shape: shape? })
+        Ok(Self { levels: levels?, motion: motion?, shape: shape?, shore: None })
     }
 }
 
@@ -117,7 +136,8 @@ impl<Textures> Field<Textures> {
     /// For the queries alone. In a browser, what holds a texture cannot be sent to another thread or shared with one.
     #[doc(hidden)]
     pub fn without_textures(&self) -> Field<()> {
-        Field { textures: (), lateness: self.lateness, pace: self.pace, place: self.place, tiles: self.tiles.clone() }
+        let Self { lateness, pace, place, ref tiles, ref lips, ref shore, .. } = *self;
+        Field { textures: (), lateness, pace, place, tiles: tiles.clone(), lips: lips.clone(), shore: shore.clone() }
     }
 
     /// The least and the greatest x and z of the land.
@@ -158,6 +178,18 @@ impl<Textures> Field<Textures> {
     pub fn shift_origin(&mut self, by: Vec3) {
         self.place.center -= by;
         self.place.heights = self.place.heights.map(|height| height - by.y);
+        if let Some(shore) = &mut self.shore {
+            shore.bed.center -= by.xz();
+            shore.offing.center -= by.xz();
+            shore.level -= by.y;
+            shore.shown = shore.shown.map(|corner| corner - by.xz());
+        }
+    }
+
+    /// Whether the tile of this texel held water or wet ground, when it was last heard of.
+    #[doc(hidden)]
+    pub fn was_wet(&self, texel: UVec2) -> bool {
+        self.texel(texel).is_some()
     }
 
     /// Whether any texel from `least` to `most` may hold water.

@@ -13,6 +13,8 @@ mod mesh;
 #[doc(hidden)]
 pub mod parallel;
 mod picture;
+mod shore;
+mod texels;
 
 #[cfg(feature = "image")]
 #[doc(hidden)]
@@ -21,7 +23,12 @@ pub use self::image::{Green, Image, Pixels, Sky, Sun};
 pub use backdrop::Backdrop;
 pub use field::{Field, FieldPoint, FieldTextures};
 #[doc(hidden)]
-pub use field::{FieldPlace, FieldTexel, FieldTile};
+pub use field::{FieldPlace, FieldTexel, FieldTile, Lip};
 pub use grab::Grab;
 pub use mesh::{Geometry, Hit, Mesh, Vertex};
 pub use picture::{Picture, PictureUniform, check_cubemap, check_sampled};
+pub use shore::{OpenSea, SeaState};
+#[doc(hidden)]
+pub use shore::{Shore, ShoreTextures, Throw};
+#[doc(hidden)]
+pub use texels::Texels;

@@ -1,5 +1,6 @@
 #![doc = include_str!("../README.md")]
 
+mod coasts;
 mod earthworks;
 mod light;
 mod model;
@@ -16,7 +17,7 @@ mod valleys;
 pub use light::LightParams;
 pub use orbit::Orbit;
 pub use places::Place;
-pub use renderer::Scenery;
+pub use renderer::{MAX_CRATES, Scenery};
 pub use valley::Valley;
 
 #[doc(hidden)]

@@ -3,15 +3,13 @@
 use std::f32::consts::{PI, TAU};
 
 use glam::{Mat4, Vec2, Vec3};
-use minamo_core::Result;
-use minamo_water::Patch;
 
 use crate::Orbit;
 use crate::model::{Material, Model, rgb};
 use crate::nature::{self, bumps, ease, lift};
 use crate::plan::{Plan, Prop};
-use crate::valleys::{brook, vale};
-use crate::{pond, props};
+use crate::valleys::{brook, fall, vale};
+use crate::{coasts, pond, props};
 
 /// A ready-made place.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -32,10 +30,14 @@ pub enum Place {
     Ocean,
     /// A sandy bay, with surf.
     Beach,
+    /// A rocky shore with stacks, and a breakwater.
+    Rocks,
     /// A small river among boulders.
     River,
     /// A mountain stream, in steps and pools.
     Stream,
+    /// A stream that goes over a cliff.
+    Waterfall,
     /// A reservoir above a village. Its dam gives way.
     Dam,
     /// The same village with no dam, and its river in spate.
@@ -65,7 +67,9 @@ impl Place {
             Self::Pool => pool(&mut model),
             Self::Lake => lake(&mut model),
             Self::Ocean => ocean(&mut model),
-            Self::Beach => beach(&mut model),
+            Self::Beach => coasts::beach(&mut model),
+            Self::Rocks => coasts::rocks(&mut model),
+            Self::Waterfall => fall::build(&mut model),
             Self::River => brook::RIVER.build(&mut model),
             Self::Stream => brook::STREAM.build(&mut model),
             Self::Dam | Self::Flood => vale::build(&mut model, self == Self::Dam),
@@ -73,13 +77,6 @@ impl Place {
             Self::Nowhere => Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.0),
         };
         (model, plan)
-    }
-
-    /// The depth of its water, where waves break over it.
-    pub fn bed(self, device: &wgpu::Device, queue: &wgpu::Queue) -> Result<Option<Patch>> {
-        (self == Self::Beach)
-            .then(|| Patch::from_depths(device, queue, [0.0, -200.0], [640.0; 2], |at| -beach_ground(at)))
-            .transpose()
     }
 }
 
@@ -215,26 +212,4 @@ fn ocean(model: &mut Model) -> Plan {
     }
     let buoy = Prop::new(props::buoy(), 0.0, |moment| moment.afloat(Vec2::new(-3.5, 0.0)));
     Plan { props: vec![buoy], ..Plan::new(Orbit::new(0.0, 10.0, 17.0).at_height(1.5), 8.0, 0.002) }
-}
-
-/// A bay that opens towards -z.
-fn beach_ground(at: Vec2) -> f32 {
-    let inland = at.y - 9.0 + 60.0 * (1.0 - (at.x / 130.0).clamp(-PI, PI).cos()) + 1.5 * bumps(at * 0.02);
-    0.04 * inland.min(20.0) - 0.0001 * inland.min(0.0).powi(2)
-        + 4.5 * ease(16.0, 60.0, inland) * (1.0 + 0.4 * bumps(at * 0.04))
-}
-
-fn beach(model: &mut Model) -> Plan {
-    nature::terrain(model, 130.0, 700.0, beach_ground, |_, height| Vec3::new(1.5, ease(1.2, 2.6, height), 0.0));
-    for (seed, [x, z, radius]) in
-        (0..).zip([[-38.0, -3.0, 2.2], [-34.0, 1.0, 1.1], [-44.0, -9.0, 3.0], [4.0, 9.0, 0.5]])
-    {
-        nature::rock(
-            model,
-            lift(Vec2::new(x, z), beach_ground(Vec2::new(x, z)) + 0.3 * radius),
-            Vec3::splat(radius),
-            seed + 70,
-        );
-    }
-    Plan::new(Orbit::new(35.0, 14.0, 20.0).at_height(0.5), 50.0, 0.0008)
 }

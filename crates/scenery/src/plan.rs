@@ -2,6 +2,7 @@
 
 use glam::{Mat4, Quat, Vec2, Vec3};
 use minamo_core::Phases;
+use minamo_flow::Land;
 use minamo_water::Waves;
 
 use crate::model::Model;
@@ -52,12 +53,26 @@ pub struct Plan {
     pub haze: f32,
     /// Whether it is drawn a second time, for the water to mirror.
     pub is_mirrored: bool,
+    /// Whether its bare ground is rock, and not sand.
+    pub is_stony: bool,
     /// Of a place where water runs downhill.
     pub valley: Option<Valley>,
+    /// Of one where the sea breaks.
+    pub coast: Option<Land>,
 }
 
 impl Plan {
     pub fn new(orbit: Orbit, shadow_reach: f32, haze: f32) -> Self {
-        Self { props: vec![], orbit, shadow_reach, pebble_size: 2.6, haze, is_mirrored: false, valley: None }
+        Self {
+            props: vec![],
+            orbit,
+            shadow_reach,
+            pebble_size: 2.6,
+            haze,
+            is_mirrored: false,
+            is_stony: false,
+            valley: None,
+            coast: None,
+        }
     }
 }

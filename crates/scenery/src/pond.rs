@@ -136,6 +136,8 @@ pub(crate) fn build(model: &mut Model) -> Plan {
     }
     Plan {
         valley: None,
+        coast: None,
+        is_stony: false,
         props,
         orbit: Orbit::new(28.0, 36.0, 4.6).at_height(-0.2),
         shadow_reach: 6.5,

@@ -2,7 +2,7 @@
 
 use std::f32::consts::PI;
 
-use glam::{Vec2, Vec3};
+use glam::{Mat4, Quat, Vec2, Vec3};
 
 use crate::model::{Material, Model, on_sphere, rgb};
 use crate::nature::{bumps, ease};
@@ -66,6 +66,31 @@ pub fn koi(blotch: Vec3, seed: f32, bend: f32) -> Model {
             let out = Vec2::from_angle(angle + (uv.x - 0.5) * 0.7) * length * uv.y * (0.8 + 0.2 * (uv.x * PI).sin());
             (curved(Vec3::new(x + out.x, -0.02, out.y)), blotch.lerp(rgb(0xfff8f0), uv.y))
         });
+    }
+    model
+}
+
+/// A wooden crate of side 1 about the origin: boards in a frame.
+pub fn wooden_crate() -> Model {
+    let mut face = Model::default();
+    for (board, shade) in [0.9, 1.05, 0.82, 1.0].into_iter().enumerate() {
+        let left = -0.46 + 0.23 * board as f32;
+        face.block(
+            Vec3::new(left + 0.005, 0.4, -0.46),
+            Vec3::new(left + 0.225, 0.47, 0.46),
+            Material::Matte,
+            rgb(0xb88a52) * shade,
+        );
+    }
+    for [x, z] in [[0.5, 0.07], [0.07, 0.5]] {
+        for side in [-0.43, 0.43] {
+            let middle = if x > z { Vec3::new(0.0, 0.45, side) } else { Vec3::new(side, 0.449, 0.0) };
+            face.block(middle - Vec3::new(x, 0.05, z), middle + Vec3::new(x, 0.05, z), Material::Matte, rgb(0x8a6238));
+        }
+    }
+    let mut model = Model::default();
+    for out in [Vec3::X, Vec3::Y, Vec3::Z, Vec3::NEG_X, Vec3::NEG_Y, Vec3::NEG_Z] {
+        model.add(&face, Mat4::from_quat(Quat::from_rotation_arc(Vec3::Y, out)), Vec3::ONE);
     }
     model
 }

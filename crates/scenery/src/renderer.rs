@@ -15,7 +15,10 @@ use wgpu::{CommandEncoder, Queue, TextureFormat, TextureUsages, TextureView};
 use crate::earthworks::Earthworks;
 use crate::model::{Corner, Model};
 use crate::plan::{Moment, Plan};
-use crate::{LightParams, Orbit, Place, Valley, valleys};
+use crate::{LightParams, Orbit, Place, Valley, coasts, props, valleys};
+
+/// The most crates that are drawn.
+pub const MAX_CRATES: usize = 64;
 
 const SHADOW_SIZE: u32 = 2048;
 
@@ -71,6 +74,9 @@ pub struct Scenery {
     pub extra_fog: f32,
     /// Makes the motion repeat after this long.
     pub loop_period: Option<Duration>,
+    /// The poses of wooden crates of side 1.
+    pub crates: Vec<Mat4>,
+    crate_mesh: Option<Mesh>,
     /// `None` for the user's own land.
     place: Option<Place>,
     earthworks: Option<Earthworks>,
@@ -117,6 +123,19 @@ impl Scenery {
     ) -> Result<Self> {
         let mut model = Model::default();
         let plan = valleys::own_land::build(land, &mut model);
+        Self::with(device, target, None, (model, plan), sky, pebbles)
+    }
+
+    /// The same for a coast of the user's own.
+    pub fn on_coast(
+        device: &wgpu::Device,
+        target: &Target,
+        land: &Land,
+        sky: &Sky,
+        pebbles: &TextureView,
+    ) -> Result<Self> {
+        let mut model = Model::default();
+        let plan = coasts::own(land, &mut model);
         Self::with(device, target, None, (model, plan), sky, pebbles)
     }
 
@@ -173,12 +192,19 @@ impl Scenery {
             light: LightParams::DEFAULT,
             extra_fog: 0.0,
             loop_period: None,
+            crates: vec![],
+            crate_mesh: None,
             place,
             target: *target,
             sky: sky.clone(),
             bed: (pebbles.clone(), Vec2::splat(plan.pebble_size)),
             has_own_bed: false,
-            poses: gpu::buffer(device, "poses", (plan.props.len() + 1) * size_of::<Mat4>(), wgpu::BufferUsages::VERTEX),
+            poses: gpu::buffer(
+                device,
+                "poses",
+                (plan.props.len() + 1 + MAX_CRATES) * size_of::<Mat4>(),
+                wgpu::BufferUsages::VERTEX,
+            ),
             uniforms: [Uniform::new(device), Uniform::new(device)],
             mirror: None,
             device: device.clone(),
@@ -242,6 +268,11 @@ impl Scenery {
         self.plan.valley.as_ref()
     }
 
+    /// Its land, where the sea breaks on that.
+    pub fn coast(&self) -> Option<&Land> {
+        self.plan.coast.as_ref()
+    }
+
     /// Shows how `land` has been edited since it was `original`.
     pub fn show_edits(&mut self, queue: &Queue, original: &Land, land: &Land) -> Result<()> {
         let kept = self.earthworks.take().filter(|earthworks| earthworks.fits(land));
@@ -272,7 +303,12 @@ impl Scenery {
             pose.x_axis.w = prop.rocking;
             pose
         });
-        let poses: Vec<Mat4> = std::iter::once(Mat4::IDENTITY).chain(poses).collect();
+        let poses: Vec<Mat4> =
+            std::iter::once(Mat4::IDENTITY).chain(poses).chain(self.crates.iter().copied().take(MAX_CRATES)).collect();
+        if self.crate_mesh.is_none() && !self.crates.is_empty() {
+            let model = props::wooden_crate();
+            self.crate_mesh = Some(Mesh::new(&self.device, &model.corners, &model.indices)?);
+        }
         queue.write_buffer(&self.poses, 0, bytemuck::cast_slice(&poses));
         let camera = self.camera(size[0] as f32 / size[1] as f32);
         let world = self.describe(&camera, water.as_deref());
@@ -284,7 +320,7 @@ impl Scenery {
             wgpu::RenderPassDepthStencilAttachment { view: &self.shadow_map, depth_ops, stencil_ops: None };
         let descriptor =
             wgpu::RenderPassDescriptor { depth_stencil_attachment: Some(shadow_map), ..Default::default() };
-        let has_shadows = self.shown_meshes() > 0;
+        let has_shadows = self.shown_meshes() + self.crates.len() > 0;
         if has_shadows {
             self.draw_meshes(&mut encoder.begin_render_pass(&descriptor), &self.shadow_pipeline, &shadow_group);
         }
@@ -333,6 +369,10 @@ impl Scenery {
             pass.set_vertex_buffer(1, self.poses.slice((index * size_of::<Mat4>()) as u64..));
             mesh.draw(pass, 0..1);
         }
+        if let Some(mesh) = &self.crate_mesh {
+            pass.set_vertex_buffer(1, self.poses.slice(((self.plan.props.len() + 1) * size_of::<Mat4>()) as u64..));
+            mesh.draw(pass, 0..self.crates.len().min(MAX_CRATES) as u32);
+        }
     }
 
     fn describe(&self, camera: &Camera, water: Option<&Water>) -> WorldUniform {
@@ -365,7 +405,12 @@ impl Scenery {
             sky_turn: Vec2::new(sky_from_world.x_axis.x, sky_from_world.x_axis.z),
             brightness,
             exposure: self.light.exposure.exp2(),
-            kind: Vec4::new(self.has_own_bed.into(), self.plan.valley.is_some().into(), 0.0, 0.0),
+            kind: Vec4::new(
+                self.has_own_bed.into(),
+                (self.plan.valley.is_some() || self.plan.coast.is_some()).into(),
+                self.plan.is_stony.into(),
+                0.0,
+            ),
         }
     }
 

@@ -11,10 +11,10 @@ use minamo_water::WaterParams;
 
 use crate::keys::CAMERA;
 use crate::panes::{
-    BendPane, FlowPane, MeshWavePane, PlatePane, PondPane, PondParams, RiverParams, SceneBendPane, TouchPane,
-    WaterPane, WavePane,
+    BendPane, CoastPane, FlowPane, MeshWavePane, PlatePane, PondPane, PondParams, RiverParams, SceneBendPane,
+    SurfParams, TouchPane, WaterPane, WavePane,
 };
-use crate::{BuiltIn, Inputs, Pane, SpringSpec};
+use crate::{BuiltIn, DropSpec, Inputs, Pane, SpringSpec};
 
 /// In radians a second.
 pub(crate) const CUBE_SPIN: f64 = 0.35;
@@ -34,21 +34,24 @@ pub enum Effect {
     Pond,
     /// Water that runs over land.
     Flow,
+    /// A sea that breaks on land.
+    Coast,
 }
 
 impl Effect {
-    /// The four effects, and then the pond and the flow.
-    pub const ALL: [Self; 6] =
-        [Self::ClickWave, Self::GrabRipple, Self::TouchRipple, Self::Water, Self::Pond, Self::Flow];
+    /// The four effects, and then the pond, the flow and the coast.
+    pub const ALL: [Self; 7] =
+        [Self::ClickWave, Self::GrabRipple, Self::TouchRipple, Self::Water, Self::Pond, Self::Flow, Self::Coast];
 
     /// Their parameters, in the same order.
-    pub const SCHEMAS: [&'static Schema; 6] = [
+    pub const SCHEMAS: [&'static Schema; 7] = [
         ClickWaveParams::SCHEMA,
         GrabRippleParams::SCHEMA,
         TouchRippleParams::SCHEMA,
         WaterParams::SCHEMA,
         PondParams::SCHEMA,
         RiverParams::SCHEMA,
+        SurfParams::SCHEMA,
     ];
 
     /// The effect with this name.
@@ -61,12 +64,23 @@ impl Effect {
         Self::SCHEMAS[self as usize]
     }
 
+    /// Whether it takes a terrain and springs.
+    pub fn has_land(self) -> bool {
+        matches!(self, Self::Flow | Self::Coast)
+    }
+
+    /// Whether it is 3D water.
+    pub fn is_water(self) -> bool {
+        self.has_land() || matches!(self, Self::Water | Self::Pond)
+    }
+
     /// The sceneries that it can be shown in, where there is a choice.
     pub fn sceneries(self) -> &'static [&'static str] {
         match self {
             Self::ClickWave => &["flat", "quad", "cube"],
-            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach", "none"],
-            Self::Flow => &["river", "stream", "dam-break", "flood"],
+            Self::Water => &["lagoon", "basin", "pool", "lake", "ocean", "river", "beach", "rocks", "none"],
+            Self::Flow => &["river", "stream", "waterfall", "dam-break", "flood"],
+            Self::Coast => &["beach", "rocks"],
             _ => &[],
         }
     }
@@ -87,8 +101,10 @@ pub struct PaneSpec {
     pub light: LightParams,
     /// What changes over time. They override the values above.
     pub keys: Vec<crate::Keys>,
-    /// Of a flow, beside its scenery's own.
+    /// Of a flow or a coast, beside its scenery's own.
     pub springs: Vec<SpringSpec>,
+    /// Crates that fall into 3D water.
+    pub drops: Vec<DropSpec>,
 }
 
 impl From<Settings> for PaneSpec {
@@ -101,6 +117,7 @@ impl From<Settings> for PaneSpec {
             light: LightParams::DEFAULT,
             keys: vec![],
             springs: vec![],
+            drops: vec![],
         }
     }
 }
@@ -132,6 +149,7 @@ impl PaneSpec {
         let names = self.effect().sceneries();
         let suited = match self.settings.preset_name() {
             "classic" => "basin",
+            "storm" if self.effect() == Effect::Coast => "rocks",
             "storm" => "ocean",
             preset => preset,
         };
@@ -140,8 +158,7 @@ impl PaneSpec {
 
     /// Whether a user's picture fills this pane.
     pub fn is_flat(&self) -> bool {
-        !matches!(self.effect(), Effect::Water | Effect::Pond | Effect::Flow)
-            && matches!(self.scenery, None | Some("flat"))
+        !self.effect().is_water() && matches!(self.scenery, None | Some("flat"))
     }
 
     /// Whether this is water with nothing round it, over transparency or over the user's picture.
@@ -156,6 +173,8 @@ impl PaneSpec {
             "lake" => Place::Lake,
             "ocean" => Place::Ocean,
             "beach" => Place::Beach,
+            "rocks" => Place::Rocks,
+            "waterfall" => Place::Waterfall,
             "river" => Place::River,
             "stream" => Place::Stream,
             "dam-break" => Place::Dam,
@@ -229,6 +248,20 @@ impl PaneSpec {
                     &self.springs,
                 )?)
             }
+            (Effect::Coast, _) => {
+                let params = self.settings.to_params()?;
+                let scenery = match CoastPane::own_land(inputs, &params)? {
+                    Some(land) => {
+                        furnish(Scenery::on_coast(device, &scene_target, &land, &sky()?, &defaults.pebbles()?)?)
+                    }
+                    None => scenery(self.place_of_water())?,
+                };
+                Box::new(CoastPane::new(
+                    WaterPane::new(device, queue, scenery, &normal_map()?)?,
+                    &params,
+                    &self.springs,
+                )?)
+            }
         };
         self.tune(&mut *pane).map(|()| pane)
     }
@@ -249,14 +282,17 @@ impl PaneSpec {
 
     /// Whether a flow that was run with `old` is where it would be with this.
     pub fn has_flow_of(&self, old: &Self) -> bool {
-        self.has_same(old, &RiverParams::OF_THE_FLOW)
+        match self.effect() {
+            Effect::Coast => self.settings == old.settings && self.keys == old.keys,
+            _ => self.has_same(old, &RiverParams::OF_THE_FLOW),
+        }
     }
 
-    /// Of a flow, with their keys.
+    /// Of a pane with land, with their keys.
     fn has_same(&self, old: &Self, names: &[&str]) -> bool {
         let mut pairs =
             self.settings.iter().zip(old.settings.iter()).filter(|((spec, _), _)| names.contains(&spec.name));
-        self.effect() != Effect::Flow
+        !self.effect().has_land()
             || pairs
                 .all(|((spec, value), (_, other))| value == other && self.keys_of(spec.name) == old.keys_of(spec.name))
     }
@@ -269,6 +305,7 @@ impl PaneSpec {
                 scenery.start_from(camera);
             }
         }
+        pane.set_drops(&self.drops);
         pane.set_params(&self.settings)
     }
 }

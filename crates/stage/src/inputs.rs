@@ -1,6 +1,6 @@
 use minamo_click_wave::Stencil;
 use minamo_core::Result;
-use minamo_flow::HeightMap;
+use minamo_flow::{HeightMap, Land};
 use minamo_renderer::Sky;
 use wgpu::TextureView;
 
@@ -17,10 +17,22 @@ pub struct Inputs {
     pub obstacles: Option<Stencil>,
     /// click-wave's wet mask.
     pub mask: Option<Stencil>,
-    /// flow's land.
+    /// The land of flow and coast.
     pub terrain: Option<HeightMap>,
     /// The water that flow starts from.
     pub state: Option<HeightMap>,
+}
+
+impl Inputs {
+    /// The terrain's land, from the parameters `size`, `terrain_height` and `height_scale`.
+    pub(crate) fn land(&self, size: f32, white: f32, scale: f32) -> Result<Option<Land>> {
+        let land_of = |terrain: &HeightMap| {
+            terrain
+                .to_land(if size > 0.0 { size } else { terrain.size().max_element() as f32 }, white)?
+                .stretched(scale)
+        };
+        self.terrain.as_ref().map(land_of).transpose()
+    }
 }
 
 /// The textures that stand in where the user has none. A pane asks only for those that it needs.

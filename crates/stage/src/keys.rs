@@ -98,7 +98,8 @@ impl PaneSpec {
     pub fn check_keyable(&self, spec: &Spec) -> Result<()> {
         let reason = match (spec.kind, self.effect(), spec.name) {
             (_, Effect::ClickWave, "tilt" | "horizon" | "size" | "rate")
-            | (_, Effect::Flow, "size" | "terrain_height" | "height_scale") => "a new value starts the water afresh",
+            | (_, Effect::Flow | Effect::Coast, "size" | "terrain_height" | "height_scale")
+            | (_, Effect::Coast, "reach" | "cell") => "a new value starts the water afresh",
             (Kind::Number | Kind::Color, ..) => return Ok(()),
             _ => "it has no values between its own",
         };

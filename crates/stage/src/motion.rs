@@ -9,7 +9,7 @@ use minamo_scenery::Place;
 use minamo_water::WaterParams;
 
 use crate::catalogue::{CUBE_SPIN, Effect, PaneSpec};
-use crate::panes::{PondParams, RiverParams};
+use crate::panes::{PondParams, RiverParams, SurfParams};
 
 /// About how fast the ripples of click-wave's wind turn, in radians a second.
 const WIND_TURNING: f64 = 2.6;
@@ -35,7 +35,7 @@ impl PaneSpec {
                     .map(|pond: PondParams| pond.rain > 0.0 || (pond.wakes && pane.light.props))?,
                 Effect::GrabRipple => crate::panes::has_lasting_ripple(&pane.settings),
                 Effect::TouchRipple => false,
-                Effect::Water | Effect::Flow => true,
+                Effect::Water | Effect::Flow | Effect::Coast => true,
             })
         })
     }
@@ -43,24 +43,27 @@ impl PaneSpec {
     /// Whether all that moves in it can be fitted to a loop of this length at about its own speed.
     pub fn keeps_pace(&self, period: Duration, has_picture: bool) -> bool {
         let phases = Phases::new(Duration::ZERO, Some(period));
-        !self.ever(|pane| {
-            Ok(!match pane.effect() {
-                Effect::ClickWave => {
-                    (!has_wind(&pane.settings.to_params()?) || phases.has_room_for(WIND_TURNING))
-                        && (pane.scenery != Some("cube") || phases.keeps_pace(CUBE_SPIN))
-                }
-                Effect::GrabRipple => {
-                    let params: GrabRippleParams = pane.settings.to_params()?;
-                    phases.keeps_pace(params.turning()) && (has_picture || Place::Plaza.keeps_pace(phases))
-                }
-                Effect::Pond | Effect::TouchRipple => true,
-                Effect::Flow => pane.settings.to_params::<RiverParams>()?.water().keeps_pace(phases, false),
-                Effect::Water => {
-                    let params: WaterParams = pane.settings.to_params()?;
-                    params.keeps_pace(phases, pane.place_of_water() == Place::Beach)
-                }
+        // A crate that has landed stays.
+        self.drops.is_empty()
+            && !self.ever(|pane| {
+                Ok(!match pane.effect() {
+                    Effect::ClickWave => {
+                        (!has_wind(&pane.settings.to_params()?) || phases.has_room_for(WIND_TURNING))
+                            && (pane.scenery != Some("cube") || phases.keeps_pace(CUBE_SPIN))
+                    }
+                    Effect::GrabRipple => {
+                        let params: GrabRippleParams = pane.settings.to_params()?;
+                        phases.keeps_pace(params.turning()) && (has_picture || Place::Plaza.keeps_pace(phases))
+                    }
+                    Effect::Pond | Effect::TouchRipple => true,
+                    Effect::Flow => pane.settings.to_params::<RiverParams>()?.water().keeps_pace(phases, false),
+                    Effect::Coast => pane.settings.to_params::<SurfParams>()?.water().keeps_pace(phases, true),
+                    Effect::Water => {
+                        let params: WaterParams = pane.settings.to_params()?;
+                        params.keeps_pace(phases, matches!(pane.place_of_water(), Place::Beach | Place::Rocks))
+                    }
+                })
             })
-        })
     }
 }
 

@@ -3,10 +3,13 @@ use std::time::Duration;
 use glam::Vec2;
 use minamo_click_wave::Stencil;
 use minamo_core::{Inspect, Result, Settings, StepClock, Target};
+use minamo_flow::FlowState;
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::Scenery;
 use minamo_water::Water;
 use minamo_world::Gesture;
+
+use crate::DropSpec;
 
 minamo_core::choice! {
     /// What a pointer did.
@@ -96,6 +99,8 @@ pub enum HeightMap {
     Sampled(Vec<f32>, Vec2),
     /// A flow's land and water, on their way from the solver.
     Flow(minamo_flow::Saving),
+    /// A coast's surf on its way from the solver, and what then spreads it over all the land.
+    Coast(minamo_flow::Saving, Box<dyn FnOnce(&FlowState) -> Result<FlowState>>),
 }
 
 /// An effect in a scene. Its frames depend only on their time and the pointer events before it.
@@ -136,6 +141,9 @@ pub trait Pane {
         None
     }
 
+    /// Takes the crates that fall into its 3D water.
+    fn set_drops(&mut self, _drops: &[DropSpec]) {}
+
     /// Replaces the picture of a pane that one fills.
     fn set_picture(&mut self, _picture: minamo_renderer::Picture) {}
 
@@ -162,6 +170,11 @@ pub trait Pane {
     /// Whether all of its past still shows, however long ago.
     fn never_forgets(&self) -> bool {
         false
+    }
+
+    /// Whether its frames depend on when it began, so that it has to begin at 0, and a loop has to be closed by a fade.
+    fn never_repeats(&self) -> bool {
+        self.never_forgets()
     }
 
     /// Whether frames stay the same until the next pointer event.

@@ -12,9 +12,10 @@ use crate::mesh::drawn::Drawn;
 use crate::moment::Moment;
 use crate::sea::{FOAM_MEMORY, foam_clock};
 use crate::shared::Shared;
+use crate::spray::keep_lasting;
 use crate::state::State;
 use crate::waves::Recipe;
-use crate::{Hull, Lighting, MirrorCamera, Model, Patch, Ripples, SurfacePoint, WaterParams, WaterView, Waves};
+use crate::{Burst, Hull, Lighting, MirrorCamera, Model, Patch, Ripples, SurfacePoint, WaterParams, WaterView, Waves};
 
 /// A water surface. Its public fields take effect at the next `prepare`.
 pub struct Water {
@@ -43,8 +44,11 @@ pub struct Water {
     /// it, and a spectral sea breaks. Beyond its edges, it goes on as it is there.
     pub bed: Option<Patch>,
     /// Simulated water over land, as `minamo-flow` makes it. It takes the place of the plane or the mesh, of `flow` and
-    /// `flow_speed`, and of `bed`. Set it again in each frame.
+    /// `flow_speed`, and of `bed`. A coast's only takes that of the last three, and the sea goes on round it. Set it
+    /// again in each frame.
     pub field: Option<Field>,
+    /// Splashes and spray. Push one, and it is removed when it has ended.
+    pub bursts: Vec<Burst>,
     /// Makes the motion repeat after this long, for a looping clip.
     pub loop_period: Option<Duration>,
     /// For a spectral sea whose `depth` changes, or whose lengths change over a `bed`: each parameter's mean since time
@@ -83,6 +87,7 @@ impl Water {
             flow: None,
             bed: None,
             field: None,
+            bursts: vec![],
             loop_period: None,
             mean_params: None,
             inspect: Inspect::Off,
@@ -127,6 +132,7 @@ impl Water {
         let patches = [&mut self.disturbance, &mut self.flow, &mut self.bed].into_iter().flatten();
         patches.chain(&mut self.more_disturbances).for_each(|patch| patch.center -= by.xz());
         self.field.iter_mut().for_each(|field| field.shift_origin(by));
+        self.bursts.iter_mut().for_each(|burst| burst.at -= by);
         self.state.waves.shift_origin(by);
         self.state.readers.ripples.shift_origin(by.xz());
         // It is out of place until the next `prepare`.
@@ -235,7 +241,7 @@ impl Water {
     }
 
     /// As [`prepare_over`](Self::prepare_over), or with no backdrop as [`prepare`](Self::prepare), and in their place. It
-    /// also compiles all that diving, ripples, lamps, hulls, fog and spray may need later, so call it behind a loading screen.
+    /// also compiles all that diving, ripples, lamps, hulls, fog, rain and spray may need later, so call it behind a loading screen.
     ///
     /// Set the model, the quality, the mesh, the bed, the flow, the field, the shadow map and the reflection first.
     pub fn warm_up(
@@ -304,11 +310,17 @@ impl Water {
 
     fn bring_to(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration, is_shown: bool) -> Result<()> {
         self.update_waves(time)?;
-        if self.field.as_ref().is_some_and(|field| field.textures.is_none()) {
+        let is_drawable =
+            |field: &Field| field.textures.as_ref().is_some_and(|own| own.shore.is_some() == field.shore.is_some());
+        if !self.field.iter().all(is_drawable) {
             return Err(Error::Texture(
-                "the field has no textures to draw; make its flow with `Flow::new` and a device".into(),
+                "the field has no textures to draw; make its flow or its coast with `new` and a device, and call `prepare`".into(),
             ));
         }
+        // A wrong one is refused once, and does not spoil every later frame.
+        let refused = self.bursts.extract_if(.., |burst| burst.validate().is_err()).last();
+        refused.iter().try_for_each(Burst::validate)?;
+        keep_lasting(&mut self.bursts, time, self.loop_period);
         let moment = Moment {
             params: self.params,
             transform: self.transform,
@@ -317,7 +329,9 @@ impl Water {
             disturbances: self.disturbances().cloned().collect(),
             flow: self.flow.clone().filter(|_| self.field.is_none()),
             bed: self.bed.clone().filter(|_| self.field.is_none()),
-            field: self.field.clone(),
+            field: self.field.clone().filter(|field| field.shore.is_none()),
+            surf: self.field.clone().filter(|field| field.shore.is_some()),
+            bursts: self.bursts.clone(),
             hulls: self.hulls.clone(),
             time,
             loop_period: self.loop_period,

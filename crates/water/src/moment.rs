@@ -3,7 +3,7 @@ use std::time::Duration;
 use glam::{DVec2, Mat4};
 use minamo_renderer::{Field, Sun};
 
-use crate::{Hull, Model, Patch, WaterParams};
+use crate::{Burst, Hull, Model, Patch, WaterParams};
 
 /// The water's public fields, as the last `update` found them.
 pub struct Moment {
@@ -15,12 +15,20 @@ pub struct Moment {
     pub flow: Option<Patch>,
     pub bed: Option<Patch>,
     pub field: Option<Field>,
+    /// In place of that, the field of a coast.
+    pub surf: Option<Field>,
+    pub bursts: Vec<Burst>,
     pub hulls: Vec<Hull>,
     pub time: Duration,
     pub loop_period: Option<Duration>,
 }
 
 impl Moment {
+    /// A river's field or a coast's.
+    pub fn simulated(&self) -> Option<&Field> {
+        self.field.as_ref().or(self.surf.as_ref())
+    }
+
     /// `None` where the host has left the sun for the water to find.
     pub fn given_sun(&self) -> Option<Sun> {
         Some(self.sun).filter(|sun| *sun != Sun::default() || self.params.model == Model::Classic)

@@ -74,6 +74,8 @@ minamo_core::params! {
         flow_speed: f32 = 0.0, [0.0, 10.0], "m/s";
         /// Scales the heights and slopes of a disturbance texture (with a disturbance).
         disturbance: f32 = 0.35, [0.0, 4.0];
+        /// Rings and jets nearby, and a duller surface far away. A shower is 5, and a downpour 50 (not classic).
+        rain: f32 = 0.0, [0.0, 300.0], "mm/h";
         ["Light (not classic)"]
         /// Multiplies the Fresnel reflection.
         reflection: f32 = 1.2, [0.0, 8.0];

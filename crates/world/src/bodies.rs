@@ -9,7 +9,7 @@ use minamo_core::{Error, Result, check_finite};
 use minamo_water::Waves;
 
 /// In metres a second. What seems to move faster has been put somewhere else.
-const FASTEST: f32 = 200.0;
+pub const FASTEST: f32 = 200.0;
 
 /// Something that pushes the water as it moves, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -5,8 +5,8 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_click_wave::{ClickWaveParams, Simulation, Stencil};
 use minamo_core::{Camera, Error, Params, Result, check_finite};
-use minamo_flow::{Flow, FlowParams, FlowState};
-use minamo_water::{Backdrop, SurfacePoint, Water, WaterView};
+use minamo_flow::{Coast, CoastParams, Flow, FlowParams, FlowState, Land};
+use minamo_water::{Backdrop, Burst, BurstKind, Quality, SurfacePoint, Water, WaterView};
 use wgpu::{CommandEncoder, Queue};
 
 use crate::attention::Spot;
@@ -14,13 +14,17 @@ use crate::bodies::Bodies;
 use crate::grid::{Grid, Input};
 use crate::lookout::Lookout;
 use crate::ripple_grids::{Area, Layout, RippleGrids};
-use crate::{Body, Gesture};
+use crate::splashing::Splashing;
+use crate::{Body, Gesture, Splash};
 
 /// The most input that may wait for the next `prepare`.
 const MAX_WAITING: usize = 1 << 20;
 
 /// The least and the greatest side of a grid, in metres, as `ClickWaveParams::size` has them.
 const SIDES: [f32; 2] = [0.1, 2000.0];
+
+/// In metres a second: a stone that is thrown in lands this fast.
+const THROWN_IN: f32 = 5.0;
 
 /// What the host has said since the last `prepare`.
 enum Said {
@@ -44,11 +48,15 @@ pub struct WaterWorld {
     pub feels_ripples: bool,
     /// Water that runs over land. With one, the water is its `field`, and no plane.
     pub river: Option<Flow>,
-    /// Whether the water's field is that river's.
-    shows_river: bool,
+    /// Land that the sea breaks on. A `river` takes its place.
+    pub coast: Option<Coast>,
+    /// Whether the water's field is of one of those two.
+    sets_field: bool,
     water: Water,
     grids: RippleGrids,
     bodies: Bodies,
+    splashing: Splashing,
+    splashes: Vec<Splash>,
     said: Vec<(Duration, Said)>,
     lookout: Lookout,
     time: Duration,
@@ -63,10 +71,13 @@ impl WaterWorld {
             ripple_strength: Some(1.0),
             feels_ripples: true,
             river: None,
-            shows_river: false,
+            coast: None,
+            sets_field: false,
             water,
             grids: RippleGrids::default(),
             bodies: Bodies::default(),
+            splashing: Splashing::default(),
+            splashes: vec![],
             said: vec![],
             lookout: Lookout::default(),
             time: Duration::ZERO,
@@ -88,23 +99,42 @@ impl WaterWorld {
     /// The same with a flow of your own making, which keeps its own time.
     pub fn set_river(&mut self, mut river: Flow) -> Result<&mut Flow> {
         self.water.field = Some(river.field());
-        self.shows_river = true;
+        self.sets_field = true;
         self.water.update_waves(self.time)?;
         Ok(self.river.insert(river))
     }
 
-    /// As [`Flow::add_spring`], on the land.
+    /// Gives the sea a [`Land`] to break on, as its `coast`. Surf follows the camera, and is coarser at the low `quality`.
+    pub fn set_coast(&mut self, land: Land) -> Result<&mut Coast> {
+        let params = if self.water.params.quality == Quality::Low { CoastParams::LOW } else { CoastParams::DEFAULT };
+        let coast = Coast::new(self.water.device(), land, params)?;
+        self.river = None;
+        Ok(self.coast.insert(coast))
+    }
+
+    /// As [`Flow::add_spring`], on the land or the coast.
     pub fn add_spring(&mut self, at: impl Into<Vec2>, rate: f32) -> Result<u64> {
-        let no_land = || Error::Value("a spring needs land to run over; call `set_land` first".into());
-        self.river.as_mut().ok_or_else(no_land)?.add_spring(at, rate)
+        match (&mut self.river, &mut self.coast) {
+            (Some(river), _) => river.add_spring(at, rate),
+            (None, Some(coast)) => coast.add_spring(at, rate),
+            (None, None) => {
+                Err(Error::Value("a spring needs land to run over; call `set_land` or `set_coast` first".into()))
+            }
+        }
     }
 
     /// The world's y of the land at an x and z. With none, it is infinitely far down.
     pub fn ground_at(&self, at: impl Into<Vec2>) -> f32 {
-        self.river.as_ref().map_or(f32::NEG_INFINITY, |river| river.land().height_at(at))
+        let land = self.river.as_ref().map(Flow::land).or(self.coast.as_ref().map(Coast::land));
+        land.map_or(f32::NEG_INFINITY, |land| land.height_at(at))
     }
 
-    /// Drops a round thing of `radius` (0.001 to 100 m) in at a world's x and z.
+    /// What has landed on the water in the last `prepare`.
+    pub fn splashes(&self) -> &[Splash] {
+        &self.splashes
+    }
+
+    /// Drops a round thing of `radius` (0.001 to 100 m) in at a world's x and z, at 5 m/s.
     pub fn splash(&mut self, at: impl Into<Vec2>, radius: f32, time: Duration) -> Result<()> {
         if !(1e-3..=100.0).contains(&radius) {
             return Err(Error::Value(format!("a splash's radius must be from 0.001 to 100 m, not {radius}")));
@@ -147,11 +177,13 @@ impl WaterWorld {
         Some(if self.feels_ripples { self.water.ripples().add_to(surface, point.xz()) } else { surface })
     }
 
-    /// As [`Water::shift_origin`], and the river, the wakes, the bodies and `ripple_area` stay where they are in the world too.
+    /// As [`Water::shift_origin`], and the land, the wakes, the bodies and `ripple_area` stay where they are in the world too.
     pub fn shift_origin(&mut self, by: impl Into<Vec3>) -> Result<()> {
         let by = by.into();
         self.water.shift_origin(by)?;
         self.river.iter_mut().try_for_each(|river| river.shift_origin(by))?;
+        self.coast.iter_mut().try_for_each(|coast| coast.shift_origin(by))?;
+        self.splashing.shift_origin(by);
         let along = by.xz();
         for (_, said) in &mut self.said {
             match said {
@@ -170,6 +202,8 @@ impl WaterWorld {
     pub fn reset(&mut self) {
         self.grids.all.iter_mut().for_each(Grid::reset);
         self.bodies = Bodies::default();
+        self.splashing = Splashing::default();
+        self.water.bursts.clear();
         self.said.clear();
         self.lookout = Lookout::default();
         self.time = Duration::ZERO;
@@ -248,7 +282,7 @@ impl WaterWorld {
         self.water.warm_up_view(view, queue, encoder, backdrop)
     }
 
-    /// The river's and the ripples' part of `update`, for a host whose own scene shows them. Call the [`Water`]'s own `prepare` after it.
+    /// The land's and the ripples' part of `update`, for a host whose own scene shows them. Call the [`Water`]'s own `prepare` after it.
     ///
     /// Input that is wrong is an error, and does not stop the rest.
     pub fn update_ripples(
@@ -259,8 +293,13 @@ impl WaterWorld {
         cameras: &[Camera],
     ) -> Result<()> {
         self.river.iter_mut().try_for_each(|river| river.prepare(queue, encoder, time))?;
-        if std::mem::replace(&mut self.shows_river, self.river.is_some()) || self.shows_river {
-            self.water.field = self.river.as_mut().map(Flow::field);
+        if let Some(coast) = self.coast.as_mut().filter(|_| self.river.is_none()) {
+            cameras.first().iter().try_for_each(|camera| camera.validate().map(|()| coast.follow(camera)))?;
+            coast.prepare(queue, encoder, time, self.water.update_waves(time)?)?;
+        }
+        let field = self.river.as_mut().map(Flow::field).or_else(|| self.coast.as_mut()?.field());
+        if std::mem::replace(&mut self.sets_field, field.is_some()) || self.sets_field {
+            self.water.field = field;
         }
         let fed = self.feed(time, cameras);
         self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.prepare(queue, encoder, time))?;
@@ -276,9 +315,12 @@ impl WaterWorld {
         fed
     }
 
-    /// Runs the river and the ripples up to a moment that is not shown, in place of `prepare`.
+    /// Runs the river or the surf, and the ripples, up to a moment that is not shown, in place of `prepare`.
     pub fn advance_ripples(&mut self, queue: &Queue, encoder: &mut CommandEncoder, time: Duration) -> Result<()> {
         self.river.iter_mut().try_for_each(|river| river.advance(queue, encoder, time))?;
+        if let Some(coast) = self.coast.as_mut().filter(|_| self.river.is_none()) {
+            coast.advance(queue, encoder, time, self.water.update_waves(time)?)?;
+        }
         let fed = self.feed(time, &[self.water.camera]);
         self.grids.all.iter_mut().try_for_each(|grid| grid.ripples.advance(queue, encoder, time)).and(fed)
     }
@@ -313,7 +355,8 @@ impl WaterWorld {
         self.ripples.validate().map_err(|error| Error::Value(format!("in `ripples`, {error}")))?;
         self.ripple_area.iter().try_for_each(Area::validate)?;
         cameras.iter().try_for_each(Camera::validate)?;
-        let waves = self.water.update_waves(time)?;
+        self.throw_water(&said, time)?;
+        let waves = self.water.waves();
         let id_of = |said: &Said| if let Said::Body(id, _) = said { Some(*id) } else { None };
         let last_moves: BTreeMap<u64, usize> =
             said.iter().enumerate().filter_map(|(index, (_, said))| Some((id_of(said)?, index))).collect();
@@ -336,6 +379,30 @@ impl WaterWorld {
             inputs.iter().for_each(|(time, input)| outcome = outcome.clone().and(grid.take(*input, *time)));
         }
         outcome
+    }
+
+    /// Brings the waves to `time`, and gives the water the bursts of all that has been said.
+    fn throw_water(&mut self, said: &[(Duration, Said)], time: Duration) -> Result<()> {
+        let waves = self.water.update_waves(time)?;
+        let mut bursts = vec![];
+        for (time, said) in said {
+            match *said {
+                Said::Input(Input::Splash(at, radius)) => {
+                    let point = Vec3::new(at.x, waves.height_at(at), at.y);
+                    let splash = Burst::splash(point, Vec3::NEG_Y * THROWN_IN, radius, *time);
+                    bursts.extend(waves.water_at(point).map(|_| Splash { body: None, burst: splash }));
+                }
+                Said::Body(id, body) => {
+                    let thrown = self.splashing.follow(id, body, *time, waves);
+                    bursts.extend(thrown.into_iter().map(|burst| Splash { body: Some(id), burst }));
+                }
+                Said::Input(_) => {}
+            }
+        }
+        self.water.bursts.extend(bursts.iter().map(|splash| splash.burst));
+        bursts.retain(|splash| splash.burst.kind == BurstKind::Splash);
+        self.splashes = bursts;
+        Ok(())
     }
 
     fn lay_out(&mut self, cameras: &[Camera], time: Duration) -> Layout {

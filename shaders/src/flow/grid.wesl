@@ -24,6 +24,15 @@ struct Pass {
     // The changes to make. For the field, the tile to start from and the room in the outbox.
     first: u32,
     count: u32,
+    // Of a coast: by how many cells its grid moves.
+    shift: vec2i,
+    // The sea's level, how far it has come from one frame of its nodes to the next, and where each of those starts.
+    level: f32,
+    blend: f32,
+    frames: vec2u,
+    // The nodes in a row, and the cells from one to the next.
+    nodes: u32,
+    node_step: u32,
     unused: vec2u,
 }
 
@@ -44,6 +53,9 @@ struct Control {
 @group(0) @binding(0) var<uniform> job: Pass;
 @group(0) @binding(1) var<storage, read_write> control: Control;
 @group(0) @binding(2) var<storage> cells: array<vec4f>;
+
+// The water is the surf of a coast.
+override SURF: bool = false;
 
 const GRAVITY = 9.81;
 const TICKS_A_SECOND = 60.0;

@@ -1,6 +1,6 @@
 // The shallow-water equations on a staggered grid, after Stelling and Duinmeijer (2003). `cpu/step.rs` is the twin.
 
-import package::flow::grid::GRAVITY;
+import package::flow::grid::{GRAVITY, SURF};
 
 // In metres. Shallower water does not move, nor does a surface that is this nearly level.
 const DRY = 1e-4;
@@ -12,6 +12,10 @@ const FASTEST_WAVE = 0.25;
 // Haste is the square of the cell's side over the step that the water asks for: this times the square of its speed, or
 // the second times its depth. Both leave it room to speed up.
 const HASTE = vec2f(25.0, 44.0);
+
+// A breaker's front would ring from cell to cell. Water that is squeezed takes this many times the step's share of a cell
+// of its neighbour's speed, and at most the second number.
+const VISCOSITY = vec2f(3.0, 0.2);
 
 struct Pace {
     // The step over the cell's side.
@@ -60,6 +64,9 @@ fn next_speed(face: Face, pace: Pace) -> f32 {
     var shares = saturate(face.moved * vec4f(1.0, -1.0, 1.0, -1.0) * per_depths);
     shares.x = select(shares.x, (own + behind) * (0.5 * pace.ratio), (own > behind) & (behind >= 0.0));
     shares.y = select(shares.y, (own + ahead) * (-0.5 * pace.ratio), (own < ahead) & (ahead <= 0.0));
+    if SURF {
+        shares += vec4f(clamp(vec2f(behind - own, own - ahead) * (VISCOSITY.x * pace.ratio), vec2f(0.0), vec2f(VISCOSITY.y)), 0.0, 0.0);
+    }
     let pull = min(GRAVITY * pace.ratio, per_depths * (2.0 * FASTEST_WAVE / pace.ratio));
     let free = own + dot(shares, face.around - own) - pull * ((face.depths.y - face.depths.x) + face.climb);
 

@@ -1,6 +1,6 @@
 // The foam that water makes and carries, and the ground that it leaves wet. `cpu/traces.rs` is the twin.
 
-import package::flow::grid::{GRAVITY, TICKS_A_SECOND, TILE, WALL, cells, control, index_of, job, was_busy};
+import package::flow::grid::{GRAVITY, SURF, TICKS_A_SECOND, TILE, WALL, cells, control, index_of, job, was_busy};
 import package::shared::math::ramp;
 
 // Foam and wetness, in 16 bits each.
@@ -10,6 +10,10 @@ import package::shared::math::ramp;
 const TICKS_A_TRACE = 2u;
 // The shares of the foam and of the wetness that are left after that long: they fall by e in 1.4 s and 25 s.
 const LASTING = vec2f(0.9765, 0.99867);
+// The foam of salt water falls by e in 3.5 s.
+const SURF_LASTING = 0.9905;
+// A wave breaks as its face rises at these shares of its own speed.
+const TUMBLING = vec2f(0.13, 0.34);
 // Each also loses this much, and so comes to an end.
 const FADING = 1e-4;
 // Water turns white as it runs into slower water. These are the head, in metres a metre, that it loses then.
@@ -52,7 +56,10 @@ fn traces_at(index: u32) -> vec2f {
     let is_open = ramp(FOAMING_DEPTH.x, FOAMING_DEPTH.y, min(min(west.x, east.x), min(north.x, south.x)));
     let loss = (squeeze + SHEARING * shear * is_open) * speed / (GRAVITY * job.cell);
     let fall = (abs(velocity.x) * drop_from(select(east, west, velocity.x > 0.0), own) + abs(velocity.y) * drop_from(select(south, north, velocity.y > 0.0), own)) / job.cell;
-    let made = max(max(ramp(BREAKING.x, BREAKING.y, loss), ramp(FALLING.x, FALLING.y, fall)), RUSHING.z * ramp(RUSHING.x, RUSHING.y, speed));
+    var made = max(max(ramp(BREAKING.x, BREAKING.y, loss), ramp(FALLING.x, FALLING.y, fall)), RUSHING.z * ramp(RUSHING.x, RUSHING.y, speed));
+    if SURF {
+        made = max(ramp(BREAKING.x, BREAKING.y, loss), ramp(TUMBLING.x, TUMBLING.y, squeeze * sqrt(own.x / GRAVITY) / job.cell));
+    }
 
     let old = unpack2x16unorm(traces[index]);
     let way = abs(velocity) * (f32(TICKS_A_TRACE) / (TICKS_A_SECOND * job.cell));
@@ -60,7 +67,7 @@ fn traces_at(index: u32) -> vec2f {
     let carried = old.x + dot(way, upwind - old.x) / max(way.x + way.y, 1.0);
     let wicked = max(max(dampness(west, own.w), dampness(east, own.w)), max(dampness(north, own.w), dampness(south, own.w)));
     let fresh = vec2f(made * ramp(FOAMING_DEPTH.x, FOAMING_DEPTH.y, own.x), max(ramp(WETTING_DEPTH.x, WETTING_DEPTH.y, own.x), wicked));
-    return max(vec2f(carried, old.y + f32(own.w < WALL) * job.rain / WETTING_DEPTH.x) * LASTING - FADING, fresh);
+    return max(vec2f(carried, old.y + f32(own.w < WALL) * job.rain / WETTING_DEPTH.x) * vec2f(select(LASTING.x, SURF_LASTING, SURF), LASTING.y) - FADING, fresh);
 }
 
 var<workgroup> is_busy: bool;

@@ -40,8 +40,8 @@ struct World {
     // Light is worked out for a summer day, and then multiplied by these.
     brightness: f32,
     exposure: f32,
-    // x is 1 where the bed is the user's picture, which no sand or silt should hide. y is 1 in a valley, whose water
-    // has no one level.
+    // x is 1 where the bed is the user's picture, which no sand or silt should hide. y is 1 in a valley or on a coast,
+    // whose water has no one level. z is 1 where bare ground is rock.
     kind: vec4f,
 }
 
@@ -207,9 +207,10 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) ->
     let grass = mix(vec3f(0.07, 0.17, 0.025), vec3f(0.22, 0.31, 0.05), saturate(0.5 + patches + mottle(p, 0.08, blur))) * (1.0 + 1.6 * grain);
     // In a valley, steep ground is bare rock.
     let steep = world.kind.y * ease(0.8, 0.62, normal.y + 0.12 * patches);
-    if steep > 0.0 {
+    let stony = max(steep, world.kind.z);
+    if stony > 0.0 {
         let stone = solid_mottle(in.world, 0.7, blur) + solid_mottle(in.world, 3.1, blur) + solid_mottle(in.world, 13.0, blur) + solid_mottle(in.world, 41.0, blur);
-        color = mix(color, vec3f(0.33, 0.3, 0.26) * (1.0 + 0.6 * stone), steep);
+        color = mix(color, vec3f(0.33, 0.3, 0.26) * (1.0 + 0.6 * stone), stony);
     }
     color = mix(color, grass, ease(0.4, 0.6, in.color.g - 0.6 * max(awash, steep) + patches * 0.25 + grain * 0.5));
     color = mix(color, vec3f(0.025, 0.06, 0.025) * (1.0 + patches), in.color.b);
@@ -267,6 +268,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Light that a film of water traps meets the ground again.
         albedo = mix(albedo, 0.51 * albedo / (1.0 - 0.475 * saturate(albedo)), field.w);
         gloss = max(gloss, select(0.07, 0.3, in.material == ROCK) * field.w * ease(0.8, 0.4, field.z));
+        // Sand that a wave has just left is a mirror.
+        gloss = max(gloss, f32(in.material == GROUND) * ease(0.9, 1.4, in.color.r) * ease(0.6, 0.98, field.w) * ease(0.9, 0.4, field.z));
     }
 
     var diffuse = max(dot(normal, world.sun), 0.0);

@@ -1,9 +1,10 @@
 // What the waves lie on. `base/mod.rs` is the twin on the CPU.
 
+import package::shared::math::ease;
 import package::water::bindings::{bed_map, flow_map, one_level, water};
 import package::water::camera::BEYOND;
 import package::water::field::{field_level, field_motion, field_shape, is_beside_the_land};
-import package::water::switches::{BED, FIELD, FLOW_MAP, SLOPED};
+import package::water::switches::{BED, FIELD, FLOW_MAP, SLOPED, SURF};
 
 struct Base {
     // Of calm water: its y, and how fast that rises along x and z.
@@ -15,6 +16,19 @@ struct Base {
     // In units of `flow_speed`, or on a field in metres a second.
     flow: vec2f,
     foam: f32,
+    coast: Coast,
+}
+
+// What a sea finds near land.
+struct Coast {
+    // Of calm water.
+    depth: f32,
+    // From 0 where breakers only stand in for surf, to 1 where it is simulated.
+    near: f32,
+    // The field's share of the surface.
+    surf: f32,
+    // The share of the waves that no land keeps off.
+    exposure: f32,
 }
 
 // The bed's slope is measured over this many texels.
@@ -24,8 +38,26 @@ const CALMING_DEPTH = 2.0;
 // Water is drawn this many texels into the land, as the host's ground is finer than the bed.
 const SHORE_OVERLAP = 1.5;
 
+// Surf fades in over this many cells, and between these places in the band over which the sea is fed into it.
+const SURF_FADING = 50.0;
+const HANDING_OVER = vec2f(0.95, 0.4);
+// Beyond the land's edge, its lee is gone after this many metres.
+const LEE_FADING = 300.0;
+
+fn bed_uv(at: vec2f) -> vec2f {
+    return at * water.bed_area.xy + water.bed_area.zw;
+}
+
 fn depth_of_bed(at: vec2f) -> f32 {
-    return textureSampleLevel(bed_map, one_level, at * water.bed_area.xy + water.bed_area.zw, 0.0).r;
+    return textureSampleLevel(bed_map, one_level, bed_uv(at), 0.0).r + select(0.0, water.tide, SURF);
+}
+
+fn coast_at(rest: vec2f) -> Coast {
+    let chart = textureSampleLevel(bed_map, one_level, bed_uv(rest), 0.0);
+    let inset = min(rest - water.surf_area.xy, water.surf_area.zw - rest);
+    let near = ease(0.0, SURF_FADING * water.field_cell, min(inset.x, inset.y));
+    let beyond = length(max(abs(bed_uv(rest) - 0.5) - 0.5, vec2f(0.0)) / water.bed_area.xy);
+    return Coast(chart.r + water.tide, near, near * ease(HANDING_OVER.x, HANDING_OVER.y, chart.b), mix(chart.g, 1.0, saturate(beyond / LEE_FADING)));
 }
 
 fn bed_texel() -> vec2f {
@@ -36,17 +68,31 @@ fn bed_texel() -> vec2f {
 fn base_at(rest: vec2f) -> Base {
     if FIELD {
         let motion = field_motion(rest);
-        return Base(field_level(rest), field_shape(rest).xy, select(motion.w, 0.0, is_beside_the_land(rest)), vec2f(0.0), motion.xy, motion.z);
+        return Base(field_level(rest), field_shape(rest).xy, select(motion.w, 0.0, is_beside_the_land(rest)), vec2f(0.0), motion.xy, motion.z, Coast(0.0, 0.0, 0.0, 1.0));
     }
-    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current, 0.0);
+    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current, 0.0, Coast(BEYOND, 0.0, 0.0, 1.0));
     if SLOPED {
         base.slope = water.calm_slope;
         base.height += dot(water.calm_slope, rest);
     }
     if BED {
         let step = BED_STEP * bed_texel();
-        base.depth = depth_of_bed(rest);
+        if SURF {
+            base.coast = coast_at(rest);
+        } else {
+            base.coast.depth = depth_of_bed(rest);
+        }
+        base.depth = base.coast.depth;
         base.deepening = (vec2f(depth_of_bed(rest + vec2f(step.x, 0.0)), depth_of_bed(rest + vec2f(0.0, step.y))) - base.depth) / step;
+    }
+    if SURF {
+        base.flow = vec2f(0.0);
+        if base.coast.surf > 0.0 {
+            let motion = field_motion(rest);
+            base.flow = motion.xy * base.coast.surf;
+            base.foam = motion.z * base.coast.surf;
+            base.depth = mix(base.depth, motion.w, base.coast.surf);
+        }
     }
     if FLOW_MAP {
         base.flow = textureSampleLevel(flow_map, one_level, rest * water.flow_area.xy + water.flow_area.zw, 0.0).rg * 2.0 - 1.0;
@@ -77,6 +123,9 @@ fn calmed_share(base: Base) -> f32 {
 fn is_dry_land(rest: vec2f) -> bool {
     if !BED || depth_of_bed(rest) > -water.run_up {
         return false;
+    }
+    if SURF && coast_at(rest).surf > 0.0 {
+        return all(field_motion(rest) == vec4f(0.0));
     }
     let step = SHORE_OVERLAP * bed_texel();
     let across = vec2f(step.x, -step.y);

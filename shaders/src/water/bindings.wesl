@@ -24,6 +24,22 @@ struct Water {
     disturbance_area: vec4f,
     flow_area: vec4f,
     bed_area: vec4f,
+    // The least and the greatest x and z at which surf shows.
+    surf_area: vec4f,
+    // See `splashes.wesl`.
+    splashes: array<vec4f, 2u * MAX_SPLASHES>,
+    // Where the camera's origin is in the host's world.
+    host_origin: vec3f,
+    splash_count: u32,
+    // The share of a round of the spray's and the rain's clock that has gone, and the seconds in one.
+    clock: vec2f,
+    // In mm an hour.
+    rain: f32,
+    // How far the sea stands above the level that its bed was measured from.
+    tide: f32,
+    // In metres a second.
+    wind: vec2f,
+    spare: vec2f,
     // Of a field: where its first texel lies, with the y that is added to its levels, and its cells.
     field_first: vec3f,
     field_cell: f32,
@@ -107,6 +123,9 @@ struct Hulls {
     // They face outwards.
     planes: array<vec4f, MAX_PLANES>,
 }
+
+// Of the splashes in view, those that stand out most mark the surface.
+const MAX_SPLASHES = 16u;
 
 // Of the hulls in view, the nearest are taken until either limit is reached.
 const MAX_HULLS = 16u;

@@ -21,6 +21,8 @@ struct Facet {
     variance: f32,
     // From 0 to about 1.
     foam: f32,
+    // From 0 to 1: how milky a splash has left the water.
+    bubbles: f32,
     // The length of water that the pixel covers, its logarithm, and the logarithm of its longer side.
     footprint: f32,
     blur: f32,

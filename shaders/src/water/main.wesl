@@ -9,7 +9,7 @@ import package::water::facet::Varyings;
 import package::water::field::{field_cover, is_far_from_water};
 import package::water::hulls::is_in_a_hull;
 import package::water::light::scene::grabbed_depth;
-@if(spectral) import package::water::spray::spray_fragment;
+import package::water::spray::draw::spray_fragment;
 import package::water::surface::classic::{classic_color, classic_normal};
 import package::water::surface::encoded::{background_tint, blend_as_linear};
 import package::water::surface::field_mesh::{is_off_the_field, on_the_field};
@@ -17,7 +17,7 @@ import package::water::surface::mesh::vertex;
 import package::water::surface::natural::natural_color;
 import package::water::surface::refraction::refraction_shift;
 import package::water::surface::shape::facet_at;
-import package::water::switches::{BACKDROP, CLASSIC, DEPTHLESS, ENCODE, FIELD, REVERSED_Z};
+import package::water::switches::{BACKDROP, CLASSIC, DEPTHLESS, ENCODE, FIELD, REVERSED_Z, SURF};
 import package::water::under::submerged::underwater_fragment;
 
 // The debug view of heights shows at least this many metres either way.
@@ -26,6 +26,13 @@ const LEAST_INSPECTED = 0.02;
 fn is_left_out(in: Varyings) -> bool {
     let is_hidden = DEPTHLESS && BACKDROP && is_nearer(grabbed_depth(vec2i(in.position.xy)), in.position.z, REVERSED_Z);
     return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz) || (FIELD && (field_cover(in.rest.xz) <= 0.0 || is_off_the_field(in.rest)));
+}
+
+// Whether land lies under this pixel and under the three that it shares its derivatives with.
+fn is_far_inland(rest: vec2f) -> bool {
+    let own = f32(!is_dry_land(rest));
+    let pair = own + fwidth(own);
+    return pair + fwidth(pair) == 0.0;
 }
 
 @fragment
@@ -45,6 +52,9 @@ fn fragment(drawn: Varyings) -> @location(0) vec4f {
         if is_far_from_water(in.rest.xz) {
             discard;
         }
+    }
+    if SURF && is_far_inland(in.rest.xz) {
+        discard;
     }
     var color: vec4f;
     if INSPECT != 0u {

@@ -36,6 +36,10 @@ override SLOPED: bool = false;
 override BED: bool = false;
 // The base is a `Field`.
 override FIELD: bool = false;
+// A `Field` holds the surf of a sea, and the bed is its chart.
+override SURF: bool = false;
+override RAIN: bool = false;
+override SPLASHED: bool = false;
 override MULTISAMPLED: bool = false;
 // The target has no depth, so the water hides behind the grabbed one by itself.
 override DEPTHLESS: bool = false;

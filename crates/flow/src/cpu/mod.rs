@@ -3,6 +3,7 @@
 mod field;
 mod lanes;
 mod planes;
+mod sea;
 mod step;
 mod traces;
 
@@ -11,13 +12,14 @@ use std::time::Duration;
 
 use glam::UVec2;
 use minamo_core::Result;
-use minamo_renderer::{Field, FieldTexel, FieldTextures, FieldTile, gpu, parallel};
+use minamo_renderer::{Field, FieldTexel, FieldTextures, FieldTile, Lip, Throw, gpu, parallel};
 use wgpu::{Device, Queue, TextureView};
 
 use self::lanes::LANES;
 use self::planes::Planes;
 use crate::course::Tick;
 use crate::grid::field_place;
+use crate::sea_tick::MAX_SITES;
 use crate::state::Setting;
 use crate::{Edges, FlowState};
 
@@ -27,16 +29,20 @@ pub struct CpuSolver {
     textures: Option<FieldTextures>,
     /// For each tile, the texels that the textures do not have yet.
     unsent: Vec<Option<FieldTile>>,
+    /// Of a coast, with how many it holds.
+    pub throws: Option<(wgpu::Buffer, u32)>,
 }
 
 impl CpuSolver {
-    pub fn new(device: Option<&Device>, state: &FlowState, edges: Edges) -> Result<Self> {
+    pub fn new(device: Option<&Device>, state: &FlowState, edges: Edges, is_surf: bool) -> Result<Self> {
         let size = field_place(&state.setting, LANES as u32).texels();
         let textures =
             device.map(|device| FieldTextures::new(device, size, wgpu::TextureUsages::COPY_DST)).transpose()?;
         let planes = Planes::new(state, edges);
         let none = vec![None; planes.grid.tile_count()];
-        Ok(Self { planes, tiles: none.clone().into(), textures, unsent: none })
+        let room = |device| gpu::buffer(device, "spray", MAX_SITES * size_of::<Throw>(), wgpu::BufferUsages::VERTEX);
+        let throws = device.filter(|_| is_surf).map(|device| (room(device), 0));
+        Ok(Self { planes, tiles: none.clone().into(), textures, unsent: none, throws })
     }
 
     pub fn restore(&mut self, state: &FlowState, edges: Edges) {
@@ -54,7 +60,7 @@ impl CpuSolver {
         self.planes.state(setting)
     }
 
-    pub fn field(&mut self, setting: &Setting) -> Field {
+    pub fn field(&mut self, setting: &Setting, lips: Arc<[Lip]>) -> Field {
         self.refresh();
         Field {
             textures: self.textures.clone(),
@@ -62,6 +68,8 @@ impl CpuSolver {
             pace: 1.0,
             place: field_place(setting, LANES as u32),
             tiles: self.tiles.clone(),
+            lips,
+            shore: None,
         }
     }
 
@@ -76,7 +84,12 @@ impl CpuSolver {
     /// Writes each run of changed tiles in a row as one.
     pub fn upload(&mut self, queue: &Queue) {
         self.refresh();
-        let Some(FieldTextures { levels, motion, shape }) = &self.textures else { return };
+        if let Some((buffer, count)) = &mut self.throws {
+            let flying: Vec<Throw> = self.planes.throws().iter().copied().filter(|thrown| thrown.width > 0.0).collect();
+            queue.write_buffer(buffer, 0, bytemuck::cast_slice(&flying));
+            *count = flying.len() as u32;
+        }
+        let Some(FieldTextures { levels, motion, shape, .. }) = &self.textures else { return };
         for (y, row) in (0..).zip(self.unsent.chunks_mut(self.planes.grid.tiles.x as usize)) {
             let mut x = 0;
             for run in row.chunk_by_mut(|a, b| a.is_some() == b.is_some()) {

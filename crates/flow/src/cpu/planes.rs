@@ -1,15 +1,17 @@
 //! The water as planes of numbers, and the tiles of them in which anything happens.
 
 use glam::UVec2;
-use minamo_renderer::{FieldTile, parallel};
+use minamo_renderer::{FieldTile, Throw, parallel};
 use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND};
 
 use super::field::Surface;
 use super::lanes::{Band, LANES, apply};
+use super::sea::{Sea, Sheets};
 use super::step::{Accelerate, Fill, Move, Water};
 use super::traces::Trace;
 use crate::course::Tick;
 use crate::grid::Grid;
+use crate::sea_tick::SeaTick;
 use crate::state::{Cell, Setting};
 use crate::{Edges, FlowState};
 
@@ -39,6 +41,8 @@ pub struct Planes {
     wetness: Vec<f32>,
     haste: f32,
     tiles: Vec<Tile>,
+    /// Of a coast.
+    sea: Option<Sea>,
 }
 
 fn slices(pair: &[Vec<f32>; 2]) -> [&[f32]; 2] {
@@ -62,6 +66,7 @@ impl Planes {
             wetness: grid.lay_out(state, edges, |cell, _| cell.wetness),
             haste: state.haste,
             tiles: vec![STIRRED; grid.tile_count()],
+            sea: None,
         }
     }
 
@@ -74,7 +79,12 @@ impl Planes {
         })
     }
 
+    pub fn throws(&self) -> &[Throw] {
+        self.sea.as_ref().map_or(&[], |sea| &sea.throws)
+    }
+
     pub fn run(&mut self, tick: &Tick) {
+        tick.sea.iter().for_each(|sea| self.feed(sea));
         for change in &tick.changes {
             let index = self.grid.index_of(change.cell);
             self.depth[index] = (self.depth[index] + change.water).max(0.0) + 0.0;
@@ -90,6 +100,21 @@ impl Planes {
         }
         if let Some(rain) = tick.traces {
             self.trace(rain);
+        }
+        let water = Water { depth: &self.depth, ground: &self.ground, speeds: slices(&self.speeds) };
+        self.sea.iter_mut().for_each(|sea| sea.watch(&self.grid, water, self.cell));
+    }
+
+    fn feed(&mut self, tick: &SeaTick) {
+        let Self { grid, depth, ground, speeds: [x, z], foam, wetness, .. } = self;
+        let mut sheets = Sheets { ground, water: [depth, x, z], traces: [foam, wetness] };
+        let sea = self.sea.get_or_insert_default();
+        if let Some(shift) = &tick.shift {
+            sea.shift(grid, &mut sheets, shift);
+            self.tiles.fill(STIRRED);
+        }
+        for tile in sea.feed(grid, sheets, tick) {
+            self.tiles[tile] = STIRRED;
         }
     }
 
@@ -110,7 +135,7 @@ impl Planes {
         let moved = slices(&self.moved);
         apply(grid, bands, [&mut self.depth], &Fill { moved, cells: grid.cells, rain });
         let water = Water { depth: &self.depth, ground, speeds };
-        let rule = Accelerate { water, moved, ratio, drag: GRAVITY * seconds * friction };
+        let rule = Accelerate { water, moved, ratio, drag: GRAVITY * seconds * friction, is_surf: self.sea.is_some() };
         apply(grid, bands, self.next_speeds.each_mut().map(Vec::as_mut_slice), &rule);
         std::mem::swap(&mut self.speeds, &mut self.next_speeds);
 
@@ -127,7 +152,7 @@ impl Planes {
     fn trace(&mut self, rain: f32) {
         let bands = &mut Band::choose(&self.grid, |index| self.tiles[index].is_untraced || rain > 0.0);
         let water = Water { depth: &self.depth, ground: &self.ground, speeds: slices(&self.speeds) };
-        let rule = Trace { water, foam: &self.foam, cell: self.cell, rain };
+        let rule = Trace { water, foam: &self.foam, cell: self.cell, rain, is_surf: self.sea.is_some() };
         apply(&self.grid, bands, [&mut self.next_foam, &mut self.wetness], &rule);
         std::mem::swap(&mut self.foam, &mut self.next_foam);
         for (place, change) in Band::measures(bands) {

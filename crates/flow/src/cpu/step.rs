@@ -4,7 +4,7 @@ use fearless_simd::i32x16;
 use fearless_simd::prelude::*;
 use glam::UVec2;
 use minamo_shaders::flow::grid::GRAVITY;
-use minamo_shaders::flow::scheme::{DRY, FASTEST, FASTEST_WAVE, HASTE, STILL};
+use minamo_shaders::flow::scheme::{DRY, FASTEST, FASTEST_WAVE, HASTE, STILL, VISCOSITY};
 
 use super::lanes::{At, LANES, Lanes, Rule, saturate};
 
@@ -84,6 +84,7 @@ pub struct Accelerate<'a> {
     pub moved: [&'a [f32]; 2],
     pub ratio: f32,
     pub drag: f32,
+    pub is_surf: bool,
 }
 
 /// `depth` to the power of -4/3, within a part in 10,000. A library's would differ between processors.
@@ -107,7 +108,7 @@ impl Accelerate<'_> {
                 at.along::<TURNED>($plane, $onward, $aside)
             };
         }
-        let Self { water: Water { depth, ground, speeds }, moved, ratio, drag } = *self;
+        let Self { water: Water { depth, ground, speeds }, moved, ratio, drag, is_surf } = *self;
         let [speeds, crossing] = [speeds[usize::from(TURNED)], speeds[usize::from(!TURNED)]];
         let [along, across] = [moved[usize::from(TURNED)], moved[usize::from(!TURNED)]];
         let [behind, own, ahead] = [get!(speeds, -1, 0), get!(speeds, 0, 0), get!(speeds, 1, 0)];
@@ -116,10 +117,14 @@ impl Accelerate<'_> {
 
         let per_depths = at.all(1.0) / (depth_behind + depth_ahead).max(2.0 * DRY);
         let per_outflow = -per_depths;
-        let from_behind = (own.simd_gt(behind) & behind.simd_ge(0.0))
+        let mut from_behind = (own.simd_gt(behind) & behind.simd_ge(0.0))
             .select((own + behind) * (0.5 * ratio), saturate((get!(along, -1, 0) + get!(along, 0, 0)) * per_depths));
-        let from_ahead = (own.simd_lt(ahead) & ahead.simd_le(0.0))
+        let mut from_ahead = (own.simd_lt(ahead) & ahead.simd_le(0.0))
             .select((own + ahead) * (-0.5 * ratio), saturate((get!(along, 0, 0) + get!(along, 1, 0)) * per_outflow));
+        if is_surf {
+            from_behind += ((behind - own) * (VISCOSITY[0] * ratio)).max(0.0).min(VISCOSITY[1]);
+            from_ahead += ((own - ahead) * (VISCOSITY[0] * ratio)).max(0.0).min(VISCOSITY[1]);
+        }
         let sideways = saturate((get!(across, -1, 0) + get!(across, 0, 0)) * per_depths) * (get!(speeds, 0, -1) - own)
             + saturate((get!(across, -1, 1) + get!(across, 0, 1)) * per_outflow) * (get!(speeds, 0, 1) - own);
         let pull = (per_depths * (2.0 * FASTEST_WAVE / ratio)).min(GRAVITY * ratio);

@@ -13,6 +13,7 @@ pub struct Trace<'a> {
     pub foam: &'a [f32],
     pub cell: f32,
     pub rain: f32,
+    pub is_surf: bool,
 }
 
 impl Rule<2> for Trace<'_> {
@@ -38,9 +39,12 @@ impl Rule<2> for Trace<'_> {
         let shear = ((at.get(z, 1, 0) - at.get(z, -1, 0)) - (at.get(x, 0, 1) - at.get(x, 0, -1))).abs() * 0.5;
         let is_open = ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], shallowest);
         let loss = (squeeze + shear * SHEARING * is_open) * speed * (1.0 / (GRAVITY * self.cell));
-        let made = ramp(BREAKING[0], BREAKING[1], loss)
-            .max(ramp(FALLING[0], FALLING[1], fall * (1.0 / self.cell)))
-            .max(ramp(RUSHING[0], RUSHING[1], speed) * RUSHING[2]);
+        let tumbling = squeeze * (own_depth * (1.0 / GRAVITY)).sqrt() * (1.0 / self.cell);
+        let made = ramp(BREAKING[0], BREAKING[1], loss).max(match self.is_surf {
+            true => ramp(TUMBLING[0], TUMBLING[1], tumbling),
+            false => ramp(FALLING[0], FALLING[1], fall * (1.0 / self.cell))
+                .max(ramp(RUSHING[0], RUSHING[1], speed) * RUSHING[2]),
+        });
 
         let old = [at.get(self.foam, 0, 0), *wetness];
         let cells_a_speed = TICKS_A_TRACE as f32 / (TICKS_A_SECOND * self.cell);
@@ -51,7 +55,8 @@ impl Rule<2> for Trace<'_> {
         ];
         let carried =
             old[0] + (way[0] * (upwind[0] - old[0]) + way[1] * (upwind[1] - old[0])) / (way[0] + way[1]).max(1.0);
-        *foam = (carried * LASTING[0] - FADING).max(made * ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], own_depth));
+        let lasting = if self.is_surf { SURF_LASTING } else { LASTING[0] };
+        *foam = (carried * lasting - FADING).max(made * ramp(FOAMING_DEPTH[0], FOAMING_DEPTH[1], own_depth));
         let rain = at.get(ground, 0, 0).simd_lt(WALL).select(at.all(self.rain / WETTING_DEPTH[0]), at.all(0.0));
         *wetness = ((old[1] + rain) * LASTING[1] - FADING).max(soaked).min(1.0);
         (*foam - old[0]).abs() + (*wetness - old[1]).abs()

@@ -6,6 +6,7 @@ use minamo_renderer::{FieldTextures, gpu};
 use minamo_shaders::flow::grid::{PADDING, TILE};
 use wgpu::{Buffer, BufferUsages, Device, Queue};
 
+use super::sea::Sea;
 use crate::grid::Grid;
 use crate::state::{Cell, Setting};
 use crate::{Edges, FlowState};
@@ -20,6 +21,8 @@ pub struct Buffers {
     pub traces: [Buffer; 2],
     pub control: Buffer,
     pub textures: FieldTextures,
+    /// Of a coast.
+    pub sea: Option<Sea>,
 }
 
 pub fn storage(device: &Device, bytes: usize) -> Result<Buffer> {
@@ -47,7 +50,7 @@ pub fn unpack([depth, x, z, _]: [f32; 4], traces: [u16; 2]) -> Cell {
 }
 
 impl Buffers {
-    pub fn new(device: &Device, setting: &Setting) -> Result<Self> {
+    pub fn new(device: &Device, setting: &Setting, is_surf: bool) -> Result<Self> {
         let grid = Grid::new(setting, TILE, UVec2::splat(PADDING));
         let pair = |bytes: usize| Ok([storage(device, bytes)?, storage(device, bytes)?]);
         Ok(Self {
@@ -56,6 +59,7 @@ impl Buffers {
             traces: pair(grid.length * size_of::<[u16; 2]>())?,
             control: storage(device, 4 * (HASTES + TILE_WORDS * grid.tile_count()))?,
             textures: FieldTextures::new(device, grid.tiles * TILE, wgpu::TextureUsages::STORAGE_BINDING)?,
+            sea: is_surf.then(|| Sea::new(device, &grid)).transpose()?,
         })
     }
 

@@ -1,10 +1,10 @@
-//! The four compute pipelines, their bind groups, and the pass that runs them.
+//! The compute pipelines, their bind groups, and the pass that runs them.
 
 use glam::UVec2;
 use minamo_core::Result;
 use minamo_renderer::FieldTextures;
 use minamo_renderer::gpu::{self, Layout, slot};
-use minamo_shaders::{FLOW_CHANGE, FLOW_FIELD, FLOW_STEP, FLOW_TRACES};
+use minamo_shaders::{FLOW_CHANGE, FLOW_FEED, FLOW_FIELD, FLOW_SHIFT, FLOW_STEP, FLOW_THROWS, FLOW_TRACES};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BindingResource, BindingType, Buffer, BufferBindingType, CommandEncoder, Device, Queue};
 
@@ -28,13 +28,24 @@ pub fn can_compute(limits: &wgpu::Limits) -> bool {
         && limits.max_compute_invocations_per_workgroup >= 256
 }
 
+pub fn can_compute_surf(limits: &wgpu::Limits) -> bool {
+    can_compute(limits) && limits.max_storage_buffers_per_shader_stage >= 6
+}
+
 #[derive(Clone, Copy, PartialEq)]
 pub enum Kernel {
     Step,
     Change,
     Traces,
     Field,
+    /// Only a coast has these.
+    Shift,
+    Feed,
+    Throws,
 }
+
+const KERNELS: [Kernel; 7] =
+    [Kernel::Step, Kernel::Change, Kernel::Traces, Kernel::Field, Kernel::Shift, Kernel::Feed, Kernel::Throws];
 
 pub struct Dispatch {
     pub kernel: Kernel,
@@ -47,7 +58,7 @@ pub struct Dispatch {
 
 pub struct Kernels {
     device: Device,
-    pipelines: [(Layout, wgpu::ComputePipeline); 4],
+    pipelines: Vec<(Layout, wgpu::ComputePipeline)>,
     passes: Buffer,
     changes: Buffer,
     /// By kernel, and then by the newer cells and traces.
@@ -60,16 +71,17 @@ fn passes_for(device: &Device, count: usize) -> Buffer {
 
 impl Kernels {
     pub fn new(device: &Device, buffers: &Buffers, outbox: &Outbox) -> Result<Self> {
+        let surf = [("SURF", buffers.sea.is_some().into())];
         let compile = |source: &str, entry: &str, own: &[BindingType]| {
             let slots = [&[slot::buffer(BufferBindingType::Uniform, true), WRITE, READ], own].concat();
             let layout = Layout::with(device, wgpu::ShaderStages::COMPUTE, 0, &slots);
-            let pipeline = layout.compute(source, entry, &[]);
+            let pipeline = layout.compute(source, entry, &surf[..usize::from(source.contains("override SURF"))]);
             (layout, pipeline)
         };
         let [levels, motion, shape] = FieldTextures::FORMATS.map(slot::storage_texture);
         let mut kernels = Self {
             device: device.clone(),
-            pipelines: [
+            pipelines: vec![
                 compile(FLOW_STEP, "step", &[WRITE]),
                 compile(FLOW_CHANGE, "change", &[WRITE, READ]),
                 compile(FLOW_TRACES, "trace", &[READ, WRITE]),
@@ -79,27 +91,41 @@ impl Kernels {
             changes: storage(device, FIRST_ROOM * size_of::<Change>())?,
             groups: vec![],
         };
+        if buffers.sea.is_some() {
+            kernels.pipelines.extend([
+                compile(FLOW_SHIFT, "shift", &[WRITE, READ, WRITE, READ]),
+                compile(FLOW_FEED, "feed", &[WRITE, READ, READ]),
+                compile(FLOW_THROWS, "watch", &[READ, READ, WRITE]),
+            ]);
+        }
         kernels.bind(buffers, outbox).map(|()| kernels)
     }
 
-    fn bind(&mut self, buffers: &Buffers, outbox: &Outbox) -> Result<()> {
-        let FieldTextures { levels, motion, shape } = &buffers.textures;
+    pub fn bind(&mut self, buffers: &Buffers, outbox: &Outbox) -> Result<()> {
+        let FieldTextures { levels, motion, shape, .. } = &buffers.textures;
         let size = wgpu::BufferSize::new(size_of::<Pass>() as u64);
         let pass = BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.passes, offset: 0, size });
         let group = |index: usize| {
             let [cells, other_cells] = [0, 1].map(|other| buffers.cells[(index / 2 + other) % 2].as_entire_binding());
             let [traces, other_traces] = [0, 1].map(|other| buffers.traces[(index + other) % 2].as_entire_binding());
-            let own = match [Kernel::Step, Kernel::Change, Kernel::Traces, Kernel::Field][index / 4] {
-                Kernel::Step => vec![cells, other_cells],
-                Kernel::Change => vec![other_cells, cells, self.changes.as_entire_binding()],
-                Kernel::Traces => vec![cells, traces, other_traces],
-                Kernel::Field => {
-                    vec![cells, traces, outbox.buffer.as_entire_binding(), View(levels), View(motion), View(shape)]
+            let whole = Buffer::as_entire_binding;
+            let own = match (KERNELS[index / 4], &buffers.sea) {
+                (Kernel::Step, _) => vec![cells, other_cells],
+                (Kernel::Change, _) => vec![other_cells, cells, whole(&self.changes)],
+                (Kernel::Traces, _) => vec![cells, traces, other_traces],
+                (Kernel::Field, _) => {
+                    vec![cells, traces, whole(&outbox.buffer), View(levels), View(motion), View(shape)]
                 }
+                (Kernel::Shift, Some(sea)) => vec![cells, other_cells, traces, other_traces, whole(&sea.berths)],
+                (Kernel::Feed, Some(sea)) => vec![other_cells, cells, whole(&sea.berths), whole(&sea.nodes)],
+                (Kernel::Throws, Some(sea)) => {
+                    vec![cells, whole(&sea.sites), whole(&sea.unshifted), whole(&sea.throws)]
+                }
+                (_, None) => unreachable!("only a coast has this kernel"),
             };
             self.pipelines[index / 4].0.bind(&[vec![pass.clone(), buffers.control.as_entire_binding()], own].concat())
         };
-        self.groups = (0..16).map(group).collect::<Result<_>>()?;
+        self.groups = (0..4 * self.pipelines.len()).map(group).collect::<Result<_>>()?;
         Ok(())
     }
 

@@ -7,27 +7,31 @@ mod download;
 mod kernels;
 mod outbox;
 mod pass;
+mod sea;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use minamo_core::Result;
-use minamo_renderer::Field;
+use minamo_renderer::{Field, Lip};
 use minamo_shaders::flow::change::CHANGES_A_GROUP;
 use minamo_shaders::flow::grid::{SERIALS, TILE};
 use minamo_shaders::flow::step::GROUPS_A_TILE;
+use minamo_shaders::flow::throws::SITES_A_GROUP;
 use minamo_shaders::flow::traces::TICKS_A_TRACE;
 use wgpu::{CommandEncoder, Device, Queue};
 
 use self::buffers::Buffers;
 pub use self::download::Download;
-pub use self::kernels::can_compute;
 use self::kernels::{Dispatch, Kernel, Kernels};
+pub use self::kernels::{can_compute, can_compute_surf};
 use self::outbox::Outbox;
 pub use self::pass::Pass;
 use crate::course::Tick;
 use crate::grid::field_place;
 use crate::saving::Source;
+use crate::sea_tick::SeaTick;
 use crate::state::{CLOCK, Setting};
 use crate::{Edges, FlowState};
 
@@ -57,8 +61,8 @@ fn serial_of(tick: u64) -> u32 {
 }
 
 impl GpuSolver {
-    pub fn new(device: &Device, state: &FlowState, edges: Edges) -> Result<Self> {
-        let buffers = Buffers::new(device, &state.setting)?;
+    pub fn new(device: &Device, state: &FlowState, edges: Edges, is_surf: bool) -> Result<Self> {
+        let buffers = Buffers::new(device, &state.setting, is_surf)?;
         let outbox = Outbox::new(device, buffers.grid.tile_count());
         let kernels = Kernels::new(device, &buffers, &outbox)?;
         let tick = state.setting.tick;
@@ -93,6 +97,11 @@ impl GpuSolver {
         if let Some((state, edges)) = self.unwritten.take() {
             self.buffers.write(queue, &state, edges, serial_of(self.tick));
         }
+        if let Some(sea) = &mut self.buffers.sea
+            && sea.write(&self.device, queue, encoder, &self.buffers.grid, ticks)?
+        {
+            self.kernels.bind(&self.buffers, &self.outbox)?;
+        }
         let mut dispatches = vec![];
         let mut changes = vec![];
         for tick in ticks {
@@ -111,6 +120,7 @@ impl GpuSolver {
 
     fn plan(&mut self, tick: &Tick, first_change: usize, dispatches: &mut Vec<Dispatch>) {
         let Tick { most_steps, friction, .. } = *tick;
+        tick.sea.iter().for_each(|sea| self.plan_feeding(sea, dispatches));
         for (first, changes) in (first_change..).step_by(MOST_CHANGES).zip(tick.changes.chunks(MOST_CHANGES)) {
             let count = changes.len() as u32;
             let change = self.over_tiles(Kernel::Change, 0, Pass { first: first as u32, count, ..self.pass() });
@@ -131,6 +141,37 @@ impl GpuSolver {
             ));
             self.traced ^= 1;
         }
+        if let Some((sea, tick)) = self.buffers.sea.as_ref().zip(tick.sea.as_ref()) {
+            let pass = Pass { first: tick.shift.is_some().into(), count: sea.site_count, ..self.pass() };
+            let groups = UVec2::new(sea.site_count.div_ceil(SITES_A_GROUP), 1);
+            dispatches.push(Dispatch { groups, ..self.over_tiles(Kernel::Throws, 0, pass) });
+        }
+    }
+
+    fn plan_feeding(&mut self, tick: &SeaTick, dispatches: &mut Vec<Dispatch>) {
+        let Some(sea) = &self.buffers.sea else { return };
+        if let Some(shift) = &tick.shift {
+            self.outbox.shift(shift.by / TILE as i32, self.buffers.grid.tiles);
+            // There and back, as tiles that sleep need both buffers to agree.
+            dispatches.push(self.over_tiles(Kernel::Shift, 0, Pass { shift: shift.by, ..self.pass() }));
+            let back = self.over_tiles(Kernel::Shift, 1, Pass { shift: IVec2::ZERO, ..self.pass() });
+            dispatches.push(Dispatch { traces: self.traced ^ 1, ..back });
+        }
+        let pass = Pass {
+            count: tick.shift.is_some().into(),
+            level: tick.level,
+            blend: tick.blend,
+            frames: sea.frames_of(tick),
+            nodes: tick.frames[0].count.x,
+            node_step: tick.frames[0].step,
+            ..self.pass()
+        };
+        dispatches.push(self.over_tiles(Kernel::Feed, 0, pass));
+    }
+
+    /// Of a coast.
+    pub fn throws(&self) -> Option<(wgpu::Buffer, u32)> {
+        self.buffers.sea.as_ref().map(|sea| (sea.throws.clone(), sea.site_count))
     }
 
     fn pass(&self) -> Pass {
@@ -151,7 +192,7 @@ impl GpuSolver {
         Dispatch { kernel, cells, traces: self.traced, groups: self.buffers.grid.tiles, pass }
     }
 
-    pub fn field(&self, setting: &Setting) -> Field {
+    pub fn field(&self, setting: &Setting, lips: Arc<[Lip]>) -> Field {
         let late = |tick: u64| Duration::from_secs_f64(CLOCK.seconds_at(self.shown - tick));
         Field {
             textures: Some(self.buffers.textures.clone()),
@@ -159,6 +200,8 @@ impl GpuSolver {
             pace: 1.0,
             place: field_place(setting, TILE),
             tiles: self.outbox.tiles.clone(),
+            lips,
+            shore: None,
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::{IVec2, UVec2};
 use minamo_core::Result;
 use minamo_renderer::gpu::{self, ReadbackRing};
 use minamo_renderer::{FieldTexel, FieldTile};
@@ -54,6 +55,18 @@ impl Outbox {
         self.requests = ReadbackRing::default();
         self.tiles = vec![None; self.tiles.len()].into();
         self.ticks.fill(None);
+    }
+
+    /// Keeps what has come where it is in the world, as the grid moves by whole tiles. What is on its way is dropped.
+    pub fn shift(&mut self, by: IVec2, count: UVec2) {
+        let before = |index: usize| {
+            let tile = UVec2::new(index as u32 % count.x, index as u32 / count.x).wrapping_add_signed(by);
+            tile.cmplt(count).all().then(|| (tile.y * count.x + tile.x) as usize)
+        };
+        if by != IVec2::ZERO {
+            self.requests = ReadbackRing::default();
+            self.tiles = (0..self.tiles.len()).map(|index| self.tiles[before(index)?].clone()).collect();
+        }
     }
 
     /// The last tick for which it has every tile, or a later one.

@@ -1,6 +1,6 @@
 //! What one dispatch is told. `grid.wesl` explains the fields.
 
-use glam::UVec2;
+use glam::{IVec2, UVec2};
 use minamo_renderer::gpu_struct;
 
 gpu_struct! {
@@ -17,6 +17,12 @@ gpu_struct! {
         pub since: u32,
         pub first: u32,
         pub count: u32,
+        pub shift: IVec2,
+        pub level: f32,
+        pub blend: f32,
+        pub frames: UVec2,
+        pub nodes: u32,
+        pub node_step: u32,
         pub unused: UVec2,
     }
 }

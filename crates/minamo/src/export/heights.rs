@@ -22,14 +22,17 @@ impl MapWriter {
     ) -> Result<Self> {
         let has_heights =
             matches!(&scene.panes[..], [pane] if !matches!(pane.effect(), Effect::GrabRipple | Effect::TouchRipple));
-        let is_flow = matches!(&scene.panes[..], [pane] if pane.effect() == Effect::Flow);
+        let has_land = matches!(&scene.panes[..], [pane] if pane.effect().has_land());
         ensure!(
-            is_flow || states.is_none() && lands.is_none(),
-            "--state-out or --terrain-out needs flow as the only target"
+            has_land || states.is_none() && lands.is_none(),
+            "--state-out or --terrain-out needs flow or coast as the only target"
         );
         let mut stage = |names: Option<Names>, option: &str, format: Format, extension: &str| {
             let Some(names) = names else { return Ok(None) };
-            ensure!(has_heights, "{option} needs a single target that has heights: click-wave, water, pond or flow");
+            ensure!(
+                has_heights,
+                "{option} needs a single target that has heights: click-wave, water, pond, flow or coast"
+            );
             ensure!(names.format == format, "{option} writes {extension} files, so its name must end in that");
             names.claim(&clip.frames, staging).map(Some)
         };

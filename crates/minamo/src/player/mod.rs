@@ -282,7 +282,7 @@ impl Player {
         let is_hurried = |spec: &PaneSpec| {
             self.loop_period.is_some_and(|period| !spec.keeps_pace(period, self.inputs.image.is_some()))
         };
-        let runs_on = self.loop_period.is_some() && shown.never_forgets();
+        let runs_on = self.loop_period.is_some() && shown.never_repeats();
         match spec.as_ref().filter(|spec| runs_on || is_hurried(spec)) {
             None => _ = self.cross_fades.remove(&pane),
             Some(_) if self.cross_fades.contains_key(&pane) => {}

@@ -114,7 +114,7 @@ impl Slot {
         let is_within_reach = time - earliest.max(self.time.unwrap_or_default()) <= LONGEST_REPLAY;
         ensure!(
             is_within_reach || !self.pane.never_forgets(),
-            "a flow is worked out from its start, for at most an hour; choose an earlier time, or go on from its --state-out with --state"
+            "a river is worked out from its start, for at most an hour; choose an earlier time, or in flow go on from its --state-out with --state"
         );
         ensure!(
             is_within_reach,
@@ -127,7 +127,9 @@ impl Slot {
             interrupt::check()?;
             ensure!(!cancelled.load(Ordering::Relaxed), "cancelled");
             let before = self.time.unwrap_or_default();
-            let next = if let Some(clock) = trace_clock {
+            let next = if self.time.is_none() && earliest.is_zero() && self.pane.never_repeats() {
+                Duration::ZERO
+            } else if let Some(clock) = trace_clock {
                 let step = self.time.map_or(0, |before| clock.steps_by(before) + 1).max(clock.steps_by(earliest));
                 if step > clock.steps_by(time) {
                     time

@@ -7,8 +7,8 @@ use glam::Vec2;
 use minamo_core::document::{BACKSLASH_ADVICE, Document, Node};
 use minamo_core::{Params, Settings, find_name};
 use minamo_renderer::Green;
-use minamo_scenery::Orbit;
-use minamo_stage::{Action, CAMERA, Effect, PaneSpec, Pointer, SpringSpec};
+use minamo_scenery::{MAX_CRATES, Orbit};
+use minamo_stage::{Action, CAMERA, DropSpec, Effect, PaneSpec, Pointer, SpringSpec};
 
 use super::{Layout, MAX_PANES, Role, Scene, Track, parse_drag, parse_size, parse_time, parse_touch};
 
@@ -143,6 +143,7 @@ fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
         "camera",
         "fixed_camera",
         "springs",
+        "drops",
         "params",
         "light",
         "keys",
@@ -152,8 +153,13 @@ fn read_pane(table: Node<'_>, version: u32) -> Result<PaneSpec> {
     pane.camera_is_fixed = fixed.transpose()?.unwrap_or_default();
     table.get("scenery").map(|scenery| scenery.read(|name| pane.set_scenery(name))).transpose()?;
     if let Some(springs) = table.get("springs") {
-        ensure!(pane.effect() == Effect::Flow, springs.error("only flow has springs"));
+        ensure!(pane.effect().has_land(), springs.error("only flow and coast have springs"));
         pane.springs = springs.items().iter().map(|spring| spring.read(SpringSpec::parse)).collect::<Result<_, _>>()?;
+    }
+    if let Some(drops) = table.get("drops") {
+        ensure!(pane.effect().is_water(), drops.error("only water, pond, flow and coast have drops"));
+        pane.drops = drops.items().iter().map(|drop| drop.read(DropSpec::parse)).collect::<Result<_, _>>()?;
+        ensure!(pane.drops.len() <= MAX_CRATES, drops.error(&format!("a pane takes at most {MAX_CRATES} drops")));
     }
     if let Some(camera) = table.get("camera") {
         camera.read(|text| match text.contains('@') {

@@ -48,6 +48,8 @@ impl PaneLines {
         let springs: Vec<_> =
             pane.springs.iter().map(|spring| format!("[{}]", spring.to_string().replace(',', ", "))).collect();
         own.extend((!springs.is_empty()).then(|| ("springs", format!("[{}]", springs.join(", ")))));
+        let drops: Vec<_> = pane.drops.iter().map(|drop| quoted(&drop.to_string())).collect();
+        own.extend((!drops.is_empty()).then(|| ("drops", format!("[{}]", drops.join(", ")))));
         own.extend(preset.own);
         let light = value_lines(&Settings::from_params(&pane.light));
         Self { own, params: preset.params, light, keys: key_lines(pane, pane.keys.iter()) }

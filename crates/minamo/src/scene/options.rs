@@ -8,8 +8,8 @@ use clap::Args;
 use minamo_core::{Inspect, Params};
 use minamo_flow::HeightMap;
 use minamo_renderer::Green;
-use minamo_scenery::Orbit;
-use minamo_stage::{Action, Effect, Pointer, SpringSpec};
+use minamo_scenery::{MAX_CRATES, Orbit};
+use minamo_stage::{Action, DropSpec, Effect, Pointer, SpringSpec};
 
 use super::{Role, Scene, Track, idle_setting};
 
@@ -38,15 +38,18 @@ pub struct SceneOptions {
     /// Where click-wave's water is: white, or in a cut-out whatever is opaque. It may be a video
     #[arg(long, value_name = "FILE")]
     mask: Option<PathBuf>,
-    /// flow's land, as heights: metres in floats, or else from 0 to terrain_height. It starts dry
+    /// The land of flow or coast, as heights: metres in floats, or else from 0 to terrain_height
     #[arg(long, value_name = "FILE")]
     terrain: Option<PathBuf>,
     /// The water that flow starts from: its depth in R, and its speed along x and z in G and B
     #[arg(long, value_name = "FILE.exr")]
     state: Option<PathBuf>,
-    /// A spring at U and V from 0 to 1 across flow's land, in m³/s; a drain if negative. Repeatable
+    /// A spring at U and V from 0 to 1 across that land, in m³/s; a drain if negative. Repeatable
     #[arg(long, value_name = "U,V,RATE", allow_hyphen_values = true, value_parser = SpringSpec::parse)]
     spring: Vec<SpringSpec>,
+    /// A crate that lands in 3D water at T seconds, in metres from the middle [default size and height: 0.6 and 4]. Repeatable
+    #[arg(long, value_name = "X,Z,SIZE,HEIGHT@T", allow_hyphen_values = true, value_parser = DropSpec::parse)]
+    drop: Vec<DropSpec>,
     /// The size of the frame [default: the picture's, or 1280x720]
     #[arg(long, value_name = "WxH", value_parser = super::parse_size)]
     pub size: Option<[u32; 2]>,
@@ -71,8 +74,8 @@ pub struct SceneOptions {
     /// Seconds: the moment of a still [default: 1.5], or of the first frame [default: 0]
     #[arg(long, value_name = "T", allow_hyphen_values = true, value_parser = super::parse_time)]
     pub time: Option<Duration>,
-    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river, beach, or none for water alone.
-    /// For flow: river, stream, dam-break or flood
+    /// For click-wave: flat, quad or cube. For water: lagoon, basin, pool, lake, ocean, river, beach, rocks, or none for water alone.
+    /// For flow: river, stream, waterfall, dam-break or flood. For coast: beach or rocks
     #[arg(long, value_name = "NAME")]
     scenery: Option<String>,
     /// Where a 3D scene's camera starts, in degrees and metres. It takes keys
@@ -149,12 +152,12 @@ impl SceneOptions {
         Ok(given)
     }
 
-    /// What to say of those that a flow's terrain, or the lack of one, leaves with nothing to do.
+    /// What to say of those that a terrain, or the lack of one, leaves with nothing to do.
     pub(crate) fn idle_for_terrain(&self, scene: &Scene, terrain: Option<&HeightMap>) -> Vec<String> {
         let is_set =
             |name: &&str| self.set.iter().any(|set| set.split(['.', '=']).any(|word| word.replace('-', "_") == *name));
         let (names, reason): (&[&str], _) = match terrain {
-            _ if scene.panes.iter().any(|pane| pane.effect() != Effect::Flow) => return vec![],
+            _ if scene.panes.iter().any(|pane| !pane.effect().has_land()) => return vec![],
             None => (&["size", "terrain_height", "height_scale"], "it is for a --terrain"),
             Some(terrain) if terrain.is_in_metres() => {
                 (&["terrain_height"], "this terrain is in metres, and `height_scale` scales it")
@@ -185,12 +188,18 @@ impl SceneOptions {
             !(for_panes && scene.panes.is_empty()),
             "this example sets up its effect in code; use `minamo show` for --set, --camera, the light, --view, --obstacles and --mask"
         );
-        let has_flow = scene.panes.iter().any(|pane| pane.effect() == Effect::Flow);
+        let has = |wanted: fn(Effect) -> bool| scene.panes.iter().any(|pane| wanted(pane.effect()));
+        ensure!(has(|effect| effect == Effect::Flow) || self.state.is_none(), "--state is only for the target flow");
         ensure!(
-            has_flow || self.terrain.is_none() && self.state.is_none() && self.spring.is_empty(),
-            "--terrain, --state and --spring are only for the target flow"
+            has(Effect::has_land) || self.terrain.is_none() && self.spring.is_empty(),
+            "--terrain and --spring are only for the targets flow and coast"
         );
-        for pane in scene.panes.iter_mut().filter(|pane| pane.effect() == Effect::Flow && !self.spring.is_empty()) {
+        ensure!(has(Effect::is_water) || self.drop.is_empty(), "--drop is only for water, pond, flow and coast");
+        ensure!(self.drop.len() <= MAX_CRATES, "a pane takes at most {MAX_CRATES} drops");
+        for pane in scene.panes.iter_mut().filter(|pane| pane.effect().is_water() && !self.drop.is_empty()) {
+            pane.drops.clone_from(&self.drop);
+        }
+        for pane in scene.panes.iter_mut().filter(|pane| pane.effect().has_land() && !self.spring.is_empty()) {
             pane.springs.clone_from(&self.spring);
         }
         let paths = [&self.image, &self.sky, &self.normal_map, &self.obstacles, &self.mask, &self.terrain, &self.state];
@@ -224,8 +233,10 @@ impl SceneOptions {
         if let Some(name) = &self.scenery {
             let with_a_choice = scene.panes.iter_mut().filter(|pane| !pane.effect().sceneries().is_empty());
             let outcomes = with_a_choice.map(|pane| pane.set_scenery(name)).reduce(Result::or);
-            outcomes
-                .map_or_else(|| bail!("--scenery is only for click-wave, water and flow"), |outcome| Ok(outcome?))?;
+            outcomes.map_or_else(
+                || bail!("--scenery is only for click-wave, water, flow and coast"),
+                |outcome| Ok(outcome?),
+            )?;
         }
         Ok(scene)
     }

@@ -169,7 +169,7 @@ fn replace_effect(pane: &mut Item, new: &PaneLines) -> Result<()> {
             draft::names(table).iter().try_for_each(|name| draft::remove(table, name))?;
         }
     }
-    ["effect", "preset", "scenery", "springs"]
+    ["effect", "preset", "scenery", "springs", "drops"]
         .iter()
         .try_for_each(|name| write(pane, name, value_of(&new.own, name)))?;
     new.params.iter().try_for_each(|(name, value)| draft::set(draft::table(pane, "params"), name, value))

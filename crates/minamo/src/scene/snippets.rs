@@ -31,6 +31,7 @@ pub fn as_command(pane: &PaneSpec, files: &InputFiles) -> String {
     words.extend(pane.scenery.map(|scenery| format!("--scenery={scenery}")));
     words.extend(pane.camera.map(|orbit| format!("--camera={},{},{}", orbit.yaw, orbit.pitch, orbit.distance)));
     words.extend(pane.springs.iter().map(|spring| format!("--spring={spring}")));
+    words.extend(pane.drops.iter().map(|drop| format!("--drop={drop}")));
     let light = &pane.light;
     words.extend((!light.sun_from_sky).then(|| format!("--sun={},{}", light.sun_angle, light.sun_height)));
     words.extend((!light.props).then(|| "--no-props".into()));

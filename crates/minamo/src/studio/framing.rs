@@ -12,7 +12,7 @@ use super::widgets::{is_edit, key_button};
 
 /// Whether the main button orbits this pane's camera, as there is no water to stir with it.
 pub fn orbits_by_main_button(pane: &PaneSpec) -> bool {
-    matches!(pane.effect(), Effect::Water | Effect::GrabRipple)
+    matches!(pane.effect(), Effect::Water | Effect::Coast | Effect::GrabRipple)
 }
 
 impl Studio {

@@ -41,7 +41,7 @@ pub fn draw(
     cover: impl Fn(Vec2) -> Vec3,
 ) {
     let step = land.cell_size() * stride as f32;
-    let inner = land.cells() / stride;
+    let inner = (land.cells() / stride).max(glam::UVec2::ONE);
     let cells = inner + 2 * OUTER_ROWS;
     model.surface(cells.into(), Material::Ground, |uv| {
         let row = (uv * cells.as_vec2()).round() - OUTER_ROWS as f32;

@@ -1,6 +1,7 @@
 //! Places where water runs downhill.
 
 pub mod brook;
-mod ground;
+pub mod fall;
+pub mod ground;
 pub mod own_land;
 pub mod vale;

@@ -6,7 +6,7 @@ use minamo_renderer::gpu::{Canvas, Finish, Present};
 use minamo_scenery::Scenery;
 
 use super::WaterPane;
-use crate::{Frame, HeightMap, Pane};
+use crate::{DropSpec, Frame, HeightMap, Pane};
 
 /// water over a picture that fills the pane, which it mirrors. Only the water is tone mapped, so the picture keeps its colours.
 pub struct PlatePane {
@@ -77,6 +77,10 @@ impl Pane for PlatePane {
 
     fn memory(&self) -> Duration {
         self.water.memory()
+    }
+
+    fn set_drops(&mut self, drops: &[DropSpec]) {
+        self.water.set_drops(drops);
     }
 
     fn rewind(&mut self) {

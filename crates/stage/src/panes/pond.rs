@@ -9,7 +9,7 @@ use minamo_water::WaterParams;
 use minamo_world::{Area, Gesture};
 
 use super::{WaterPane, wave};
-use crate::{Frame, HeightMap, Pane, Steering};
+use crate::{DropSpec, Frame, HeightMap, Pane, Steering};
 
 minamo_core::params! {
     /// How the pond moves and looks.
@@ -180,6 +180,10 @@ impl Pane for PondPane {
             ..WaterParams::POOL
         };
         Ok(())
+    }
+
+    fn set_drops(&mut self, drops: &[DropSpec]) {
+        self.scene.set_drops(drops);
     }
 
     fn rewind(&mut self) {

@@ -1,14 +1,17 @@
 use std::time::Duration;
 
-use glam::{Mat4, UVec2, Vec2, Vec3};
+use glam::{Mat4, UVec2, Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Camera, Result, Settings, StepClock, Target};
-use minamo_flow::{Flow, FlowParams, Solver};
+use minamo_flow::{Coast, CoastParams, Flow, FlowParams, Solver};
 use minamo_renderer::parallel;
 use minamo_scenery::{Place, Scenery};
-use minamo_water::{Model, PlanarReflection, Water, WaterParams};
+use minamo_water::{Model, Patch, PlanarReflection, Quality, Water, WaterParams};
 use minamo_world::WaterWorld;
 
-use crate::{Frame, HeightMap, Pane, Steering};
+use crate::{DropSpec, Frame, HeightMap, Pane, Steering};
+
+/// After this long, surf shows next to nothing of how it began.
+const SURF_MEMORY: Duration = Duration::from_secs(20);
 
 /// water, in one of several places.
 pub struct WaterPane {
@@ -16,6 +19,9 @@ pub struct WaterPane {
     pub(super) scenery: Scenery,
     /// A picture that lies behind the frame, far away, for the water to mirror.
     pub(super) plate: Option<wgpu::TextureView>,
+    /// Where the scenery has a coast.
+    pub(super) coast: Option<Coast>,
+    pub(super) drops: Vec<DropSpec>,
     steering: Steering,
 }
 
@@ -28,10 +34,15 @@ impl WaterPane {
         normal_map: &wgpu::TextureView,
     ) -> Result<Self> {
         let mut water = Water::new(device, &scenery.target(), &scenery.sky().view, normal_map)?;
-        water.bed = scenery.place().map(|place| place.bed(device, queue)).transpose()?.flatten();
+        let land = scenery.coast();
+        let coast = land.map(|land| Coast::new(device, land.clone(), CoastParams::DEFAULT)).transpose()?;
+        // For the waves that have no surf.
+        water.bed = land
+            .map(|land| Patch::from_depths(device, queue, Vec2::ZERO, land.size(), |at| -land.height_at(at)))
+            .transpose()?;
         let mut water = WaterWorld::new(water);
         water.feels_ripples = false;
-        Ok(Self { water, scenery, plate: None, steering: Steering::default() })
+        Ok(Self { water, scenery, plate: None, coast, drops: vec![], steering: Steering::default() })
     }
 
     /// A valley's river, once it has settled, hardly changes. So it is simulated once, and can be shown at any time.
@@ -49,9 +60,50 @@ impl WaterPane {
         Ok(())
     }
 
+    fn has_surf(&self) -> bool {
+        self.coast.is_some() && self.water.params.model == Model::Spectral
+    }
+
+    fn run_surf(&mut self, frame: &mut Frame<'_>, is_shown: bool) -> Result<()> {
+        let has_surf = self.has_surf();
+        let Some(coast) = &mut self.coast else { return Ok(()) };
+        self.water.loop_period = frame.loop_period;
+        coast.focus = self.scenery.focus.xz();
+        let sea = self.water.update_waves(frame.time)?;
+        match (has_surf, is_shown) {
+            (true, true) => coast.prepare(frame.queue, frame.encoder, frame.time, sea)?,
+            (true, false) => coast.advance(frame.queue, frame.encoder, frame.time, sea)?,
+            (false, _) => coast.reset(),
+        }
+        if is_shown {
+            self.water.field = coast.field();
+        } else if self.water.mean_params.is_some() {
+            // A sea that changes has to lay its foam on the way.
+            self.water.field = None;
+            self.water.advance(frame.queue, frame.encoder, frame.time)?;
+        }
+        Ok(())
+    }
+
+    fn steer(&mut self, frame: &Frame<'_>) {
+        let pointers = frame.pointers.iter().filter(|pointer| frame.steers(pointer));
+        pointers.for_each(|pointer| self.steering.follow(&mut self.scenery.orbit, pointer));
+    }
+
+    fn drop_crates(&mut self, time: Duration) -> Result<()> {
+        let Self { water, scenery, drops, .. } = self;
+        let waves = water.update_waves(time)?;
+        let land = scenery.coast().or(scenery.valley().map(|valley| &valley.land));
+        let ground = |at: Vec2| land.map_or(f32::NEG_INFINITY, |land| land.height_at(at));
+        scenery.crates = drops.iter().filter_map(|drop| drop.pose(time, waves, ground(drop.at))).collect();
+        water.bursts = drops.iter().filter_map(|drop| drop.splash(waves)).collect();
+        Ok(())
+    }
+
     pub(super) fn draw_scene(&mut self, frame: &mut Frame<'_>) -> Result<()> {
+        self.water.loop_period = frame.loop_period;
+        self.drop_crates(frame.time)?;
         let water: &mut Water = &mut self.water;
-        water.loop_period = frame.loop_period;
         water.inspect = frame.inspect;
         frame.draw_scenery(&mut self.scenery, Some(water))?;
         if let Some(plate) = &self.plate {
@@ -81,23 +133,26 @@ impl Pane for WaterPane {
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        self.skip(frame)?;
+        self.steer(frame);
+        self.run_surf(frame, true)?;
         self.lay_settled_river(frame)?;
         self.draw_scene(frame)
     }
 
     fn skip(&mut self, frame: &mut Frame<'_>) -> Result<()> {
-        frame
-            .pointers
-            .iter()
-            .filter(|pointer| frame.steers(pointer))
-            .for_each(|pointer| self.steering.follow(&mut self.scenery.orbit, pointer));
-        Ok(())
+        self.steer(frame);
+        self.run_surf(frame, false)
+    }
+
+    fn set_drops(&mut self, drops: &[DropSpec]) {
+        self.drops = drops.into();
     }
 
     fn set_params(&mut self, settings: &Settings) -> Result<()> {
         self.water.params = settings.to_params()?;
         self.water.mean_params = None;
+        let surf = if self.water.params.quality == Quality::Low { CoastParams::LOW } else { CoastParams::DEFAULT };
+        self.coast.iter_mut().for_each(|coast| coast.params = surf);
         Ok(())
     }
 
@@ -108,7 +163,7 @@ impl Pane for WaterPane {
 
     fn trace_clock(&mut self, loop_period: Option<Duration>) -> Option<StepClock> {
         self.water.loop_period = loop_period;
-        self.water.foam_clock().map(|(clock, _)| clock)
+        self.water.foam_clock().map(|(clock, _)| clock).filter(|_| !self.has_surf())
     }
 
     fn leave_trace(&mut self, frame: &mut Frame<'_>) -> Result<()> {
@@ -117,11 +172,16 @@ impl Pane for WaterPane {
     }
 
     fn memory(&self) -> Duration {
-        self.water.foam_clock().map_or(Duration::ZERO, |(_, memory)| memory)
+        if self.has_surf() { SURF_MEMORY } else { self.water.foam_clock().map_or(Duration::ZERO, |(_, memory)| memory) }
+    }
+
+    fn never_repeats(&self) -> bool {
+        self.has_surf()
     }
 
     fn rewind(&mut self) {
         self.scenery.rewind();
+        self.coast.iter_mut().for_each(Coast::reset);
         self.steering = Steering::default();
     }
 

@@ -1,8 +1,7 @@
 use glam::{UVec2, Vec2};
 use half::f16;
 use minamo_core::{Error, Result, check_finite};
-
-use super::texels::Texels;
+use minamo_renderer::Texels;
 
 /// Texels along a side.
 const SIDE: u32 = 512;

@@ -1,17 +1,17 @@
 //! What the waves lie on: the twin of `base.wesl`.
 
+mod coast;
 pub mod depths;
 pub mod host_mesh;
-pub mod texels;
 
 use std::sync::Arc;
 
+pub use coast::Coast;
 pub use depths::Depths;
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4Swizzles};
 use host_mesh::{HostMesh, slope_of};
-use minamo_renderer::{Field, FieldPoint};
+use minamo_renderer::{Field, FieldPoint, Texels};
 use minamo_shaders::water::base::{BED_STEP, CALMING_DEPTH};
-use texels::Texels;
 
 use crate::WaterParams;
 
@@ -24,6 +24,8 @@ pub struct Parts {
     pub flow: Option<Option<Texels>>,
     /// It takes the place of all those.
     pub field: Option<Field<()>>,
+    /// The field of a coast takes that of the bed and the flow.
+    pub surf: Option<Field<()>>,
 }
 
 #[derive(Debug, Clone)]
@@ -126,13 +128,17 @@ impl Base {
     pub fn depth_at(&self, at: Vec2) -> f32 {
         match &self.parts {
             Parts { field: Some(field), .. } => field.water_at(at).map_or(0.0, |point| point.depth),
+            Parts { surf: Some(_), .. } => {
+                let coast = self.coast_at(at);
+                self.surf_at(at).map_or(coast.depth, |surf| coast.depth * (1.0 - coast.surf) + surf.depth)
+            }
             Parts { bed, .. } => bed.as_ref().map_or(f32::INFINITY, |bed| bed.at(at).x),
         }
     }
 
     /// How fast that grows along x and z.
     pub fn deepening_at(&self, at: Vec2) -> Vec2 {
-        let Some(bed) = &self.parts.bed else { return Vec2::ZERO };
+        let Some(bed) = self.bed() else { return Vec2::ZERO };
         let step = BED_STEP * bed.texel();
         (Vec2::new(bed.at(at + step * Vec2::X).x, bed.at(at + step * Vec2::Y).x) - bed.at(at).x) / step
     }
@@ -146,6 +152,7 @@ impl Base {
     /// In metres a second, along the base.
     pub fn flow_at(&self, at: Vec2, slope: Vec2) -> Vec3 {
         let flow = match (&self.parts.field, &self.parts.flow) {
+            _ if self.parts.surf.is_some() => self.surf_at(at).map_or(Vec2::ZERO, |surf| surf.velocity),
             (Some(field), _) => field.water_at(at).map_or(Vec2::ZERO, |point| point.velocity),
             (None, Some(map)) => map.as_ref().map_or(Vec2::ZERO, |map| map.at(at) * 2.0 - 1.0) * self.flow_speed,
             (None, None) => self.current * self.flow_speed,
@@ -159,7 +166,10 @@ impl Base {
             // The host's ground is finer than the cells, and may dip under theirs.
             return calm.is_inside && point.y >= calm.height - self.depth_at(point.xz()) - field.place.cell;
         }
-        let bed = self.parts.bed.as_ref().map(|bed| calm.height - bed.at(point.xz()).x);
+        if self.coast_at(point.xz()).surf > 0.5 {
+            return self.depth_at(point.xz()) > 0.0;
+        }
+        let bed = self.bed().map(|_| calm.height - self.coast_at(point.xz()).depth);
         let is_under_floor = self.is_bounded() && point.y < bed.unwrap_or(calm.height - self.floor_depth);
         calm.is_inside && !is_under_floor && bed.is_none_or(|bed| height > bed)
     }

@@ -19,9 +19,9 @@ pub const LAYOUT: wgpu::VertexBufferLayout<'static> = wgpu::VertexBufferLayout {
 
 /// A field as one camera has it. Positions are relative to its viewpoint.
 pub struct Blocks<'a> {
-    pub field: &'a Field,
+    field: &'a Field,
     /// Of the first texel, with the y that is added to the field's levels.
-    pub first: Vec3,
+    first: Vec3,
     /// How far the eye is above or below all the water.
     pub gap: f32,
     /// From the eye to where cells first double.

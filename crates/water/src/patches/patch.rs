@@ -5,7 +5,7 @@ use wgpu::{Device, Queue, TextureView};
 
 use crate::WaterParams;
 use crate::base::depths::{Depths, check_area};
-use crate::base::texels::Texels;
+use minamo_renderer::Texels;
 
 /// A texture laid level on the water, with u along the world's x and v along its z.
 #[derive(Debug, Clone, PartialEq)]

@@ -11,7 +11,7 @@ use wgpu::BindingResource::{Sampler, TextureView as View};
 use wgpu::{CommandEncoder, Device, TextureFormat, TextureUsages, TextureView};
 
 use super::patch::Patch;
-use crate::base::texels::Texels;
+use minamo_renderer::Texels;
 
 /// A larger patch is read at this size.
 const MAX_SIDE: u32 = 512;

@@ -9,8 +9,8 @@ use wgpu::CommandEncoder;
 use super::patch::Patch;
 use super::reader::PatchReader;
 use super::ripples::{ReadPatch, Ripples};
-use crate::base::texels::Texels;
 use crate::moment::Moment;
+use minamo_renderer::Texels;
 
 /// What changes on the GPU is read back for this many updates after a query.
 const READING_UPDATES: u32 = 120;

@@ -7,6 +7,7 @@ use crate::moment::Moment;
 const FLOWING_CYCLE: f64 = 1.6;
 const STILL_CYCLE: f64 = 5.0;
 const FIELD_CYCLE: f64 = 0.9;
+const SURF_CYCLE: f64 = 1.5;
 
 /// How far the normal layers have moved, in each of two phases that take turns.
 pub struct Drift {
@@ -18,7 +19,8 @@ pub struct Drift {
 impl Drift {
     pub fn new(moment: &Moment) -> Self {
         let Moment { ref params, time, loop_period, .. } = *moment;
-        let (wanted, flow_speed) = match &moment.field {
+        let (wanted, flow_speed) = match moment.simulated() {
+            Some(field) if field.shore.is_some() => (SURF_CYCLE, field.pace),
             Some(field) => (FIELD_CYCLE, field.pace),
             None => (if params.flow_speed > 0.0 { FLOWING_CYCLE } else { STILL_CYCLE }, params.flow_speed),
         };

@@ -5,7 +5,6 @@ use minamo_core::{Encoding, Inspect, Target};
 use super::programs::Passes;
 use super::sight::{Immersion, Sight};
 use super::switches::{Features, Setup, switches};
-use crate::mesh::Shape;
 use crate::{Model, Quality};
 
 /// Through this many times `clarity`, next to nothing of the background shows.
@@ -26,7 +25,7 @@ impl<'a> Plan<'a> {
         let is_lit = params.model != Model::Classic && inspect == Inspect::Off;
         // Its one tint would not follow a field's depths.
         let shows_background =
-            !has_backdrop && sight.shape != Shape::Field && params.depth < OPAQUE_DEPTH * params.clarity;
+            !has_backdrop && sight.moment.simulated().is_none() && params.depth < OPAQUE_DEPTH * params.clarity;
         let setup = Setup {
             has_backdrop,
             mirrors_screen: has_backdrop
@@ -39,11 +38,10 @@ impl<'a> Plan<'a> {
         Self { setup, sight, target, inspect, is_lit }
     }
 
-    /// With `any_wind`, a sea has its spray whether or not it throws any now.
-    pub fn passes(&self, features: Features, immersion: Immersion, any_wind: bool) -> Passes {
+    /// With `any_spray`, it has that pass whether or not there is some now.
+    pub fn passes(&self, features: Features, immersion: Immersion, any_spray: bool) -> Passes {
         let Self { ref setup, sight, target, inspect, is_lit } = *self;
         let waves = &sight.state.waves;
-        let is_endless = matches!(sight.shape, Shape::Endless(_));
         Passes {
             source: waves.source().shader(),
             switches: switches(sight, target, setup, features, immersion.is_diving),
@@ -52,7 +50,7 @@ impl<'a> Plan<'a> {
             tint: setup.is_tinted,
             underwater: is_lit && immersion.is_diving && immersion.is_wet && setup.has_backdrop,
             shafts: is_lit && immersion.is_diving,
-            spray: is_lit && is_endless && waves.spectral().is_some_and(|sea| any_wind || sea.throws_spray()),
+            spray: is_lit && (any_spray || !sight.spray.instances.is_empty() || sight.moment.surf.is_some()),
         }
     }
 }

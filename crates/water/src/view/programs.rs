@@ -3,17 +3,19 @@
 use minamo_core::{Inspect, Result, Target};
 use minamo_renderer::gpu::{Blend, DepthUse, Pipelines, Recipe};
 use minamo_renderer::{Mesh, Picture, Vertex};
-use minamo_shaders::water::spray::SPRAY_CELLS;
+use minamo_shaders::water::spray::mote::QUADS;
 use wgpu::{RenderPass, RenderPipeline, TextureFormat};
 
 use super::switches::Switches;
 use crate::mesh::{HostVertex, Shape, blocks};
+use crate::spray::Instance;
 
 pub const SHAFT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 /// The only switches that these passes read. The others would compile them again for nothing.
 const SHAFT_SWITCHES: &[&str] = &["ROUGH", "FINE", "TWO_PHASES", "SLOPED", "FIELD", "SHADOW", "SHADOW_LAYERS"];
-const SPRAY_SWITCHES: &[&str] = &["BED", "HULLS", "FOG", "SHADOW", "SHADOW_LAYERS"];
+const SPRAY_SWITCHES: &[&str] =
+    &["BACKDROP", "BED", "FIELD", "FOG", "HULLS", "LAMPS", "SHADOW", "SHADOW_LAYERS", "SLOPED", "SURF", "WAVES"];
 
 /// Which passes a view needs.
 pub struct Passes {
@@ -76,7 +78,7 @@ impl Passes {
             pipelines.get(self.source, target, &Recipe { switches, picture: None, ..recipe })
         };
         let shafts = Recipe { fragment: Some("shaft_fragment"), ..Recipe::covering() };
-        let spray = meshless("spray_vertex", "spray_fragment");
+        let spray = Recipe { buffers: &[Instance::LAYOUT], ..meshless("spray_vertex", "spray_fragment") };
         Ok(Programs {
             surface: pipelines.get(self.source, target, &surface)?,
             tint: compile(self.tint, tint)?,
@@ -98,6 +100,8 @@ pub struct Draws {
     pub instances: u32,
     /// Of a field.
     pub blocks: Option<wgpu::Buffer>,
+    /// Each buffer of spray, with its instances and the share of their quads that is drawn.
+    pub spray: Vec<(wgpu::Buffer, u32, f32)>,
 }
 
 impl Draws {
@@ -110,7 +114,10 @@ impl Draws {
         }
         if let Some(spray) = &self.programs.spray {
             pass.set_pipeline(spray);
-            pass.draw(0..6 * SPRAY_CELLS * SPRAY_CELLS, 0..1);
+            for (buffer, instances, share) in &self.spray {
+                pass.set_vertex_buffer(0, buffer.slice(..));
+                pass.draw(0..6 * (QUADS as f32 * share) as u32, 0..*instances);
+            }
         }
     }
 

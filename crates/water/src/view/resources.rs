@@ -23,6 +23,24 @@ use crate::shared::Shared;
 /// The size of the picture of the shafts of light, whatever the frame's.
 const SHAFT_MAP: [u32; 2] = [320, 180];
 
+/// By quality, the share of a burst's quads that each of a coast's many gets.
+const THROWN_SHARES: [f32; 3] = [0.19, 0.38, 1.0];
+
+fn write_instances(
+    kept: &mut Option<wgpu::Buffer>,
+    device: &wgpu::Device,
+    queue: &Queue,
+    bytes: &[u8],
+) -> wgpu::Buffer {
+    kept.take_if(|buffer| buffer.size() < bytes.len() as u64);
+    let buffer =
+        kept.get_or_insert_with(|| gpu::buffer(device, "instances", 2 * bytes.len() + 256, wgpu::BufferUsages::VERTEX));
+    if !bytes.is_empty() {
+        queue.write_buffer(buffer, 0, bytes);
+    }
+    buffer.clone()
+}
+
 pub struct Resources {
     pub grab: Grab,
     pub light: ViewLight,
@@ -34,6 +52,7 @@ pub struct Resources {
     shaft_map: Option<TextureView>,
     /// Of a field.
     blocks: Option<wgpu::Buffer>,
+    spray: Option<wgpu::Buffer>,
     /// With the map of the shafts, and without it for the pass that draws it.
     bindings: Bindings<2>,
 }
@@ -50,6 +69,7 @@ impl Resources {
             screen_mirror: None,
             shaft_map: None,
             blocks: None,
+            spray: None,
             bindings: Bindings::default(),
         })
     }
@@ -70,14 +90,17 @@ impl Resources {
     }
 
     pub fn write_blocks(&mut self, device: &wgpu::Device, queue: &Queue, blocks: &[Block]) -> wgpu::Buffer {
-        let bytes: &[u8] = bytemuck::cast_slice(blocks);
-        self.blocks.take_if(|buffer| buffer.size() < bytes.len() as u64);
-        let create = || {
-            gpu::buffer(device, "the field's blocks", 2 * bytes.len() + size_of::<Block>(), wgpu::BufferUsages::VERTEX)
-        };
-        let buffer = self.blocks.get_or_insert_with(create);
-        queue.write_buffer(buffer, 0, bytes);
-        buffer.clone()
+        write_instances(&mut self.blocks, device, queue, bytemuck::cast_slice(blocks))
+    }
+
+    /// With a coast's own, which come first.
+    pub fn write_spray(&mut self, queue: &Queue, sight: &Sight<'_>) -> Vec<(wgpu::Buffer, u32, f32)> {
+        let instances = &sight.spray.instances;
+        let own = write_instances(&mut self.spray, sight.state.shared.device(), queue, bytemuck::cast_slice(instances));
+        let shore = sight.moment.surf.as_ref().and_then(|surf| surf.textures.as_ref()?.shore.as_ref());
+        let share = THROWN_SHARES[sight.moment.params.quality as usize];
+        let thrown = shore.map(|shore| (shore.throws.0.clone(), shore.throws.1, share));
+        thrown.into_iter().chain([(own, instances.len() as u32, 1.0)]).collect()
     }
 
     /// Grabs the depth that goes with the backdrop's colour, and draws what the water mirrors of the two.
@@ -131,7 +154,7 @@ impl Resources {
         let or_none = |view| View(Option::unwrap_or(view, &shared.no_color));
         let patch = |patch| or_none(Option::map(patch, |patch: &Patch| &patch.view));
         let planar = sight.lighting.reflection.as_ref().map(|reflection| &reflection.view);
-        let field = moment.field.as_ref().and_then(|field| field.textures.as_ref());
+        let field = moment.simulated().and_then(|field| field.textures.as_ref());
         let bindings = WaterBindings {
             camera: self.camera.binding(),
             lights: light.lights.binding(),
@@ -149,7 +172,9 @@ impl Resources {
             normal_map: View(&state.textures.normal_map),
             noise: View(&state.textures.noise),
             flow_map: field.map_or(patch(moment.flow.as_ref()), |field| View(&field.motion)),
-            bed_map: field.map_or(patch(moment.bed.as_ref()), |field| View(&field.shape)),
+            bed_map: field.map_or(patch(moment.bed.as_ref()), |field| {
+                View(field.shore.as_ref().map_or(&field.shape, |shore| &shore.chart))
+            }),
             disturbance: patch(disturbance),
             wake_foam: View(disturbance.and_then(|patch| patch.foam.as_ref()).unwrap_or(&shared.no_foam)),
             grab: or_none(color.map(Picture::view)),

@@ -9,6 +9,7 @@ use crate::base::Calm;
 use crate::mesh::Shape;
 use crate::mesh::blocks::Blocks;
 use crate::moment::Moment;
+use crate::spray::Spray;
 use crate::state::State;
 use crate::viewpoint::Viewpoint;
 use crate::{Lighting, Patch};
@@ -38,6 +39,7 @@ pub struct Sight<'a> {
     pub viewpoint: Viewpoint,
     /// Calm water at the camera.
     pub calm: Calm,
+    pub spray: Spray,
 }
 
 /// Where the near plane is, beside the water.
@@ -59,7 +61,8 @@ impl<'a> Sight<'a> {
         let viewpoint = Viewpoint::new(camera, base.middle.y, moment.origin);
         let calm = base.calm_at(viewpoint.focus + viewpoint.origin);
         let disturbance = moment.disturbances.get(disturbance);
-        Ok(Self { state, moment, shape, mesh, lighting, disturbance, viewpoint, calm })
+        let spray = Spray::new(moment, &state.waves, &viewpoint);
+        Ok(Self { state, moment, shape, mesh, lighting, disturbance, viewpoint, calm, spray })
     }
 
     /// The y of the plane that touches calm water at the camera. All is relative to the viewpoint.
@@ -79,7 +82,8 @@ impl<'a> Sight<'a> {
 
     /// Waves and ripples move no vertex further.
     pub fn reach(&self) -> f32 {
-        SIDEWAYS_REACH * self.moment.params.height() + HIGHEST_DISTURBANCE * self.disturbance_height()
+        let rivers = self.moment.surf.as_ref().map_or(0.0, |surf| surf.place.heights[1] - self.calm.height);
+        rivers.max(0.0) + SIDEWAYS_REACH * self.moment.params.height() + HIGHEST_DISTURBANCE * self.disturbance_height()
     }
 
     pub fn blocks(&self) -> Option<Blocks<'a>> {
@@ -115,7 +119,8 @@ impl<'a> Sight<'a> {
         let is_rough = camera.is_orthographic() || self.state.sea.is_some();
         let doubt = HIGHEST_RIPPLE * self.disturbance_height() + 1e-3 + wave_height * DOUBT[usize::from(is_rough)];
         let clearance = |corner: Vec3| {
-            let above_calm = corner.y - self.calm_height(corner.xz());
+            let surf = waves.base.surf_at((corner + origin).xz()).filter(|surf| surf.depth > 0.0);
+            let above_calm = corner.y - self.calm_height(corner.xz()) - surf.map_or(0.0, |surf| surf.height);
             let is_clear = is_rough || above_calm.abs() > wave_height + doubt;
             if is_clear { above_calm } else { corner.y + origin.y - waves.filtered_height(corner + origin, 0.0).1 }
         };

@@ -15,16 +15,30 @@ const FINEST_LAMP_CELL: f32 = 0.35;
 pub struct Features(u16);
 
 impl Features {
-    const NAMES: [&str; 11] =
-        ["DISTURBED", "WAKE", "LAMPS", "HULLS", "FOG", "SLOPED", "WAVES", "NORMALS", "FOAM", "CAUSTICS", "ACCENTS"];
-    /// The first two, and the foam of a wake.
-    const RIPPLES: Self = Self(0b1_0000_0011);
+    const NAMES: [&str; 13] = [
+        "DISTURBED",
+        "WAKE",
+        "LAMPS",
+        "HULLS",
+        "FOG",
+        "SLOPED",
+        "WAVES",
+        "NORMALS",
+        "FOAM",
+        "CAUSTICS",
+        "ACCENTS",
+        "SPLASHED",
+        "RAIN",
+    ];
+    /// The first two, and the foam and the marks of a splash.
+    const RIPPLES: Self = Self(0b1001_0000_0011);
     const LAMPS: Self = Self(0b100);
     const ALL: Self = Self((1 << Self::NAMES.len()) - 1);
 
     pub fn needed_by(sight: &Sight<'_>) -> Self {
         let params = &sight.moment.params;
         let has_wake = sight.disturbance.is_some_and(|patch| patch.foam.is_some() && patch.foam_gain(params) > 0.0);
+        let is_splashed = sight.spray.mark_count > 0;
         let needs: [bool; Self::NAMES.len()] = [
             sight.disturbance.is_some(),
             has_wake,
@@ -34,9 +48,11 @@ impl Features {
             sight.state.waves.base.is_sloped(),
             params.height() > 0.0,
             params.normal_strength > 0.0,
-            params.foam > 0.0 || has_wake,
+            params.foam > 0.0 || has_wake || is_splashed,
             params.caustics > 0.0,
             params.rim + params.specular_gain > 0.0,
+            is_splashed,
+            params.rain > 0.0,
         ];
         Self(needs.iter().rev().fold(0, |bits, needed| bits << 1 | u16::from(*needed)))
     }
@@ -77,10 +93,11 @@ pub fn switches(sight: &Sight<'_>, target: &Target, setup: &Setup, features: Fea
         ("BACKDROP", setup.has_backdrop),
         ("TINTED", setup.is_tinted),
         ("ENDLESS", matches!(shape, Shape::Endless(_))),
-        ("BED", moment.bed.is_some()),
+        ("BED", moment.bed.is_some() || moment.surf.is_some()),
+        ("SURF", moment.surf.is_some()),
         ("FIELD", shape == Shape::Field),
         ("FLOW_MAP", moment.flow.is_some()),
-        ("TWO_PHASES", params.flow_speed > 0.0 || shape == Shape::Field || moment.loop_period.is_some()),
+        ("TWO_PHASES", params.flow_speed > 0.0 || moment.simulated().is_some() || moment.loop_period.is_some()),
         ("MIRROR", planar.is_some() || setup.mirrors_screen),
         ("TRACED", setup.mirrors_screen && shape == Shape::Field),
         ("MIRROR_ENCODED", planar == Some(Encoding::Srgb)),

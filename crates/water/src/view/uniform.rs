@@ -10,6 +10,7 @@ use super::sight::Sight;
 use crate::math::ease;
 use crate::mesh::rings::{Blocks, Middles, Rings};
 use crate::mesh::{Shape, blocks};
+use crate::spray::Marks;
 use crate::waves::source::WaveBlock;
 use crate::waves::spectral::Spectral;
 use crate::{Model, Patch, WaterParams, mirror};
@@ -29,6 +30,9 @@ const SURF_DEPTH: f32 = 0.08;
 const SURF_SHARES: [f32; 2] = [0.3, 0.02];
 const HIGHEST_SURF: f32 = 2.0;
 
+/// With no loop, the clock of rain and spray goes round in this many seconds.
+const ROUND: f64 = 240.0;
+
 /// Lower waves glow as if they were this high.
 const LOWEST_CREST: f32 = 0.25;
 
@@ -46,6 +50,15 @@ gpu_struct! {
         disturbance_area: Vec4,
         flow_area: Vec4,
         bed_area: Vec4,
+        surf_area: Vec4,
+        splashes: Marks,
+        host_origin: Vec3,
+        splash_count: u32,
+        clock: Vec2,
+        rain: f32,
+        tide: f32,
+        wind: Vec2,
+        spare: Vec2,
         field_first: Vec3,
         field_cell: f32,
         field_cells: Vec2,
@@ -138,6 +151,9 @@ impl WaterUniform {
         let shallow = params.shallow_color.linear().truncate();
         let normal_from_mesh = Mat3::from_mat4(moment.transform).inverse().transpose();
         let disturbance_slope = sight.disturbance.map_or(0.0, |patch| patch.gain(params));
+        let place = moment.simulated().map(|field| field.place);
+        let shore = moment.surf.as_ref().and_then(|surf| surf.shore.as_ref());
+        let round = moment.loop_period.filter(|period| !period.is_zero()).map_or(ROUND, |period| period.as_secs_f64());
         let mut waves = [Vec4::ZERO; _];
         state.waves.source().write(viewpoint.anchor, &mut waves);
         let uniform = Self {
@@ -153,10 +169,24 @@ impl WaterUniform {
             noise_shifts: noise_shifts(origin_in_tiles),
             disturbance_area: area(sight.disturbance),
             flow_area: area(moment.flow.as_ref()),
-            bed_area: area(moment.bed.as_ref()),
-            field_first: field.map_or(Vec3::ZERO, |blocks| blocks.first),
-            field_cell: field.map_or(0.0, |blocks| blocks.field.place.cell),
-            field_cells: field.map_or(Vec2::ZERO, |blocks| blocks.field.place.cells.as_vec2()),
+            bed_area: shore.map_or(area(moment.bed.as_ref()), |shore| shore.bed.uv_about(viewpoint.origin.xz())),
+            surf_area: shore.map_or(Vec4::ZERO, |shore| {
+                (shore.shown[0] - viewpoint.origin.xz(), shore.shown[1] - viewpoint.origin.xz()).into()
+            }),
+            splashes: sight.spray.marks,
+            host_origin: viewpoint.origin,
+            splash_count: sight.spray.mark_count,
+            clock: Vec2::new(Phases::new(moment.time, None).turns(1.0 / round), round as f32),
+            rain: params.rain,
+            tide: shore.map_or(0.0, |shore| state.waves.base.middle.y - shore.level),
+            wind: Vec2::from_angle(params.wind_angle.to_radians())
+                * state.waves.spectral().map_or(0.0, |sea| sea.wind_speed),
+            spare: Vec2::ZERO,
+            field_first: place.map_or(Vec3::ZERO, |place| {
+                Vec3::new(place.first().x, place.center.y, place.first().y) - viewpoint.origin
+            }),
+            field_cell: place.map_or(0.0, |place| place.cell),
+            field_cells: place.map_or(Vec2::ZERO, |place| place.cells.as_vec2()),
             field_gap: field.map_or(0.0, |blocks| blocks.gap),
             field_range: field.map_or(0.0, |blocks| blocks.range),
             specular_color: params.specular_color.linear().truncate() * params.specular_gain,
@@ -192,7 +222,9 @@ impl WaterUniform {
             is_sunk: is_sunk.into(),
             block_cells: rings.map_or(0.0, |rings| rings.block_cells),
             per_surf: 1.0
-                / (SURF_DEPTH + SURF_SHARES[usize::from(moment.bed.is_some())] * params.height().min(HIGHEST_SURF)),
+                / (SURF_DEPTH
+                    + SURF_SHARES[usize::from(moment.bed.is_some() || shore.is_some())]
+                        * params.height().min(HIGHEST_SURF)),
             per_crest: 1.0 / params.height().max(LOWEST_CREST),
             steepest: steepest_slope(
                 params,

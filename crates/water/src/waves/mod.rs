@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use glam::{DVec2, Mat4, Vec2, Vec3, Vec3Swizzles};
 use minamo_core::Phases;
-use minamo_renderer::{Field, Geometry};
+use minamo_renderer::{Field, Geometry, OpenSea, SeaState};
 
 pub use self::source::SurfacePoint;
 use self::source::{Parcel, WaveSource};
@@ -86,7 +86,9 @@ impl Waves {
 
     /// As [`Water::field`](crate::Water::field).
     pub fn set_field(&mut self, field: Option<Field>) {
-        self.base.parts.field = field.as_ref().map(Field::without_textures);
+        let mut field = field.as_ref().map(Field::without_textures);
+        self.base.parts.surf = field.take_if(|field| field.shore.is_some());
+        self.base.parts.field = field;
     }
 
     pub(crate) fn lay_on(&mut self, mesh: Option<Arc<HostMesh>>) {
@@ -97,8 +99,8 @@ impl Waves {
     /// As [`Water::shift_origin`](crate::Water::shift_origin). Give `update` the moved transform from then on.
     pub fn shift_origin(&mut self, by: impl Into<Vec3>) {
         let by = by.into();
-        let Parts { bed, flow, field, .. } = &mut self.base.parts;
-        field.iter_mut().for_each(|field| field.shift_origin(by));
+        let Parts { bed, flow, field, surf, .. } = &mut self.base.parts;
+        field.iter_mut().chain(surf).for_each(|field| field.shift_origin(by));
         bed.iter_mut().chain(flow.iter_mut().flatten()).for_each(|texels| texels.center -= by.xz());
         let transform = Mat4::from_translation(-by) * self.recipe.transform;
         self.follow(Recipe { transform, origin: self.recipe.origin + by.xz().as_dvec2(), ..self.recipe });
@@ -152,7 +154,7 @@ impl Waves {
 
     /// As [`height_at`](Self::height_at) for each point. On a spectral sea, that is faster than asking one by one.
     pub fn heights_at(&self, points: &[Vec2]) -> Vec<f32> {
-        match self.spectral().filter(|_| self.base.parts.bed.is_none() && !self.base.is_sloped()) {
+        match self.spectral().filter(|_| self.base.bed().is_none() && !self.base.is_sloped()) {
             Some(sea) => sea.open_heights_at(points).into_iter().map(|height| height + self.base.middle.y).collect(),
             None => points.iter().map(|at| self.height_at(*at)).collect(),
         }
@@ -199,11 +201,12 @@ impl Waves {
         Vec3::new(at.x, self.base.middle.y, at.y)
     }
 
-    /// Of the water that is over `point` and rests at `rest`.
+    /// Of the water that is over `point` and rests at `rest`, with any surf.
     #[inline]
     fn calm_of(&self, point: Vec3, rest: Vec2) -> Calm {
         if !self.base.is_sloped() {
-            return Calm { height: self.base.middle.y, slope: Vec2::ZERO, is_inside: true };
+            let (height, slope) = self.base.surf_at(rest).map_or((0.0, Vec2::ZERO), |surf| (surf.height, surf.slope));
+            return Calm { height: self.base.middle.y + height, slope, is_inside: true };
         }
         // At a mesh's rim, the water may rest just outside it.
         let calm = self.base.calm_at(Vec3::new(rest.x, point.y, rest.y));
@@ -235,5 +238,18 @@ impl Waves {
     pub(crate) fn displaced(&self, rest: Vec2, cell: f32) -> Vec3 {
         let point = self.over(rest);
         point.with_y(self.calm_of(point, rest).height) + self.source().displace(rest, cell, &self.base)
+    }
+}
+
+/// Only a spectral sea has long waves.
+impl OpenSea for Waves {
+    fn sea_state(&self) -> SeaState {
+        let level = self.base.middle.y;
+        let calm = SeaState { level, height: 0.0, period: 4.0, direction: Vec2::X, shortest: 100.0 };
+        self.spectral().map_or(calm, |sea| sea.state(level))
+    }
+
+    fn long_waves(&self, seconds: f64, points: &[Vec2]) -> Vec<Vec3> {
+        self.spectral().map_or_else(|| vec![Vec3::ZERO; points.len()], |sea| sea.long_waves(seconds, points))
     }
 }

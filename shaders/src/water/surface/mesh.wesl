@@ -1,12 +1,14 @@
 // The vertex stage. `mesh/rings.rs` and `mesh/drawn.rs` are its twins on the CPU.
 
+import package::water::base::base_at;
 import package::water::bindings::water;
-import package::water::camera::camera;
+import package::water::camera::{camera, eye_distance, view_at};
 import package::water::facet::Varyings;
 import package::water::hulls::hulls_near;
+import package::water::surf::sheet_lead;
 import package::water::surface::lamplight::lamps_near;
 import package::water::surface::shape::offset_at;
-import package::water::switches::{ENDLESS, REVERSED_Z};
+import package::water::switches::{ENDLESS, REVERSED_Z, SURF};
 
 // A mesh that is steeper than about 1 over this is lit as if it were not.
 const LEAST_UPRIGHT = 0.05;
@@ -29,7 +31,11 @@ fn endless_vertex(uv: vec2f, instance: u32) -> vec2f {
 // The waves leave out what cells of side `cell` cannot carry.
 fn placed(rest: vec3f, base_slope: vec2f, uv: vec2f, cell: f32) -> Varyings {
     let world = rest + offset_at(rest.xz, uv, cell);
-    var clip = camera.clip_from_world * vec4f(world, 1.0);
+    var drawn = world;
+    if SURF {
+        drawn += view_at(world) * min(sheet_lead(base_at(rest.xz), cell, view_at(world)), 0.1 * eye_distance(world) + 1.0 - camera.eye.w);
+    }
+    var clip = camera.clip_from_world * vec4f(drawn, 1.0);
     if ENDLESS && camera.eye.w != 0.0 && clip.w > 0.0 {
         // The far plane would cut the water short of the horizon.
         clip.z = select(min(clip.z, clip.w * 0.999999), max(clip.z, clip.w * 1e-9), REVERSED_Z);

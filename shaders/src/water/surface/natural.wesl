@@ -4,7 +4,7 @@ import package::shared::color::LUMA;
 import package::shared::math::ease;
 import package::water::base::{depth_under, normal_of};
 import package::water::bindings::water;
-import package::water::camera::UP;
+import package::water::camera::{BEYOND, UP};
 import package::water::caustics::caustics_at;
 import package::water::facet::{Facet, Varyings};
 import package::water::field::field_cover;
@@ -16,6 +16,7 @@ import package::water::light::shadow::sunlit;
 import package::water::light::sky::{daylight, sky_light};
 import package::water::mirror::mirrored;
 import package::water::optics::{LAMP_SCATTERING, LEG, assumed_path, reflectance, rim_light, scattered, specular, sun_entry, transmittance};
+import package::water::surf::surf_cover;
 import package::water::surface::foam::foam_color;
 import package::water::surface::glitter::glitter;
 import package::water::surface::lamplight::lamplight;
@@ -23,7 +24,7 @@ import package::water::surface::refraction::refracted;
 import package::water::surface::shade::{Shade, apply_fog, cover_with};
 import package::water::surface::shape::{facet_at, is_seen_from_below};
 import package::water::surface::white_water::foam_of;
-import package::water::switches::{ACCENTS, BACKDROP, DIVING, ENDLESS, FIELD, FINE, FOAM, ROUGH, SHADOW, SLOPED};
+import package::water::switches::{ACCENTS, BACKDROP, DIVING, ENDLESS, FIELD, FINE, FOAM, ROUGH, SHADOW, SLOPED, SPLASHED, SURF};
 import package::water::under::through::{add_meniscus, meniscus};
 import package::water::under::underside::color_from_below;
 
@@ -43,6 +44,11 @@ const LEAST_DESCENT = 0.2;
 // Water is hidden by what stands this many of its pixels' lengths before it.
 const BEHIND_THE_GROUND = 2.0;
 
+// The host's sand may lie this many metres off that of the surf.
+const SHEET_DOUBT = 0.03;
+// Surf fades in over one over this depth, and not over `shore`.
+const PER_SHEET = 120.0;
+
 // The cosine between the eye and the normal of the base.
 fn uprightness(in: Varyings, view: vec3f) -> f32 {
     return select(view.y, dot(normal_of(in.base_slope), view), SLOPED);
@@ -51,7 +57,7 @@ fn uprightness(in: Varyings, view: vec3f) -> f32 {
 // The grabbed depth is of somewhere within the pixel, so it cannot tell water that is shallower than that is long.
 // A field knows that there is at least this much.
 fn known_depth(facet: Facet) -> f32 {
-    return clamp(facet.base.depth, 0.0, exp2(facet.longest));
+    return clamp(facet.base.depth, 0.0, exp2(facet.longest) + select(0.0, SHEET_DOUBT, SURF));
 }
 
 fn look_behind(in: Varyings, view: vec3f, facet: Facet) -> Behind {
@@ -59,11 +65,11 @@ fn look_behind(in: Varyings, view: vec3f, facet: Facet) -> Behind {
     if BACKDROP {
         behind.point = scene_at(in.position.xy);
         behind.thickness = distance(behind.point, in.world);
-        if FIELD {
+        if FIELD || SURF {
             // A coarse mesh may be drawn where its water is behind the ground.
             let along = dot(in.world - behind.point, view);
             let known = known_depth(facet) / max(uprightness(in, view), LEAST_DESCENT);
-            behind.thickness = max(along, select(known, 0.0, along < -BEHIND_THE_GROUND * exp2(facet.longest)));
+            behind.thickness = max(along, select(known, 0.0, along < -BEHIND_THE_GROUND * exp2(facet.longest) - select(0.0, SHEET_DOUBT / max(view.y, 0.02), SURF)));
         }
         if behind.thickness * max(uprightness(in, view), LEAST_DESCENT) * water.murkiness < OPAQUE_DEPTH {
             let seen = refracted(in, behind.point, facet.slope - facet.base.slope, behind.thickness, false);
@@ -84,6 +90,9 @@ const SUNWARD_RANGE = vec2f(0.45, 1.8);
 const LONGEST_SLANT = 1.6;
 // Bubbles under foam make the water glow.
 const BUBBLE_GLOW = 0.55;
+// A cloud of them is this much whiter than `shallow_color`, and this bright. Under the foam of surf, it hides this much.
+const MILK = vec2f(0.4, 0.5);
+const AERATION = 0.7;
 // Calm water is this far up from a trough to a crest, and a crest takes in this much more light.
 const CALM_CREST = 0.25;
 const CREST_GAIN = 0.5;
@@ -117,16 +126,20 @@ fn body_color(in: Varyings, view: vec3f, facet: Facet, behind: Behind, lit: f32,
     let facing = 1.0 - SUNWARD_GAIN * dot(facet.slope, day.sun.xz) + CREST_GAIN * (crest - CALM_CREST) * tall;
     let sunward = clamp(facing, SUNWARD_RANGE.x, SUNWARD_RANGE.y);
 
-    var path = assumed_path(uprightness(in, view), select(water.depth, max(facet.base.depth, 0.0), FIELD));
+    var path = assumed_path(uprightness(in, view), select(water.depth, clamp(facet.base.depth, 0.0, select(BEYOND, water.depth, SURF)), FIELD || SURF));
     var shade = Shade(vec3f(0.0), vec3f(0.0), vec3f(dot(transmittance(path), LUMA)));
     if BACKDROP {
-        let depth = max(depth_under(in.world, in.base_slope, behind.point), select(0.0, known_depth(facet), FIELD));
+        let depth = max(depth_under(in.world, in.base_slope, behind.point), select(0.0, known_depth(facet), FIELD || SURF));
         path = LEG * (depth + max(min(behind.thickness, depth * LONGEST_SLANT), behind.thickness * LEAST_DESCENT));
         shade.through = transmittance(path);
         shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, facet.blur, facet.base.flow);
     }
     let light = daylight(sunlit_below(in.world, view, lit, path)) * sunward + lamps * LAMP_SCATTERING;
     shade.own = scattered(path, glow) * light;
+    if SPLASHED || SURF {
+        let milkiness = max(facet.bubbles, select(0.0, AERATION * facet.base.foam * saturate(facet.base.depth), SURF));
+        shade = cover_with(shade, mix(water.shallow, vec3f(1.0), MILK.x) * light * MILK.y, milkiness);
+    }
     return shade;
 }
 
@@ -171,7 +184,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let behind = look_behind(in, view, facet);
     // The water's depth at the shore.
     let gap = behind.thickness * max(uprightness(in, view), LEAST_DESCENT);
-    let surf = select(0.0, exp(-gap * water.per_surf), BACKDROP && !FIELD);
+    let surf = select(0.0, exp(-gap * water.per_surf) * (1.0 - facet.base.coast.surf), BACKDROP && !FIELD);
     let foaminess = select(0.0, max(facet.foam, water.foam * surf), FOAM);
     let lit = sunlit(in.world);
     let flicker = min(STEADYING.x * dot(change, change), STEADYING.y);
@@ -205,9 +218,14 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     if DIVING {
         color = min(add_meniscus(color, lens), vec3f(BRIGHTEST));
     }
-    let cover = select(1.0, field_cover(in.rest.xz), FIELD);
-    if BACKDROP {
-        return vec4f(color, 1.0) * ease(0.0, 1.0, gap * water.per_shore) * cover;
+    var cover = select(1.0, field_cover(in.rest.xz), FIELD);
+    var per_shore = water.per_shore;
+    if SURF {
+        cover = surf_cover(facet.base);
+        per_shore = mix(per_shore, PER_SHEET, facet.base.coast.surf);
     }
-    return vec4f(color, 1.0 - shade.through.g) * select(1.0, ease(0.0, 1.0, facet.base.depth * water.per_shore), FIELD) * cover;
+    if BACKDROP {
+        return vec4f(color, 1.0) * ease(0.0, 1.0, gap * per_shore) * cover;
+    }
+    return vec4f(color, 1.0 - shade.through.g) * select(1.0, ease(0.0, 1.0, facet.base.depth * per_shore), FIELD) * cover;
 }

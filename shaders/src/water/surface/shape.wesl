@@ -6,9 +6,12 @@ import package::water::camera::{camera, eye_distance};
 import package::water::disturbance::{disturbance_at, seen_disturbance};
 import package::water::facet::{Facet, Varyings};
 import package::water::field::field_distance;
+import package::water::rain::rain_at;
+import package::water::splashes::splashes_at;
+import package::water::surf::{surf_offset, surf_slope, swash_foam};
 import package::water::surface::ripples::ripples_at;
 import package::water::surface::white_water::{from_the_side, heaving, steepness};
-import package::water::switches::{DISTURBED, DIVING, FIELD, FOAM, NORMALS, SLOPED, WAVES};
+import package::water::switches::{DISTURBED, DIVING, FIELD, FOAM, NORMALS, RAIN, SLOPED, SPLASHED, SURF, WAVES};
 import package::water::waves::source::{displace, wave_facet};
 
 // White water sinks by at most this share of its depth.
@@ -20,7 +23,10 @@ fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
     if WAVES {
         offset = displace(rest, uv, cell, base_at(rest));
     }
-    if FIELD && FOAM {
+    if SURF {
+        offset += surf_offset(rest, cell, base_at(rest));
+    }
+    if (FIELD || SURF) && FOAM {
         let base = base_at(rest);
         let heave = heaving(rest, base.flow, base.foam * water.foam, max(cell, water.field_cell));
         offset.y += clamp(heave, -HEAVING_SHARE * max(base.depth, 0.0), max(base.depth, 0.0));
@@ -61,7 +67,11 @@ fn facet_at(in: Varyings) -> Facet {
     facet.footprint = exp2(facet.blur);
     facet.longest = longest;
     facet.base = base;
-    facet.foam = select(facet.foam, max(facet.foam, base.foam), FIELD) * water.foam;
+    facet.foam = select(facet.foam, max(facet.foam, base.foam), FIELD || SURF) * water.foam;
+    if SURF && base.coast.surf > 0.0 {
+        facet.slope += surf_slope(in.rest.xz) * base.coast.surf;
+        facet.foam = max(facet.foam, swash_foam(base) * water.foam);
+    }
     if SLOPED {
         facet.slope += base.slope;
     }
@@ -81,6 +91,17 @@ fn facet_at(in: Varyings) -> Facet {
         facet.slope += disturbed.xy;
         facet.foam = max(facet.foam, water.wake_foam * disturbed.z);
     }
+    if RAIN {
+        let rain = rain_at(in.rest.xz, mat2x2f(across, down), longest);
+        facet.slope += rain.xy;
+        facet.variance += rain.z;
+    }
+    if SPLASHED {
+        let marks = splashes_at(in.world, facet.footprint);
+        facet.slope += marks.xy;
+        facet.foam = max(facet.foam, marks.z);
+        facet.bubbles = marks.w;
+    }
     return facet;
 }
 
@@ -98,6 +119,9 @@ fn is_seen_from_below(in: Varyings) -> bool {
     if FIELD && DIVING && side < 0.0 {
         let base = base_at(water.focus);
         return base.depth > 0.0 && camera.eye.y < base.height + water.field_cell + water.wave_height;
+    }
+    if SURF && DIVING && side < 0.0 && water.is_sunk == 0u {
+        return base_at(water.focus).depth > 0.0 && camera.eye.y < water.calm_height + offset_at(water.focus, vec2f(0.5), 0.0).y + water.field_cell;
     }
     return DIVING && (side < 0.0 || water.is_sunk != 0u);
 }

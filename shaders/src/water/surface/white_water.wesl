@@ -10,7 +10,7 @@ import package::water::facet::Facet;
 import package::water::light::bindings::day;
 import package::water::patterns::{LACE_CELLS, noise_at};
 import package::water::surface::foam::{Foam, LEAST_FOAM, foam_at};
-import package::water::switches::{FIELD, ROUGH};
+import package::water::switches::{FIELD, ROUGH, SURF};
 
 // A billow is this many of the field's cells wide, and in full foam stands this many high.
 const BILLOW = vec2f(7.0, 1.1);
@@ -93,7 +93,7 @@ fn flowing_froth(place: vec4f, facet: Facet) -> vec3f {
 
 // `amount` runs from 0 to about 1.
 fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
-    if !FIELD {
+    if !FIELD && !SURF {
         return foam_at(rest.xz, facet, amount);
     }
     if amount <= LEAST_FOAM {

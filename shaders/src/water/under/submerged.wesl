@@ -13,7 +13,7 @@ import package::water::light::day::BRIGHTEST;
 import package::water::light::scene::{grabbed_depth, scene_at, unproject};
 import package::water::optics::{LEG, transmittance};
 import package::water::surface::shape::offset_at;
-import package::water::switches::{ENCODE, ENDLESS, FIELD, HULLS, MULTISAMPLED};
+import package::water::switches::{ENCODE, ENDLESS, FIELD, HULLS, MULTISAMPLED, SURF};
 import package::water::under::through::through_water;
 
 // The mesh is within this share of the wave height of the true surface, near the eye.
@@ -31,7 +31,7 @@ fn height_above(world: vec3f) -> f32 {
         offset = offset_at(world.xz - offset.xz, vec2f(0.5), 0.0);
     }
     let base = base_at(world.xz);
-    let is_dry = FIELD && (base.depth <= 0.0 || world.y < base.height - base.depth - water.field_cell);
+    let is_dry = (FIELD && (base.depth <= 0.0 || world.y < base.height - base.depth - water.field_cell)) || (SURF && base.coast.surf > 0.5 && base.depth <= 0.0);
     return select(world.y - base.height - offset.y, BEYOND, is_dry);
 }
 

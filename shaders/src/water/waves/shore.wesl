@@ -4,9 +4,10 @@
 // sea dies down there, and breakers whose phase is a function of the depth take its place.
 
 import package::shared::math::{TAU, ease};
+import package::water::base::Base;
 import package::water::bindings::water;
 import package::water::camera::camera;
-import package::water::switches::{BED, FIELD};
+import package::water::switches::{BED, FIELD, SURF};
 
 // Their wave length is right on a beach of this slope. On one twice as steep they begin to fade, and a wall has none.
 const USUAL_SLOPE = 0.04;
@@ -44,9 +45,37 @@ const THINNING = 4.5;
 // The foam that is left between breakers, and what a fresh one adds.
 const SURF_FOAM = vec2f(0.3, 0.8);
 
-// The share of each cascade that is left at this depth.
-fn surviving(depth: f32) -> vec4f {
-    return select(vec4f(1.0), saturate(depth / water.waves.height * SURVIVAL), BED || FIELD);
+// Each breaker is higher in some places and lower in others, by this share. Two sines say where, at these radians a wave
+// height, and they move on this many times as fast as the sets.
+const UNEVENNESS = 0.42;
+const PEAK_RATES = vec2f(0.19, 0.47);
+const PEAK_DRIFTS = vec2f(2.0, -3.0);
+// No trough is deeper than this share of the water.
+const DEEPEST_TROUGH = 0.55;
+// No wave is fed into surf that is higher than the depth over this.
+const BREAKING_DEPTH = 1.3;
+// The share of each cascade that the wind raises again in a lee.
+const REGROWN = vec4f(0.0, 0.0, 0.35, 0.8);
+
+// The share of each cascade that is left over this base, if it were this much `deeper`.
+fn surviving(base: Base, deeper: f32) -> vec4f {
+    let shallowness = (base.depth + deeper) / water.waves.height;
+    let left = select(vec4f(1.0), saturate(shallowness * SURVIVAL), BED || FIELD);
+    if !SURF {
+        return left;
+    }
+    let handed_over = (1.0 - base.coast.surf) * saturate(base.coast.depth / (BREAKING_DEPTH * water.waves.height));
+    return mix(left, vec4f(handed_over), water.waves.fed * base.coast.near) * max(REGROWN, vec4f(base.coast.exposure));
+}
+
+// The share of the breakers that stand in for surf.
+fn standing_in(base: Base) -> f32 {
+    return (1.0 - base.coast.near) * base.coast.exposure;
+}
+
+// Keeps a trough from baring the sand.
+fn above_the_bed(height: f32, base: Base) -> f32 {
+    return select(height, max(height, -DEEPEST_TROUGH * max(base.coast.depth, 0.0)), BED);
 }
 
 struct Breaker {
@@ -63,14 +92,16 @@ fn breaker_at(at: vec2f, depth: f32, deepening: vec2f) -> Breaker {
     let along = dot(at + camera.origin, vec2f(-sea.main_direction.y, sea.main_direction.x)) / sea.height;
     let wander = sin(along * WANDER_RATES.x) + SECOND_WANDER * sin(along * WANDER_RATES.y + sea.set_phase);
     let lag = sea.shore_rate * depth / sqrt(abs(depth) + SWASH_DEPTH);
-    let cycle = fract((sea.shore_phase + lag + WANDER_SHIFT * wander) / TAU);
+    let peaks = sin(along * PEAK_RATES + (sea.set_phase + lag / SET_WAVES) * PEAK_DRIFTS + wander);
+    let peak = 0.5 * (peaks.x + peaks.y);
+    let cycle = fract((sea.shore_phase + lag + WANDER_SHIFT * (wander + peak)) / TAU);
     let front = mix(FACE_SHARES.x, FACE_SHARES.y, ease(STEEPENING_DEPTHS.x, STEEPENING_DEPTHS.y, shallowness));
     let back = 1.0 - ease(front, 1.0, cycle);
     let shape = ease(0.0, front, cycle) * back * back;
     let exposure = EXPOSURE.x - EXPOSURE.y * dot(deepening / (length(deepening) + 1e-3), sea.main_direction);
     let group = SET_HEIGHTS.x + SET_HEIGHTS.y * sin(sea.set_phase + lag / SET_WAVES + wander);
     let limit = min(HIGHEST_BREAKER * sea.height, SWASH_HEIGHT * sea.height + BREAKING_RATIO * max(depth, 0.0));
-    let strength = exposure * group * min(2.0 * USUAL_SLOPE / (length(deepening) + 1e-6), 1.0);
+    let strength = exposure * group * (1.0 + UNEVENNESS * peak) * min(2.0 * USUAL_SLOPE / (length(deepening) + 1e-6), 1.0);
     let height = (shape - MEAN_SHAPE) * limit * strength * ease(RISING_DEPTHS.x, RISING_DEPTHS.y, shallowness);
 
     let broken = ease(WHITENING_DEPTHS.x, WHITENING_DEPTHS.y, shallowness / max(strength, WEAKEST_BREAKER));

@@ -3,12 +3,12 @@
 import package::shared::math::{direction_of, ease};
 import package::water::base::Base;
 import package::water::bindings::{cascades, noise, repeated, water};
-import package::water::camera::{UP, camera};
+import package::water::camera::camera;
 import package::water::facet::Facet;
 import package::water::patterns::{NOISE_CELLS, noise_at};
 import package::water::sea::cascades::{FOAM_CASCADE, LEVELS};
 import package::water::switches::{BED, FOAM};
-import package::water::waves::shore::{breaker_at, surviving};
+import package::water::waves::shore::{above_the_bed, breaker_at, standing_in, surviving};
 
 fn sea_uv(rest: vec2f, cascade: i32) -> vec2f {
     return rest * water.waves.tiles[cascade] + vec2f(water.waves.anchors[0][cascade], water.waves.anchors[1][cascade]);
@@ -29,9 +29,11 @@ fn cascade_offset(rest: vec2f, cascade: i32, level: f32, weight: f32) -> vec3f {
 
 fn displace(rest: vec2f, uv: vec2f, cell: f32, base: Base) -> vec3f {
     let levels = sea_levels(cell);
-    let weights = water.waves.moving * saturate(f32(LEVELS) - levels) * surviving(base.depth);
-    return UP * breaker_at(rest, base.depth, base.deepening).height + cascade_offset(rest, 0, levels.x, weights.x) + cascade_offset(rest, 1, levels.y, weights.y)
+    let weights = water.waves.moving * saturate(f32(LEVELS) - levels) * surviving(base, 0.0);
+    var offset = cascade_offset(rest, 0, levels.x, weights.x) + cascade_offset(rest, 1, levels.y, weights.y)
         + cascade_offset(rest, 2, levels.z, weights.z) + cascade_offset(rest, 3, levels.w, weights.w);
+    offset.y = mix(above_the_bed(offset.y + breaker_at(rest, base.coast.depth, base.deepening).height * standing_in(base), base), offset.y, base.coast.near);
+    return offset;
 }
 
 // Patches of stronger wind are about this wide, and roughen short waves and whiten crests within these ranges.
@@ -117,7 +119,7 @@ fn wave_facet(rest: vec2f, uv: vec2f, longest: f32, base: Base) -> Facet {
     let levels = max(water.waves.texel_levels + longest, vec4f(0.0));
     let squalls = squall_at(rest);
     let squall = mix(SQUALL_SLOPES.x, SQUALL_SLOPES.y, squalls.x);
-    let weights = surviving(base.depth + RIPPLING_DEPTH) * vec4f(1.0, 1.0, squall, squall);
+    let weights = surviving(base, RIPPLING_DEPTH) * vec4f(1.0, 1.0, squall, squall);
     let shown = smoothstep(vec4f(0.0), vec4f(1.0), (FADING_LEVELS.y - levels) / (FADING_LEVELS.y - FADING_LEVELS.x)) * weights;
     let sum = cascade_slopes(rest, 0, shown.x) + cascade_slopes(rest, 1, shown.y) + cascade_slopes(rest, 2, shown.z)
         + cascade_slopes(rest, 3, shown.w);
@@ -130,12 +132,12 @@ fn wave_facet(rest: vec2f, uv: vec2f, longest: f32, base: Base) -> Facet {
     if FOAM {
         facet.foam = open_sea_foam(rest, longest, levels[FOAM_CASCADE], -sum.z - sum.w, squalls.y) * weights[FOAM_CASCADE];
     }
-    if BED {
-        let breaker = breaker_at(rest, base.depth, base.deepening);
-        let deeper = breaker_at(rest, base.depth + BREAKER_STEP * length(base.deepening), base.deepening);
-        let shown = ease(BREAKER_FADING.y, BREAKER_FADING.x, exp2(longest));
+    if BED && standing_in(base) > 0.0 {
+        let breaker = breaker_at(rest, base.coast.depth, base.deepening);
+        let deeper = breaker_at(rest, base.coast.depth + BREAKER_STEP * length(base.deepening), base.deepening);
+        let shown = ease(BREAKER_FADING.y, BREAKER_FADING.x, exp2(longest)) * standing_in(base);
         facet.slope += direction_of(base.deepening) * (deeper.height - breaker.height) / BREAKER_STEP * shown;
-        facet.foam = max(facet.foam, breaker.foam);
+        facet.foam = max(facet.foam, breaker.foam * standing_in(base));
     }
     return facet;
 }

@@ -33,6 +33,8 @@ struct SpectralWaves {
     texel_levels: vec4f,
     // 1 for each cascade that is high enough to move the mesh.
     moving: vec4f,
+    // The share of each that goes on in the surf of a coast.
+    fed: vec4f,
     // For each cascade, the variance of the slopes that are lost at mip levels 1 to 4.
     lost_slopes: array<vec4f, 4>,
     // Where the camera's origin lies in each cascade's u, and in its v.
@@ -48,9 +50,9 @@ struct SpectralWaves {
     shore_rate: f32,
     shore_phase: f32,
     set_phase: f32,
-    // From 0 to 1, and the share of its flight that a puff has behind it.
+    // From 0 to 1.
     spray: f32,
-    spray_phase: f32,
+    unused: f32,
 }
 
 @if(classic) alias Waves = ClassicWaves;

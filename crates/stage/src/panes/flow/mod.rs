@@ -15,7 +15,7 @@ use self::checkpoints::Checkpoints;
 use self::hands::Hands;
 pub use self::params::RiverParams;
 use super::WaterPane;
-use crate::{Frame, HeightMap, Inputs, Pane, SpringSpec, Steering};
+use crate::{DropSpec, Frame, HeightMap, Inputs, Pane, SpringSpec, Steering};
 
 /// The brush's radius is this share of the land's longer side, and at least this many cells.
 const BRUSH: [f32; 2] = [0.014, 2.0];
@@ -52,11 +52,8 @@ fn at_resolution(land: Land, params: &RiverParams) -> Result<Land> {
 impl FlowPane {
     /// The land of the user's terrain, if there is one.
     pub fn own_land(inputs: &Inputs, params: &RiverParams) -> Result<Option<Land>> {
-        let land_of = |terrain: &minamo_flow::HeightMap| {
-            let size = if params.size > 0.0 { params.size } else { terrain.size().max_element() as f32 };
-            at_resolution(terrain.to_land(size, params.terrain_height)?, params)?.stretched(params.height_scale)
-        };
-        inputs.terrain.as_ref().map(land_of).transpose()
+        let land = inputs.land(params.size, params.terrain_height, params.height_scale)?;
+        land.map(|land| at_resolution(land, params)).transpose()
     }
 
     /// The scenery of `scene` has a valley.
@@ -139,6 +136,10 @@ impl Pane for FlowPane {
         self.flow.params = self.params.flow();
         self.scene.water.params = self.params.water();
         Ok(())
+    }
+
+    fn set_drops(&mut self, drops: &[DropSpec]) {
+        self.scene.set_drops(drops);
     }
 
     fn rewind(&mut self) {

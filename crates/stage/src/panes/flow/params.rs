@@ -49,6 +49,8 @@ minamo_core::params! {
     presets {
         /// A mountain stream, in white steps and clear pools.
         STREAM "stream" { shallow_color: Color::hex(0x7fe3d4), deep_color: Color::hex(0x0b4a55), clarity: 2.0, look_height: 1.5, ..DEFAULT }
+        /// A stream goes over a cliff of 7 m.
+        WATERFALL "waterfall" { look_v: 0.45, look_height: 4.6, ..STREAM }
         /// A dam gives way above a village.
         DAM_BREAK "dam-break" { shallow_color: Color::hex(0x9cc9a4), deep_color: Color::hex(0x16403f), clarity: 1.2, ..DEFAULT }
         /// A muddy river leaves its banks, after rain.
@@ -67,7 +69,7 @@ impl RiverParams {
     }
 
     pub(crate) fn water(&self) -> WaterParams {
-        let Self { shallow_color, deep_color, clarity, foam, ripples, quality, .. } = *self;
+        let Self { shallow_color, deep_color, clarity, foam, ripples, quality, rain, .. } = *self;
         WaterParams {
             shallow_color,
             deep_color,
@@ -75,6 +77,7 @@ impl RiverParams {
             foam,
             normal_strength: ripples,
             quality,
+            rain: rain.min(300.0),
             ..WaterParams::RIVER
         }
     }

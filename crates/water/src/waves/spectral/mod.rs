@@ -1,5 +1,6 @@
 //! A sea from its spectrum, in four cascades of waves that tile. `crate::sea` puts it on the device.
 
+mod long_waves;
 mod shore;
 mod spectrum;
 mod transform;
@@ -11,7 +12,7 @@ use std::time::Duration;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::Phases;
-use minamo_shaders::water::waves::shore::{SURVIVAL, USUAL_SLOPE};
+use minamo_shaders::water::waves::shore::USUAL_SLOPE;
 use minamo_shaders::water::waves::spectral::BREAKER_STEP;
 use rustfft::num_complex::Complex32;
 
@@ -85,6 +86,7 @@ impl Spectral {
             tiles: 1.0 / Vec4::from(TILES),
             texel_levels: (spectrum::SIDE as f32 / Vec4::from(TILES)).map(f32::log2),
             moving: spectrum.variances.map(|variance| f32::from(variance.sqrt() > LEAST_MOVING * params.height())),
+            fed: long_waves::fed(&spectrum),
             lost_slopes: spectrum.lost_slopes,
             anchors: [Vec4::ZERO; 2],
             wind: Vec2::from_angle(params.wind_angle.to_radians()),
@@ -98,7 +100,7 @@ impl Spectral {
             shore_phase: phases.radians(shore_speed),
             set_phase: phases.radians(shore_speed / 3.3),
             spray: ease(13.0, 24.0, params.wind_speed) * params.foam.min(1.0),
-            spray_phase: phases.turns(0.8),
+            unused: 0.0,
         };
         let mut sea = Self {
             chop: (1.2 * params.choppiness).min(MOST_SQUEEZE / spectrum.slope_variance().sqrt()),
@@ -159,11 +161,10 @@ impl Spectral {
 
     /// Reads one kind of map as `displace` in WGSL does.
     #[inline]
-    fn sampler(&self, kind: usize, cell: f32, depth: f32) -> impl Fn(Vec2) -> Vec4 {
+    fn sampler(&self, kind: usize, cell: f32, surviving: Vec4) -> impl Fn(Vec2) -> Vec4 {
         let levels =
             (Vec4::from(TEXELS_A_METRE) * cell).map(|texels| if texels > 1.0 { texels.log2().min(4.0) } else { 0.0 });
-        let shallows = (depth / self.uniform.height * Vec4::from(SURVIVAL)).clamp(Vec4::ZERO, Vec4::ONE);
-        let weights = self.uniform.moving * (4.0 - levels).min(Vec4::ONE) * shallows;
+        let weights = self.uniform.moving * (4.0 - levels).min(Vec4::ONE) * surviving;
         let levels = levels.min(Vec4::splat(3.0));
         let finer = levels.to_array().map(|level| level as usize);
         let map = |cascade| self.map(kind, cascade);
@@ -175,19 +176,24 @@ impl Spectral {
         move |at| first.at(at) + second.as_ref().map_or(Vec4::ZERO, |second| second.at(at))
     }
 
-    /// The breakers' height, at a phase this much later.
     #[inline]
-    fn breaker(&self, at: Vec2, later: f32, base: &Base) -> f32 {
-        if base.parts.bed.is_none() {
-            return 0.0;
+    fn surviving(&self, at: Vec2, base: &Base) -> Vec4 {
+        shore::surviving(&self.uniform, base.depth_at(at), &base.coast_at(at))
+    }
+
+    /// The height of the cascades with the breakers on them, at a phase this much later.
+    #[inline]
+    fn with_breaker(&self, height: f32, at: Vec2, later: f32, base: &Base) -> f32 {
+        if base.bed().is_none() {
+            return height;
         }
         let sea = SpectralUniform { shore_phase: self.uniform.shore_phase + later, ..self.uniform };
-        shore::breaker_height(&sea, at + self.origin.as_vec2(), base.depth_at(at), base.deepening_at(at))
+        shore::with_breaker(height, &sea, at + self.origin.as_vec2(), &base.coast_at(at), base.deepening_at(at))
     }
 
     /// The rest position and the offset of the water that is now at `at`, with its upward velocity.
     fn find(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, Vec4) {
-        let sample = self.sampler(0, cell, base.depth_at(at));
+        let sample = self.sampler(0, cell, self.surviving(at, base));
         let mut rest = at;
         let mut offset = Vec4::ZERO;
         for _ in 0..MOST_TRIES {
@@ -208,7 +214,7 @@ impl Spectral {
     /// As `find`, where there is no bed. Each try waits for memory, so those of many points run side by side.
     pub fn open_heights_at(&self, points: &[Vec2]) -> Vec<f32> {
         const GROUP: usize = 64;
-        let sample = self.sampler(0, 0.0, f32::INFINITY);
+        let sample = self.sampler(0, 0.0, Vec4::ONE);
         let mut heights = Vec::with_capacity(points.len());
         for points in points.chunks(GROUP) {
             let (mut offsets, mut open, mut count) =
@@ -245,25 +251,27 @@ impl WaveSource for Spectral {
     }
 
     fn displace(&self, rest: Vec2, cell: f32, base: &Base) -> Vec3 {
-        self.sampler(0, cell, base.depth_at(rest))(rest).xyz() + Vec3::Y * self.breaker(rest, 0.0, base)
+        let offset = self.sampler(0, cell, self.surviving(rest, base))(rest).xyz();
+        offset.with_y(self.with_breaker(offset.y, rest, 0.0, base))
     }
 
     fn height_at(&self, at: Vec2, cell: f32, base: &Base) -> (Vec2, f32) {
         let (rest, offset) = self.find(at, cell, base);
-        (rest, offset.y + self.breaker(rest, 0.0, base))
+        (rest, self.with_breaker(offset.y, rest, 0.0, base))
     }
 
     fn parcel_at(&self, at: Vec2, cell: f32, base: &Base) -> Parcel {
         let (rest, offset) = self.find(at, cell, base);
-        let motion = self.sampler(1, cell, base.depth_at(at))(rest);
-        let breaker = self.breaker(rest, 0.0, base);
+        let motion = self.sampler(1, cell, self.surviving(at, base))(rest);
+        let height = self.with_breaker(offset.y, rest, 0.0, base);
         // Along x and z, or for y along the phase.
         let rise = |way: Vec3| {
-            (self.breaker(rest + way.xz() * BREAKER_STEP, way.y * BREAKER_STEP, base) - breaker) / BREAKER_STEP
+            (self.with_breaker(offset.y, rest + way.xz() * BREAKER_STEP, way.y * BREAKER_STEP, base) - height)
+                / BREAKER_STEP
         };
         Parcel {
             rest,
-            height: offset.y + breaker,
+            height,
             slope: motion.xy() + Vec2::new(rise(Vec3::X), rise(Vec3::Z)),
             velocity: Vec3::new(motion.z, offset.w + rise(Vec3::Y) * self.shore_speed, motion.w),
         }

@@ -35,6 +35,8 @@ pub struct Term {
     pub height: Complex32,
     /// The height's derivative by time, for a wave that turns once in a period at one radian a second.
     pub rising: Complex32,
+    /// How often it does turn in one.
+    pub turns: u32,
 }
 
 impl Term {
@@ -83,7 +85,7 @@ pub fn transform(
             if forth != Complex32::ZERO || back != Complex32::ZERO {
                 let k = Vec2::new(signed(x) as f32, signed(z) as f32) * (TAU / TILES[cascade]);
                 let rising = (back.conj() - forth) * Complex32::new(0.0, turns as f32);
-                let [a, b, c, d] = fields(&Term { k, number: k.length(), height: forth + back.conj(), rising });
+                let [a, b, c, d] = fields(&Term { k, number: k.length(), height: forth + back.conj(), rising, turns });
                 line[z] = Complex32::new(a.re - b.im, a.im + b.re);
                 line[SIDE + z] = Complex32::new(c.re - d.im, c.im + d.re);
             }

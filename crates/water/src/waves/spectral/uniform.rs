@@ -5,6 +5,7 @@ minamo_renderer::gpu_struct! {
         pub tiles: Vec4,
         pub texel_levels: Vec4,
         pub moving: Vec4,
+        pub fed: Vec4,
         pub lost_slopes: [Vec4; 4],
         pub anchors: [Vec4; 2],
         pub wind: Vec2,
@@ -16,6 +17,6 @@ minamo_renderer::gpu_struct! {
         pub shore_phase: f32,
         pub set_phase: f32,
         pub spray: f32,
-        pub spray_phase: f32,
+        pub unused: f32,
     }
 }

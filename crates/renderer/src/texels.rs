@@ -1,8 +1,9 @@
-//! A patch's numbers on the CPU.
+//! A texture's numbers on the CPU.
+#![allow(missing_docs)]
 
 use std::sync::Arc;
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec4};
 use half::f16;
 
 /// The red and green of a texture, laid on the water. Clones share them.
@@ -24,6 +25,11 @@ impl PartialEq for Texels {
 impl Texels {
     pub fn uv(&self, at: Vec2) -> Vec2 {
         (at - self.center) / self.extent + 0.5
+    }
+
+    /// From an x and z that is relative to `origin` to the UV: a scale in x and y, and then an offset in z and w.
+    pub fn uv_about(&self, origin: Vec2) -> Vec4 {
+        (1.0 / self.extent, self.uv(origin)).into()
     }
 
     /// How far inside the edge a point lies, as a share of the side.

@@ -1,0 +1,7 @@
+//! Water that leaves the surface. `shaders/src/water/spray` draws it.
+
+mod burst;
+mod instances;
+
+pub use burst::{Burst, BurstKind, keep_lasting};
+pub use instances::{Instance, Marks, Spray};

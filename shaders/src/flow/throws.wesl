@@ -1,0 +1,76 @@
+// Watches a few of a coast's cells, and notes when a breaker throws water up at one. `cpu/sea.rs` is the twin.
+
+import package::flow::grid::{GRAVITY, TICKS_A_SECOND, cells, index_of, job};
+
+struct Site {
+    cell: vec2u,
+    // Away from the rock that it lies at, or else 0.
+    outward: vec2f,
+    // The world's x and z.
+    at: vec2f,
+    width: f32,
+    // Its number before the last shift, if it had one.
+    before: u32,
+}
+
+struct Throw {
+    at: vec3f,
+    age: f32,
+    velocity: vec3f,
+    width: f32,
+    kind: vec4f,
+}
+
+@group(0) @binding(3) var<storage> sites: array<Site>;
+@group(0) @binding(4) var<storage> unshifted: array<Throw>;
+@group(0) @binding(5) var<storage, read_write> throws: array<Throw>;
+
+const SITES_A_GROUP = 64u;
+const NO_SITE = 4294967295u;
+
+// Water leaves at the mean of the speeds of a wave and of its face's rise, times the first in the open, and the second at a rock.
+const THROWING = vec2f(0.62, 1.35);
+// It does so from the first number of m/s, and at most at the second.
+const THROWN = vec2f(1.7, 17.0);
+// A throw may still grow for this many seconds, and its mist hangs for this many after it has landed.
+const GROWING = 0.2;
+const HANGING = 0.9;
+// It goes on at this many times the water's speed, or comes back off a rock at this share of its own.
+const ONWARD = 1.5;
+const REBOUND = 0.1;
+
+fn next_throw(old: Throw, site: Site) -> Throw {
+    let index = index_of(site.cell);
+    let own = cells[index];
+    let far = vec2f(cells[index + 1u].y, cells[index + job.stride].z);
+    let rise = max(dot(own.yz - far, vec2f(own.x / job.cell)), 0.0);
+    let is_rock = any(site.outward != vec2f(0.0));
+    let speed = min(sqrt(rise * sqrt(GRAVITY * own.x)) * select(THROWING.x, THROWING.y, is_rock), THROWN.y);
+    let sideways = select((own.yz + far) * (0.5 * ONWARD), site.outward * (speed * REBOUND), is_rock);
+    let velocity = vec3f(sideways.x, speed, sideways.y);
+    let age = old.age + 1.0 / TICKS_A_SECOND;
+    let is_over = old.width == 0.0 || age > 2.0 * old.velocity.y / GRAVITY + HANGING;
+    if is_over {
+        return Throw(vec3f(site.at.x, own.w + own.x, site.at.y), 0.0, velocity, select(0.0, site.width, speed > THROWN.x), vec4f());
+    }
+    if age < GROWING && speed > old.velocity.y {
+        return Throw(vec3f(old.at.x, own.w + own.x, old.at.z), age, velocity, old.width, vec4f());
+    }
+    return Throw(old.at, age, old.velocity, old.width, vec4f());
+}
+
+// `job.first` is 1 after a shift.
+@compute @workgroup_size(SITES_A_GROUP)
+fn watch(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= job.count {
+        return;
+    }
+    let site = sites[thread.x];
+    var old = Throw();
+    if job.first == 0u {
+        old = throws[thread.x];
+    } else if site.before != NO_SITE {
+        old = unshifted[site.before];
+    }
+    throws[thread.x] = next_throw(old, site);
+}
