@@ -24,10 +24,11 @@ fn cover(height: f32, shore: [f32; 2]) -> Vec3 {
 
 /// A bay, with a bar that channels cut through, and a low headland on its left.
 fn beach_ground(at: Vec2) -> f32 {
-    let inland = at.y - 9.0
+    let inland = at.y
+        + 4.0
         + 45.0 * (1.0 - (at.x / 130.0).clamp(-PI, PI).cos())
         + 1.5 * bumps(at * 0.02)
-        + 1.1 * (at.x * 0.27 + 2.0 * (at.x * 0.06).sin()).sin() * ease(14.0, 0.0, (at.y - 9.0).abs());
+        + 1.1 * (at.x * 0.27 + 2.0 * (at.x * 0.06).sin()).sin() * ease(14.0, 0.0, (at.y + 4.0).abs());
     let out = (-inland).max(0.0);
     let profile =
         0.075 * inland.clamp(0.0, 24.0) - 0.45 * (1.0 - (-out / 9.0).exp()) - 0.028 * out - 0.0001 * out * out;
@@ -35,7 +36,7 @@ fn beach_ground(at: Vec2) -> f32 {
         * ease(20.0, 0.0, (out - 52.0 - 9.0 * (at.x * 0.021).sin()).abs())
         * ease(-0.8, 0.5, (at.x * 0.052 + 1.0).cos());
     let dunes = 4.5 * ease(20.0, 60.0, inland) * (1.0 + 0.4 * bumps(at * 0.04));
-    let headland = ((at - Vec2::new(-128.0, -52.0)) / Vec2::new(26.0, 62.0)).length() + 0.12 * bumps(at * 0.05);
+    let headland = ((at - Vec2::new(-128.0, -65.0)) / Vec2::new(26.0, 62.0)).length() + 0.12 * bumps(at * 0.05);
     let bed = profile + bar + dunes + 0.05 * bumps(at * 0.11) * ease(0.0, 12.0, out);
     bed + (9.0 + 2.0 * bumps(at * 0.03) - bed).max(0.0) * ease(1.25, 0.3, headland)
 }
@@ -68,28 +69,30 @@ fn build(
 
 pub fn beach(model: &mut Model) -> Plan {
     let near = [
-        [-38.0, -6.0, 2.4, 0.9],
-        [-34.0, 0.0, 1.3, 0.9],
-        [-44.0, -13.0, 3.2, 0.9],
-        [-13.0, 3.0, 1.1, 0.8],
-        [30.0, -22.0, 2.6, 1.0],
+        [-38.0, -19.0, 2.4, 0.9],
+        [-34.0, -13.0, 1.3, 0.9],
+        [-44.0, -26.0, 3.2, 0.9],
+        [-13.0, -9.0, 1.1, 0.8],
+        [30.0, -35.0, 2.6, 1.0],
     ];
     let off_the_headland = (0..46).map(|index| {
         let mut random = Random::new(21, index);
-        let at = Vec2::new(-128.0, -52.0)
-            + Vec2::from_angle(random.range(-2.4, 0.5)) * Vec2::new(26.0, 62.0) * random.range(0.8, 1.15);
+        let at = Vec2::new(-128.0, -65.0)
+            + Vec2::from_angle(random.range(-2.4, -0.1)) * Vec2::new(26.0, 62.0) * random.range(0.9, 1.15);
         [at.x, at.y, random.range(1.5, 4.2), random.range(0.7, 1.2)]
     });
     let rocks = boulders(near.into_iter().chain(off_the_headland), beach_ground);
     let land = build(model, Vec2::new(704.0, 400.0), 4, [1.9, 3.0], beach_ground, &rocks);
-    Plan { coast: Some(land), ..Plan::new(Orbit::new(35.0, 11.0, 24.0).at_height(0.5), 60.0, 0.0005) }
+    Plan { coast: Some(land), ..Plan::new(Orbit::new(52.0, 10.0, 15.0).at_height(0.5), 60.0, 0.0005) }
 }
 
 /// A ledge that drops into deep water, and on its right a harbour behind a breakwater.
 fn rocky_ground(at: Vec2) -> f32 {
-    let inland = at.y - 14.0 + 7.0 * bumps(at * 0.022) + 2.2 * bumps(at * 0.09) - 60.0 * ease(50.0, 110.0, at.x);
-    let ledge =
-        5.2 * ease(-3.0, 3.5, inland) + 9.0 * ease(2.0, 50.0, inland) + 0.5 * bumps(at * 0.2) * ease(-6.0, 0.0, inland);
+    let inland = at.y - 14.0 + 7.0 * bumps(at * 0.022) + 2.2 * bumps(at * 0.09) - 60.0 * ease(50.0, 110.0, at.x)
+        + 110.0 * ease(-110.0, -190.0, at.x);
+    let ledge = 5.2 * ease(-3.0, 3.5, inland)
+        + 9.0 * ease(2.0, 50.0, inland) * (1.0 + 0.5 * bumps(at * 0.017))
+        + 0.5 * bumps(at * 0.2) * ease(-6.0, 0.0, inland);
     let bed = -2.6 - 0.075 * (-inland).clamp(0.0, 250.0) + 0.5 * bumps(at * 0.04) + ledge;
     let along = (at - Vec2::new(44.0, 18.0)).dot(Vec2::new(0.93, -0.37)).clamp(0.0, 95.0);
     bed.max(5.5 - 1.1 * (at.distance(Vec2::new(44.0, 18.0) + Vec2::new(0.93, -0.37) * along) - 2.5).max(0.0))
@@ -107,12 +110,12 @@ pub fn rocks(model: &mut Model) -> Plan {
         let mut random = Random::new(22, index);
         let x = random.range(-150.0, 150.0);
         let height = random.range(-1.5, 3.5);
-        let z = (-40..120).map(|z| z as f32).find(|z| rocky_ground(Vec2::new(x, *z)) > height)?;
+        let z = (-120..120).map(|z| z as f32).find(|z| rocky_ground(Vec2::new(x, *z)) > height)?;
         Some([x, z, 0.9 + 2.2 * random.unit().powi(2), random.range(0.7, 1.1)])
     });
     let rocks = boulders(stacks.into_iter().chain(strewn), rocky_ground);
     let land = build(model, Vec2::new(400.0, 400.0), 2, [6.0, 8.0], rocky_ground, &rocks);
-    Plan { coast: Some(land), is_stony: true, ..Plan::new(Orbit::new(28.0, 12.0, 52.0).at_height(3.0), 80.0, 0.0008) }
+    Plan { coast: Some(land), is_stony: true, ..Plan::new(Orbit::new(62.0, 13.0, 44.0).at_height(3.0), 80.0, 0.0008) }
 }
 
 /// The user's own land, which lies about the origin.

@@ -409,7 +409,7 @@ impl Scenery {
                 self.has_own_bed.into(),
                 (self.plan.valley.is_some() || self.plan.coast.is_some()).into(),
                 self.plan.is_stony.into(),
-                0.0,
+                self.plan.coast.is_some().into(),
             ),
         }
     }

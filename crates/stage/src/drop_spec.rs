@@ -12,7 +12,7 @@ const USUAL: [f32; 2] = [0.6, 4.0];
 
 /// A crate goes at most this many sides under, and its bobbing falls by e in this many radians.
 const DEEPEST_DIVE: f32 = 2.0;
-const SETTLING: f32 = 3.5;
+const SETTLING: f32 = 2.6;
 
 /// A crate that falls into a pane's 3D water, and floats there. It is a function of the time.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -63,7 +63,7 @@ impl DropSpec {
     pub(crate) fn pose(&self, time: Duration, waves: &Waves, ground: f32) -> Option<Mat4> {
         let since = (time.as_secs_f64() - self.time) as f32;
         let surface = waves.surface_at(self.at);
-        let rate = (GRAVITY / self.size).sqrt();
+        let rate = 0.65 * (GRAVITY / self.size).sqrt();
         let left = (-since.max(0.0) * rate / SETTLING).exp();
         let height = match since < 0.0 {
             true => self.size / 2.0 - self.speed() * since - GRAVITY * since * since / 2.0,

@@ -15,7 +15,7 @@ const HASTE = vec2f(25.0, 44.0);
 
 // A breaker's front would ring from cell to cell. Water that is squeezed takes this many times the step's share of a cell
 // of its neighbour's speed, and at most the second number.
-const VISCOSITY = vec2f(3.0, 0.2);
+const VISCOSITY = vec2f(1.6, 0.2);
 
 struct Pace {
     // The step over the cell's side.

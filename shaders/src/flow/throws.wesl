@@ -1,6 +1,7 @@
 // Watches a few of a coast's cells, and notes when a breaker throws water up at one. `cpu/sea.rs` is the twin.
 
 import package::flow::grid::{GRAVITY, TICKS_A_SECOND, cells, index_of, job};
+import package::shared::math::direction_of;
 
 struct Site {
     cell: vec2u,
@@ -29,15 +30,21 @@ const SITES_A_GROUP = 64u;
 const NO_SITE = 4294967295u;
 
 // Water leaves at the mean of the speeds of a wave and of its face's rise, times the first in the open, and the second at a rock.
-const THROWING = vec2f(0.62, 1.35);
+const THROWING = vec2f(1.1, 1.5);
 // It does so from the first number of m/s, and at most at the second.
-const THROWN = vec2f(1.7, 17.0);
+const THROWN = vec2f(1.35, 17.0);
 // A throw may still grow for this many seconds, and its mist hangs for this many after it has landed.
 const GROWING = 0.2;
 const HANGING = 0.9;
-// It goes on at this many times the water's speed, or comes back off a rock at this share of its own.
-const ONWARD = 1.5;
+// In the open, only a face that rises at this share of the wave's speed throws any.
+const BROKEN = 0.14;
+// It goes on at this share of that speed, or comes back off a rock at this share of its own.
+const ONWARD = 0.8;
 const REBOUND = 0.1;
+
+fn level_at(index: u32) -> f32 {
+    return cells[index].x + cells[index].w;
+}
 
 fn next_throw(old: Throw, site: Site) -> Throw {
     let index = index_of(site.cell);
@@ -45,8 +52,10 @@ fn next_throw(old: Throw, site: Site) -> Throw {
     let far = vec2f(cells[index + 1u].y, cells[index + job.stride].z);
     let rise = max(dot(own.yz - far, vec2f(own.x / job.cell)), 0.0);
     let is_rock = any(site.outward != vec2f(0.0));
-    let speed = min(sqrt(rise * sqrt(GRAVITY * own.x)) * select(THROWING.x, THROWING.y, is_rock), THROWN.y);
-    let sideways = select((own.yz + far) * (0.5 * ONWARD), site.outward * (speed * REBOUND), is_rock);
+    let wave_speed = sqrt(GRAVITY * own.x);
+    let speed = min(sqrt(rise * wave_speed) * select(THROWING.x * f32(rise > BROKEN * wave_speed), THROWING.y, is_rock), THROWN.y);
+    let downhill = vec2f(level_at(index - 1u) - level_at(index + 1u), level_at(index - job.stride) - level_at(index + job.stride));
+    let sideways = select(direction_of(downhill) * (wave_speed * ONWARD), site.outward * (speed * REBOUND), is_rock);
     let velocity = vec3f(sideways.x, speed, sideways.y);
     let age = old.age + 1.0 / TICKS_A_SECOND;
     let is_over = old.width == 0.0 || age > 2.0 * old.velocity.y / GRAVITY + HANGING;

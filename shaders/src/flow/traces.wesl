@@ -12,8 +12,9 @@ const TICKS_A_TRACE = 2u;
 const LASTING = vec2f(0.9765, 0.99867);
 // The foam of salt water falls by e in 3.5 s.
 const SURF_LASTING = 0.9905;
-// A wave breaks as its face rises at these shares of its own speed.
-const TUMBLING = vec2f(0.13, 0.34);
+// A wave breaks as its face rises at these shares of its own speed, and in shallows at these shares of their depth a second.
+const TUMBLING = vec2f(0.16, 0.33);
+const SPILLING = vec2f(0.3, 0.75);
 // Each also loses this much, and so comes to an end.
 const FADING = 1e-4;
 // Water turns white as it runs into slower water. These are the head, in metres a metre, that it loses then.
@@ -58,7 +59,7 @@ fn traces_at(index: u32) -> vec2f {
     let fall = (abs(velocity.x) * drop_from(select(east, west, velocity.x > 0.0), own) + abs(velocity.y) * drop_from(select(south, north, velocity.y > 0.0), own)) / job.cell;
     var made = max(max(ramp(BREAKING.x, BREAKING.y, loss), ramp(FALLING.x, FALLING.y, fall)), RUSHING.z * ramp(RUSHING.x, RUSHING.y, speed));
     if SURF {
-        made = max(ramp(BREAKING.x, BREAKING.y, loss), ramp(TUMBLING.x, TUMBLING.y, squeeze * sqrt(own.x / GRAVITY) / job.cell));
+        made = max(ramp(BREAKING.x, BREAKING.y, loss), max(ramp(TUMBLING.x, TUMBLING.y, squeeze * sqrt(own.x / GRAVITY) / job.cell), ramp(SPILLING.x, SPILLING.y, squeeze / job.cell)));
     }
 
     let old = unpack2x16unorm(traces[index]);

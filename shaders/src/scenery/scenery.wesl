@@ -41,7 +41,7 @@ struct World {
     brightness: f32,
     exposure: f32,
     // x is 1 where the bed is the user's picture, which no sand or silt should hide. y is 1 in a valley or on a coast,
-    // whose water has no one level. z is 1 where bare ground is rock.
+    // whose water has no one level. z is 1 where bare ground is rock, and w on a coast, whose sand is darker than its foam.
     kind: vec4f,
 }
 
@@ -198,7 +198,7 @@ fn ground(in: Varyings, normal: vec3f, pebbles: vec3f, blur: f32, awash: f32) ->
     let p = in.world.xz;
     let patches = mottle(p, 0.6, blur) + 0.5 * mottle(p, 2.3, blur);
     let grain = 0.25 * mottle(p, 9.0, blur) + 0.3 * mottle(p, 47.0, blur);
-    let sand = vec3f(0.72, 0.6, 0.4) * (1.0 + 0.6 * grain + 0.15 * patches);
+    let sand = vec3f(0.72, 0.6, 0.4) * mix(1.0, 0.68, world.kind.w) * (1.0 + 0.6 * grain + 0.15 * patches);
     // The vertex colour holds how sandy, how green and how rocky the ground is.
     // Silt dulls the pebbles, which lets the light on them show.
     var color = mix(mix(pebbles, vec3f(0.42, 0.37, 0.26) * (0.35 + 2.4 * dot(pebbles, LUMA)), 0.5), sand, ease(0.35, 0.65, in.color.r + patches * 0.35 + grain * 0.4 - (dot(pebbles, LUMA) - 0.2) * 0.3));
@@ -285,7 +285,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if gloss > 0.0 {
         let mirrored = min(sky_at(reflect(-view, normal), 3.0), vec3f(2.0));
         color = mix(color, mirrored, gloss * (0.04 + 0.7 * pow(1.0 - saturate(dot(normal, view)) * 0.999, 4.0)));
-        color += sun * gloss * 1.5 * pow(max(dot(normal, normalize(view + world.sun)), 1e-4), 180.0);
+        color += sun * gloss * select(1.5, 0.25, in.material == GROUND) * pow(max(dot(normal, normalize(view + world.sun)), 1e-4), 180.0);
     }
     color = mix(fog_color(-view), color, exp(-world.fog * length(to_eye)));
     return expose(color);

@@ -6,6 +6,9 @@ import package::water::bindings::{bed_map, field_levels, flow_map, one_level, wa
 // Water fades in between these shares of wet cells round about. A quarter is the middle of a straight bank's first cell.
 const FIELD_RIM = vec2f(0.13, 0.26);
 
+// Between these slopes water leaves its cliff, and spray draws it. This much stays on the rock.
+const SHEER = vec3f(2.5, 5.0, 0.15);
+
 // The land's cells are texels 1 to `field_cells`.
 fn field_texel(at: vec2f) -> vec2f {
     return (at - water.field_first.xz) / water.field_cell;
@@ -34,7 +37,8 @@ fn field_shape(at: vec2f) -> vec3f {
 }
 
 fn field_cover(at: vec2f) -> f32 {
-    return ramp(FIELD_RIM.x, FIELD_RIM.y, field_shape(at).z);
+    let shape = field_shape(at);
+    return ramp(FIELD_RIM.x, FIELD_RIM.y, shape.z) * mix(1.0, SHEER.z, ramp(SHEER.x, SHEER.y, length(shape.xy)));
 }
 
 fn level_of(texel: vec2i) -> f32 {

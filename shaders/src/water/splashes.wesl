@@ -7,7 +7,7 @@ import package::water::bindings::water;
 
 const SPLASH_GRAVITY = 9.81;
 // The steepest of its rings, and one over their wave number, in radii of the crater.
-const RINGING = vec2f(0.75, 0.5);
+const RINGING = vec2f(1.0, 0.3);
 // In units of the time in which water falls by the crater's radius: how long its marks last, and its bubbles.
 const MARKED = 34.0;
 const BUBBLING = 7.0;
@@ -34,7 +34,7 @@ fn splashes_at(world: vec3f, footprint: f32) -> vec4f {
             let spread = distance / (radius * mix(FOAM_SPREAD, 1.0, exp(-age / BUBBLING)));
             let air = course.z * saturate(2.0 * age) * left;
             marks += vec4f(away / distance * (RINGING.x * ring * shown * left), 0.0, 0.0);
-            marks = vec4f(marks.xy, max(marks.zw, air * vec2f(ease(1.25, 0.3, spread) * exp(-0.5 * age / BUBBLING), ease(1.2, 0.2, spread) * exp(-age / BUBBLING))));
+            marks = vec4f(marks.xy, max(marks.zw, air * vec2f(1.3 * ease(1.5, 0.4, spread) * exp(-0.5 * age / BUBBLING), ease(1.4, 0.4, spread) * exp(-0.5 * age / BUBBLING))));
         }
     }
     return marks;

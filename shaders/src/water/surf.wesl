@@ -8,7 +8,7 @@ import package::water::field::{field_level, level_of, on_the_land};
 // A dry vertex stands at most this slope above the water beside it, or a coarse mesh would pitch a tent on each rock.
 const TENTING = 0.15;
 // A crest is drawn this many seconds ahead of its trough, so its face leans. That sets in between these depths.
-const LEANING = vec3f(0.16, 0.15, 0.7);
+const LEANING = vec3f(0.34, 0.15, 0.7);
 
 // Of a vertex on a mesh with cells of side `cell`.
 fn surf_offset(rest: vec2f, cell: f32, base: Base) -> vec3f {

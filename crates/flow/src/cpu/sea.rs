@@ -9,7 +9,7 @@ use minamo_renderer::Throw;
 use minamo_shaders::flow::feed::{LEAST_FED_DEPTH, PULL};
 use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND, WALL};
 use minamo_shaders::flow::shift::FRESH;
-use minamo_shaders::flow::throws::{GROWING, HANGING, ONWARD, REBOUND, THROWING, THROWN};
+use minamo_shaders::flow::throws::{BROKEN, GROWING, HANGING, ONWARD, REBOUND, THROWING, THROWN};
 
 use super::lanes::{At, Band, LANES, Lanes, Rule, apply};
 use super::step::Water;
@@ -110,10 +110,18 @@ impl Sea {
             let depth = water.depth[index];
             let rise = ((near - far).element_sum() * depth / cell).max(0.0);
             let is_rock = site.outward != Vec2::ZERO;
-            let speed = ((rise * (GRAVITY * depth).sqrt()).sqrt() * THROWING[usize::from(is_rock)]).min(THROWN[1]);
-            let sideways = if is_rock { site.outward * (speed * REBOUND) } else { near.midpoint(far) * ONWARD };
+            let wave_speed = (GRAVITY * depth).sqrt();
+            let throwing = if is_rock { THROWING[1] } else { THROWING[0] * f32::from(rise > BROKEN * wave_speed) };
+            let speed = ((rise * wave_speed).sqrt() * throwing).min(THROWN[1]);
+            let level = |index: usize| water.depth[index] + water.ground[index];
+            let downhill = Vec2::from([1, grid.stride].map(|step| level(index - step) - level(index + step)));
+            let sideways = if is_rock {
+                site.outward * (speed * REBOUND)
+            } else {
+                downhill.normalize_or_zero() * (wave_speed * ONWARD)
+            };
             let velocity = Vec3::new(sideways.x, speed, sideways.y);
-            let at = Vec3::new(site.at.x, water.ground[index] + depth, site.at.y);
+            let at = Vec3::new(site.at.x, level(index), site.at.y);
             thrown.age += 1.0 / TICKS_A_SECOND;
             if thrown.width == 0.0 || thrown.age > 2.0 * thrown.velocity.y / GRAVITY + HANGING {
                 *thrown = Throw {

@@ -41,7 +41,11 @@ impl Rule<2> for Trace<'_> {
         let loss = (squeeze + shear * SHEARING * is_open) * speed * (1.0 / (GRAVITY * self.cell));
         let tumbling = squeeze * (own_depth * (1.0 / GRAVITY)).sqrt() * (1.0 / self.cell);
         let made = ramp(BREAKING[0], BREAKING[1], loss).max(match self.is_surf {
-            true => ramp(TUMBLING[0], TUMBLING[1], tumbling),
+            true => ramp(TUMBLING[0], TUMBLING[1], tumbling).max(ramp(
+                SPILLING[0],
+                SPILLING[1],
+                squeeze * (1.0 / self.cell),
+            )),
             false => ramp(FALLING[0], FALLING[1], fall * (1.0 / self.cell))
                 .max(ramp(RUSHING[0], RUSHING[1], speed) * RUSHING[2]),
         });

@@ -71,12 +71,12 @@ impl Burst {
 
     /// The radius of a splash's crater, which grows with the fourth root of the Froude number.
     pub(crate) fn crater(&self) -> f32 {
-        self.radius * (0.75 * (self.launch().y.powi(2) / (GRAVITY * self.radius)).powf(0.25)).max(1.1)
+        self.radius * (0.85 * (self.launch().y.powi(2) / (GRAVITY * self.radius)).powf(0.25)).max(1.1)
     }
 
     /// From 0 for the clear film of a pebble, to 1 for white water. It follows the Weber number.
     pub(crate) fn air(&self) -> f32 {
-        ease(-2.0, 3.6, (self.launch().y.powi(2) * self.radius).ln())
+        ease(-2.0, 3.2, (self.launch().y.powi(2) * self.radius).ln())
     }
 
     /// The seconds for which any of it is in the air.

@@ -7,7 +7,7 @@ use crate::moment::Moment;
 const FLOWING_CYCLE: f64 = 1.6;
 const STILL_CYCLE: f64 = 5.0;
 const FIELD_CYCLE: f64 = 0.9;
-const SURF_CYCLE: f64 = 1.5;
+const SURF_CYCLE: f64 = 1.1;
 
 /// How far the normal layers have moved, in each of two phases that take turns.
 pub struct Drift {

@@ -25,7 +25,7 @@ import package::water::switches::{BACKDROP, ENCODE, FIELD, SURF};
 const FAINTEST = 0.0009;
 // Spray takes this much light from the sky, which is this much greyer in it, and this much from the sun.
 const SPRAY_SKY = vec2f(1.35, 0.4);
-const SPRAY_SUN = vec2f(0.62, 0.28);
+const SPRAY_SUN = vec2f(0.52, 0.28);
 // Drops scatter this much more of the sun onwards, with this power.
 const ONWARD_LIGHT = vec2f(0.7, 4.0);
 
@@ -89,10 +89,10 @@ fn spray_vertex(burst: Burst, @builtin(vertex_index) vertex: u32) -> Sprayed {
 }
 
 // The noise is looked up at these scales, which are whole so that a crown closes.
-const WISP_SCALES = vec3f(1.0, 3.0, 11.0);
+const WISP_SCALES = vec3f(1.0, 4.0, 15.0);
 // What each adds to mist, to froth and to a film.
 const MIST_WISPS = vec3f(0.5, 0.3, 0.2);
-const FROTH_WISPS = vec3f(0.3, 0.3, 0.4);
+const FROTH_WISPS = vec3f(0.3, 0.22, 0.48);
 const FILM_WISPS = vec3f(0.4, 0.33, 0.27);
 // What mist's body and its wisps add to its cover, what is taken off, and the gain on the rest.
 const MIST_COVER = vec4f(0.9, 2.6, 1.65, 2.4);
@@ -111,7 +111,7 @@ fn film_color(in: Sprayed, wisps: vec3f) -> vec4f {
     let glint = pow(saturate(dot(ray, day.sun)), 60.0);
     let clear = vec4f(mix(water.shallow, vec3f(1.0), 0.5) * in.light * 0.5, 1.0) * CLEAR_FILM.x;
     let glass = mix(clear, vec4f(sky_light(vec3f(ray.x, abs(ray.y), ray.z), CLEAR_FILM.y), 1.0), mirrored) + vec4f(in.light * glint, 0.0);
-    return mix(glass, vec4f(in.light * mix(0.68, 1.0, wisps.y), 1.0), white) * whole;
+    return mix(glass, vec4f(in.light * mix(0.4, 1.05, ease(0.25, 0.7, thickness)), 1.0), white) * whole;
 }
 
 @fragment
@@ -129,7 +129,7 @@ fn spray_fragment(in: Sprayed) -> @location(0) vec4f {
             color = vec4f(in.light, 1.0) * saturate(body * MIST_COVER.x + dot(wisps, MIST_WISPS) * MIST_COVER.y - MIST_COVER.z) * sqrt(body) * MIST_COVER.w;
         } else if in.look == FROTH {
             let dense = dot(wisps, FROTH_WISPS) + 0.42 * sqrt(body) - mix(0.62, 0.95, in.state.y);
-            color = vec4f(in.light * mix(0.8, 1.05, wisps.y), 1.0) * (ease(0.0, 0.14, dense) * 0.85 + 0.15 * body * (1.0 - saturate(in.state.y))) * saturate(6.0 * body);
+            color = vec4f(in.light * mix(0.7, 1.1, wisps.y), 1.0) * (ease(-0.04, 0.22, dense) * mix(0.95, 0.5, in.state.y) + 0.3 * body * (1.0 - saturate(in.state.y))) * saturate(6.0 * body);
         } else {
             color = film_color(in, wisps);
         }

@@ -60,7 +60,7 @@ fn dice(burst: Burst, quad: u32, throws: u32) -> vec4f {
 
 // The y of the surface there.
 fn surface_under(at: vec2f) -> f32 {
-    return base_at(at).height + offset_at(at, vec2f(0.5), 0.0).y;
+    return base_at(at).height + offset_at(at - offset_at(at, vec2f(0.5), 0.0).xz, vec2f(0.5), 0.0).y;
 }
 
 // Where something is after `age` seconds, if the air takes `drag` of its speed a second.

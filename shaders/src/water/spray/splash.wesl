@@ -11,19 +11,21 @@ import package::water::spray::mote::{Burst, Corner, FALLING, FILM, FROTH, MIST, 
 const CROWN_ROWS = 6u;
 // The crown's rim leaves at this share of the speed of the fall, and the jet's tip at this one. They take on this
 // share of a sideways speed.
-const CROWN_SPEED = 0.46;
-const JET_SPEED = 0.6;
+const CROWN_SPEED = 0.56;
+const JET_SPEED = 0.66;
 const CARRIED_ON = 0.35;
+// Neither is faster than this many times the root of g times the radius, however fast a small thing is.
+const FASTEST_SPLASH = vec2f(2.3, 3.0);
 // In units of the time in which water falls by the crater's radius: how long the crown is fed, when the jet starts,
 // and how long that is fed.
 const CROWNING = 1.5;
 const JET_START = 2.3;
 const JETTING = 1.8;
 // The crown starts at this share of the crater's radius, and leans out by this slope.
-const CROWN_FOOT = 0.62;
+const CROWN_FOOT = 0.72;
 const CROWN_LEAN = 0.36;
 // The jet's radius at its tip and at its foot, in the crater's.
-const JET_RADII = vec2f(0.1, 0.42);
+const JET_RADII = vec2f(0.13, 0.55);
 const JET_SIDES = 8u;
 
 fn unit_of(burst: Burst) -> f32 {
@@ -38,10 +40,14 @@ fn carried(burst: Burst) -> vec3f {
     return vec3f(burst.velocity.x, 0.0, burst.velocity.z) * CARRIED_ON;
 }
 
+fn crown_speed(burst: Burst) -> f32 {
+    return min(-burst.velocity.y * CROWN_SPEED, FASTEST_SPLASH.x * burst.size / unit_of(burst));
+}
+
 // Of the water that leaves at this `turn` round the crown, when this share of its feeding has gone.
 fn crown_velocity(burst: Burst, turn: f32, lateness: f32) -> vec3f {
     let fingers = textureSampleLevel(noise, repeated, vec2f(turn, f32(burst.seed % 256u) / 256.0), 0.0).g;
-    let speed = -burst.velocity.y * CROWN_SPEED * (1.0 - lateness) * (1.0 + (fingers - 0.5) * 0.7 * (1.0 - lateness));
+    let speed = crown_speed(burst) * (1.0 - lateness) * (1.0 + (fingers - 0.5) * 0.7 * (1.0 - lateness));
     return (UP + outward(turn) * CROWN_LEAN) * speed + carried(burst) * (1.0 - lateness);
 }
 
@@ -57,7 +63,7 @@ fn crown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let lateness = down * min(burst.age / fed, 1.0);
     let age = burst.age - lateness * fed;
     let world = crown_foot(burst, turn, lateness) + crown_velocity(burst, turn, lateness) * age + FALLING * (0.5 * age * age);
-    let life = burst.age / (2.0 * CROWN_SPEED * burst.velocity.y / FALLING.y + 0.5 * fed);
+    let life = burst.age / (2.0 * crown_speed(burst) / -FALLING.y + 0.5 * fed);
     let torn = life * mix(1.1, 0.6, down) + 0.55 * pow(1.0 - down, 4.0);
     let place = vec4f(burst.air * mix(1.0, 0.55, down), 0.0, 2.0 * turn, 0.16 * lateness + f32(burst.seed % 64u) / 64.0);
     return Corner(world, place, FILM, f32(life < 1.3), torn, 0.08 * burst.size, outward(turn) - UP * CROWN_LEAN);
@@ -65,7 +71,7 @@ fn crown(burst: Burst, quad: u32, vertex: u32) -> Corner {
 
 // Only a fall that digs a deep crater has a jet.
 fn jet_speed(burst: Burst) -> f32 {
-    return -burst.velocity.y * JET_SPEED * ease(1.0, 3.5, -burst.velocity.y * unit_of(burst) / burst.size);
+    return min(-burst.velocity.y * JET_SPEED, FASTEST_SPLASH.y * burst.size / unit_of(burst)) * ease(1.0, 3.5, -burst.velocity.y * unit_of(burst) / burst.size);
 }
 
 fn jet(burst: Burst, quad: u32, vertex: u32) -> Corner {
@@ -100,7 +106,7 @@ struct Flight {
 fn flight_of(burst: Burst, random: vec4f, stray: vec3f, faster: f32) -> Flight {
     let lateness = random.y * random.y * 0.7;
     if random.z < OFF_THE_JET {
-        let velocity = (UP * min(faster, 1.1) + stray * 0.16) * (jet_speed(burst) * (1.0 - lateness)) + carried(burst) * 0.3;
+        let velocity = (UP * min(faster, 1.1) + stray * 0.26) * (jet_speed(burst) * (1.0 - lateness)) + carried(burst) * 0.3;
         return Flight(burst.at, velocity, burst.age - (JET_START + JETTING * lateness) * unit_of(burst));
     }
     let velocity = crown_velocity(burst, random.x, lateness);

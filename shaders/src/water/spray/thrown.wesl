@@ -1,11 +1,12 @@
 // White water that a breaker or a bow throws up: mist, then clumps of froth that tear apart, then drops.
 
-import package::shared::math::{TAU, ease};
+import package::shared::math::{TAU, ease, ramp};
+import package::water::base::base_at;
 import package::water::bindings::water;
-import package::water::spray::mote::{Burst, Corner, FALLING, FROTH, MIST, dice, droplet, flown, puff};
+import package::water::spray::mote::{Burst, Corner, FALLING, FROTH, MIST, dice, droplet, flown, puff, surface_under};
 
-// Of each eight quads, the first three are froth. The very first is mist.
-const FROTHY_QUADS = 3u;
+// Of each eight quads, the first five are froth. The very first is mist.
+const FROTHY_QUADS = 5u;
 // Its parts leave over this many seconds, and stray by this share of its speed.
 const THROWING_TIME = 0.3;
 const STRAYING = 0.22;
@@ -17,10 +18,25 @@ const MISTY_SPEED = 8.0;
 // Spray drifts at this share of the wind.
 const THROWN_DRIFT = 0.22;
 
+// The wave that threw it goes on rising, and would swallow it. So it rides up with that, by at most this share of its speed.
+const RIDING = 0.8;
+
+fn riding(at: vec3f, burst: Burst) -> vec3f {
+    return at + vec3f(0.0, clamp(surface_under(at.xz) - burst.at.y, 0.0, RIDING * burst.velocity.y), 0.0);
+}
+
+// Surf's weak throws only show over white water: between these amounts of foam, up to these speeds.
+const OVER_FOAM = vec4f(0.35, 0.7, 3.0, 5.0);
+
+fn whiteness(at: vec3f, speed: f32) -> f32 {
+    let base = base_at(at.xz);
+    return max(max(ramp(OVER_FOAM.x, OVER_FOAM.y, base.foam), ramp(OVER_FOAM.z, OVER_FOAM.w, speed)), 1.0 - base.coast.surf);
+}
+
 fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let random = dice(burst, quad, 0u);
     let more = dice(burst, quad, 1u);
-    let speed = max(burst.velocity.y, 0.3 * length(burst.velocity));
+    let speed = max(burst.velocity.y, 0.2 * length(burst.velocity));
     let flight = 2.0 * speed / -FALLING.y;
     let start = burst.at + vec3f(random.x - 0.5, 0.0, random.y - 0.5) * burst.size;
     let stray = vec3f(cos(random.z * TAU), 0.0, sin(random.z * TAU)) * (STRAYING * speed * random.w);
@@ -39,14 +55,15 @@ fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     }
     if quad % 8u < FROTHY_QUADS {
         let share = mix(0.35, 1.0, more.y);
-        let velocity = burst.velocity * vec3f(mix(0.6, 1.0, more.y), share, mix(0.6, 1.0, more.y)) + stray * 0.7;
+        let velocity = burst.velocity * vec3f(mix(0.8, 1.0, more.y), share, mix(0.8, 1.0, more.y)) + stray * 0.7;
         let life = age / (flight * share + 0.25);
-        let radius = (0.11 * burst.size + 0.2 * height) * mix(0.6, 1.2, more.z) * (0.45 + life);
-        let along = (velocity + FALLING * age) * (0.05 * sqrt(radius));
-        return puff(FROTH, start + drift + flown(velocity, age, THROWN_DRAG.y), radius, along, saturate(12.0 * life) * ease(1.0, 0.7, life), life, random, vertex);
+        let radius = (0.15 * burst.size + 0.17 * height) * mix(0.6, 1.2, more.z) * (0.45 + life);
+        let along = (velocity + FALLING * age) * (0.03 * sqrt(radius));
+        let center = riding(start + drift + flown(velocity, age, THROWN_DRAG.y), burst) + vec3f(0.0, 0.3 * radius, 0.0);
+        return puff(FROTH, center, radius, along, saturate(12.0 * life) * ease(1.0, 0.7, life) * whiteness(center, speed), life * life, random, vertex);
     }
     let velocity = burst.velocity * mix(0.6, 1.25, more.y) + stray * 1.4;
     let radius = (0.006 + 0.0022 * speed) * mix(0.5, 1.7, more.z * more.z);
-    let center = start + drift + flown(velocity, age, THROWN_DRAG.x);
-    return droplet(center, velocity + FALLING * age, radius, ease(flight + MIST_HANGING, flight + 0.5 * MIST_HANGING, burst.age), vertex);
+    let center = riding(start + drift + flown(velocity, age, THROWN_DRAG.x), burst);
+    return droplet(center, velocity + FALLING * age, radius, ease(flight + MIST_HANGING, flight + 0.5 * MIST_HANGING, burst.age) * whiteness(center, speed), vertex);
 }

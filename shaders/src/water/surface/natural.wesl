@@ -91,7 +91,7 @@ const LONGEST_SLANT = 1.6;
 // Bubbles under foam make the water glow.
 const BUBBLE_GLOW = 0.55;
 // A cloud of them is this much whiter than `shallow_color`, and this bright. Under the foam of surf, it hides this much.
-const MILK = vec2f(0.4, 0.5);
+const MILK = vec2f(0.4, 0.62);
 const AERATION = 0.7;
 // Calm water is this far up from a trough to a crest, and a crest takes in this much more light.
 const CALM_CREST = 0.25;
@@ -100,6 +100,13 @@ const CREST_GAIN = 0.5;
 const GLANCING_GLOW = 1.35;
 // A shadow is softened over at most this share of `clarity`.
 const SHADOW_SOFTENING = 0.5;
+
+// The ground's own shadow would speckle a sheet of water that lies on it, so that is looked up from this many metres above it.
+const SHADOW_CLEARANCE = 0.25;
+
+fn clear_of_the_bed(world: vec3f, facet: Facet) -> vec3f {
+    return world + (UP + day.sun) * select(0.0, clamp(SHADOW_CLEARANCE - facet.base.depth, 0.0, SHADOW_CLEARANCE), SURF);
+}
 
 // The share of the sun in the water that the eye looks into. Light scatters on into a shadow, which softens it.
 fn sunlit_below(world: vec3f, view: vec3f, lit: f32, path: f32) -> f32 {
@@ -134,7 +141,7 @@ fn body_color(in: Varyings, view: vec3f, facet: Facet, behind: Behind, lit: f32,
         shade.through = transmittance(path);
         shade.taken = behind.color * shade.through * caustics_at(behind.point, depth, path, facet.blur, facet.base.flow);
     }
-    let light = daylight(sunlit_below(in.world, view, lit, path)) * sunward + lamps * LAMP_SCATTERING;
+    let light = daylight(sunlit_below(clear_of_the_bed(in.world, facet), view, lit, path)) * sunward + lamps * LAMP_SCATTERING;
     shade.own = scattered(path, glow) * light;
     if SPLASHED || SURF {
         let milkiness = max(facet.bubbles, select(0.0, AERATION * facet.base.foam * saturate(facet.base.depth), SURF));
@@ -153,6 +160,8 @@ const BLURRING_SHARE = 0.5;
 const LEAST_LEAN = 0.07;
 // A mirrored ray climbs at least this steeply from the base.
 const LEAST_CLIMB = 0.01;
+// Light comes through a breaker, so its foam is lit as if it faced up this much more.
+const GLOWING_THROUGH = 1.5;
 // A highlight narrower than the normal's change across the pixel would flicker. This share of the square of that change
 // widens it, up to the second number.
 const STEADYING = vec2f(0.4, 0.05);
@@ -186,7 +195,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     let gap = behind.thickness * max(uprightness(in, view), LEAST_DESCENT);
     let surf = select(0.0, exp(-gap * water.per_surf) * (1.0 - facet.base.coast.surf), BACKDROP && !FIELD);
     let foaminess = select(0.0, max(facet.foam, water.foam * surf), FOAM);
-    let lit = sunlit(in.world);
+    let lit = sunlit(clear_of_the_bed(in.world, facet));
     let flicker = min(STEADYING.x * dot(change, change), STEADYING.y);
     let glint_variance = variance + GLITTER_VARIANCE * water.normal_strength + flicker;
     let lamps = lamplight(in, facet.slope, view, cosine, blurring + flicker);
@@ -209,7 +218,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     if FOAM {
         let foam = foam_of(in.rest, facet, foaminess);
         if foam.cover > 0.0 {
-            shade = cover_with(shade, foam_color(foam, normal, day.sun_color * lit, lamps.pooled), foam.cover);
+            shade = cover_with(shade, foam_color(foam, select(normal, normalize(normal + GLOWING_THROUGH * UP), SURF), day.sun_color * lit, lamps.pooled), foam.cover);
         }
     }
     shade = apply_fog(shade, in.world, view);

@@ -50,7 +50,7 @@ minamo_core::params! {
         /// A mountain stream, in white steps and clear pools.
         STREAM "stream" { shallow_color: Color::hex(0x7fe3d4), deep_color: Color::hex(0x0b4a55), clarity: 2.0, look_height: 1.5, ..DEFAULT }
         /// A stream goes over a cliff of 7 m.
-        WATERFALL "waterfall" { look_v: 0.45, look_height: 4.6, ..STREAM }
+        WATERFALL "waterfall" { look_v: 0.55, look_height: 4.8, ..STREAM }
         /// A dam gives way above a village.
         DAM_BREAK "dam-break" { shallow_color: Color::hex(0x9cc9a4), deep_color: Color::hex(0x16403f), clarity: 1.2, ..DEFAULT }
         /// A muddy river leaves its banks, after rain.
