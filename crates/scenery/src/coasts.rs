@@ -46,7 +46,13 @@ fn boulders(places: impl IntoIterator<Item = [f32; 4]>, ground: impl Fn(Vec2) ->
     let mut model = Model::default();
     for (seed, [x, z, radius, tall]) in (70..).zip(places) {
         let at = Vec2::new(x, z);
-        nature::rock(&mut model, lift(at, ground(at) + 0.2 * radius * tall), Vec3::new(1.0, tall, 1.0) * radius, seed);
+        let lowest = [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| ground(at + way * 0.6 * radius));
+        nature::rock(
+            &mut model,
+            lift(at, lowest.into_iter().fold(f32::MAX, f32::min) + 0.2 * radius * tall),
+            Vec3::new(1.0, tall, 1.0) * radius,
+            seed,
+        );
     }
     model
 }

@@ -29,17 +29,18 @@ struct Throw {
 const SITES_A_GROUP = 64u;
 const NO_SITE = 4294967295u;
 
-// Water leaves at the mean of the speeds of a wave and of its face's rise, times the first in the open, and the second at a rock.
-const THROWING = vec2f(1.1, 1.5);
-// It does so from the first number of m/s, and at most at the second.
-const THROWN = vec2f(1.35, 17.0);
+// Water leaves at this many times the mean of the speeds of a wave and of its face's rise.
+const THROWING = 1.5;
+// It does so from this many m/s, and at most at the first number in the open, and the second at a rock.
+const SLOWEST_THROW = 1.7;
+const FASTEST_THROW = vec2f(6.0, 17.0);
 // A throw may still grow for this many seconds, and its mist hangs for this many after it has landed.
 const GROWING = 0.2;
 const HANGING = 0.9;
 // In the open, only a face that rises at this share of the wave's speed throws any.
 const BROKEN = 0.14;
 // It goes on at this share of that speed, or comes back off a rock at this share of its own.
-const ONWARD = 0.8;
+const ONWARD = 0.7;
 const REBOUND = 0.1;
 
 fn level_at(index: u32) -> f32 {
@@ -53,14 +54,15 @@ fn next_throw(old: Throw, site: Site) -> Throw {
     let rise = max(dot(own.yz - far, vec2f(own.x / job.cell)), 0.0);
     let is_rock = any(site.outward != vec2f(0.0));
     let wave_speed = sqrt(GRAVITY * own.x);
-    let speed = min(sqrt(rise * wave_speed) * select(THROWING.x * f32(rise > BROKEN * wave_speed), THROWING.y, is_rock), THROWN.y);
+    let fastest = select(FASTEST_THROW.x * f32(rise > BROKEN * wave_speed), FASTEST_THROW.y, is_rock);
+    let speed = min(sqrt(rise * wave_speed) * THROWING, fastest);
     let downhill = vec2f(level_at(index - 1u) - level_at(index + 1u), level_at(index - job.stride) - level_at(index + job.stride));
     let sideways = select(direction_of(downhill) * (wave_speed * ONWARD), site.outward * (speed * REBOUND), is_rock);
     let velocity = vec3f(sideways.x, speed, sideways.y);
     let age = old.age + 1.0 / TICKS_A_SECOND;
     let is_over = old.width == 0.0 || age > 2.0 * old.velocity.y / GRAVITY + HANGING;
     if is_over {
-        return Throw(vec3f(site.at.x, own.w + own.x, site.at.y), 0.0, velocity, select(0.0, site.width, speed > THROWN.x), vec4f());
+        return Throw(vec3f(site.at.x, own.w + own.x, site.at.y), 0.0, velocity, select(0.0, site.width, speed > SLOWEST_THROW), vec4f());
     }
     if age < GROWING && speed > old.velocity.y {
         return Throw(vec3f(old.at.x, own.w + own.x, old.at.z), age, velocity, old.width, vec4f());

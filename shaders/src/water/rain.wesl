@@ -1,10 +1,10 @@
 // Rain's rings. In each of a few grids, turned against each other, a cell has one drop at a time.
 
-import package::shared::math::{TAU, ramp};
+import package::shared::math::{PI, TAU, ramp};
 import package::water::bindings::water;
 import package::water::camera::camera;
 import package::water::clock::cycle_of;
-import package::water::patterns::cell_noise;
+import package::water::patterns::{NOISE_CELLS, cell_noise, noise_texel};
 import package::water::switches::{FINE, ROUGH};
 
 // In metres and seconds. A ring stays within its cell, so it lies at most this share off the middle.
@@ -14,10 +14,10 @@ const RING_SCATTER = 0.13;
 // Only the larger drops leave a ring that stands out. At this many mm an hour, every cell has one.
 const FULL_RAIN = 12.0;
 // From crest to crest, in metres, and the most that a ring slopes.
-const RING_LENGTH = 0.036;
-const RING_SLOPE = 0.55;
+const RING_LENGTH = 0.046;
+const RING_SLOPE = 0.7;
 // Between these lengths of a pixel across it, a ring fades.
-const RING_FADING = vec2f(0.008, 0.024);
+const RING_FADING = vec2f(0.012, 0.036);
 // The smaller drops only roughen the water: by this variance at 1 mm an hour, which grows with this power. Where rings
 // show, this share of it is left.
 const RAIN_ROUGHNESS = vec3f(0.0022, 0.62, 0.12);
@@ -41,7 +41,7 @@ fn raindrop_in(cell: vec2f, layer: u32) -> Raindrop {
     let bits = bitcast<vec2u>(vec2i(cell));
     let cycle = cycle_of(RING_LIFE, cell_noise(vec3u(bits, layer)).x);
     let random = cell_noise(vec3u(bits, layer + 8u * u32(cycle.y + 1.0)));
-    return Raindrop((random.xy - 0.5) * (2.0 * RING_SCATTER), cycle.x, mix(0.45, 1.0, random.z) * f32(random.w * FULL_RAIN < water.rain));
+    return Raindrop((random.xy - 0.5) * (2.0 * RING_SCATTER), cycle.x, mix(0.55, 1.0, random.z) * f32(random.w * FULL_RAIN < water.rain));
 }
 
 fn ring_slope(at: vec2f, layer: u32, pixel: mat2x2f) -> vec2f {
@@ -55,7 +55,21 @@ fn ring_slope(at: vec2f, layer: u32, pixel: mat2x2f) -> vec2f {
     let within = saturate((front - distance) / min(front, 2.2 * RING_LENGTH));
     let train = 4.0 * within * (1.0 - within) * sin((front - distance) * (TAU / RING_LENGTH));
     let shown = ramp(RING_FADING.y, RING_FADING.x, length(away * pixel) / distance);
-    return away * (train * shown * RING_SLOPE * drop.size * (1.0 - drop.age) / distance);
+    return away * (train * shown * RING_SLOPE * drop.size * (1.0 - drop.age * drop.age) / distance);
+}
+
+// Those drops dimple it too: in cells of this many metres, which last this many seconds, with this slope at 1 mm an hour.
+const STIPPLE = vec3f(0.045, 0.3, 0.028);
+
+fn dimples(at: vec2f, offset: f32, longest: f32) -> vec2f {
+    let cycle = cycle_of(STIPPLE.y, offset);
+    let scale = 1.0 / (STIPPLE.x * NOISE_CELLS);
+    let shifted = at * scale + cell_noise(vec3u(u32(cycle.y), u32(2.0 * offset), 0u)).xy;
+    return (noise_texel(shifted, longest - 1.0 + log2(scale)).gb - 0.5) * sin(cycle.x * PI);
+}
+
+fn stipple(at: vec2f, longest: f32) -> vec2f {
+    return (dimples(at, 0.0, longest) + dimples(at.yx * 0.73, 0.5, longest)) * (STIPPLE.z * sqrt(min(water.rain, 60.0)));
 }
 
 // The slope along x and z, and the variance of what this pixel cannot show.
@@ -72,6 +86,7 @@ fn rain_at(rest: vec2f, pixel: mat2x2f, longest: f32) -> vec3f {
             slope += ring_slope(at, 4u, pixel) + ring_slope(at, 5u, pixel);
         }
     }
+    slope += stipple(rest + camera.origin, longest);
     let blurred = ramp(log2(RING_FADING.x), log2(8.0 * RING_FADING.y), longest);
     return vec3f(slope, RAIN_ROUGHNESS.x * pow(water.rain + 1e-9, RAIN_ROUGHNESS.y) * mix(RAIN_ROUGHNESS.z, 1.0, blurred));
 }

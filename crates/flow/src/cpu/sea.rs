@@ -9,7 +9,7 @@ use minamo_renderer::Throw;
 use minamo_shaders::flow::feed::{LEAST_FED_DEPTH, PULL};
 use minamo_shaders::flow::grid::{GRAVITY, TICKS_A_SECOND, WALL};
 use minamo_shaders::flow::shift::FRESH;
-use minamo_shaders::flow::throws::{BROKEN, GROWING, HANGING, ONWARD, REBOUND, THROWING, THROWN};
+use minamo_shaders::flow::throws::{BROKEN, FASTEST_THROW, GROWING, HANGING, ONWARD, REBOUND, SLOWEST_THROW, THROWING};
 
 use super::lanes::{At, Band, LANES, Lanes, Rule, apply};
 use super::step::Water;
@@ -111,8 +111,9 @@ impl Sea {
             let rise = ((near - far).element_sum() * depth / cell).max(0.0);
             let is_rock = site.outward != Vec2::ZERO;
             let wave_speed = (GRAVITY * depth).sqrt();
-            let throwing = if is_rock { THROWING[1] } else { THROWING[0] * f32::from(rise > BROKEN * wave_speed) };
-            let speed = ((rise * wave_speed).sqrt() * throwing).min(THROWN[1]);
+            let fastest =
+                if is_rock { FASTEST_THROW[1] } else { FASTEST_THROW[0] * f32::from(rise > BROKEN * wave_speed) };
+            let speed = ((rise * wave_speed).sqrt() * THROWING).min(fastest);
             let level = |index: usize| water.depth[index] + water.ground[index];
             let downhill = Vec2::from([1, grid.stride].map(|step| level(index - step) - level(index + step)));
             let sideways = if is_rock {
@@ -128,7 +129,7 @@ impl Sea {
                     at,
                     age: 0.0,
                     velocity,
-                    width: if speed > THROWN[0] { site.width } else { 0.0 },
+                    width: if speed > SLOWEST_THROW { site.width } else { 0.0 },
                     ..*thrown
                 };
             } else if thrown.age < GROWING && speed > thrown.velocity.y {

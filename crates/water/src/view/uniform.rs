@@ -30,6 +30,9 @@ const SURF_DEPTH: f32 = 0.08;
 const SURF_SHARES: [f32; 2] = [0.3, 0.02];
 const HIGHEST_SURF: f32 = 2.0;
 
+/// In metres. With no field, the foam of breakers is sized as if it had such cells.
+const USUAL_CELL: f32 = 0.5;
+
 /// With no loop, the clock of rain and spray goes round in this many seconds.
 const ROUND: f64 = 240.0;
 
@@ -185,7 +188,7 @@ impl WaterUniform {
             field_first: place.map_or(Vec3::ZERO, |place| {
                 Vec3::new(place.first().x, place.center.y, place.first().y) - viewpoint.origin
             }),
-            field_cell: place.map_or(0.0, |place| place.cell),
+            field_cell: place.map_or(USUAL_CELL, |place| place.cell),
             field_cells: place.map_or(Vec2::ZERO, |place| place.cells.as_vec2()),
             field_gap: field.map_or(0.0, |blocks| blocks.gap),
             field_range: field.map_or(0.0, |blocks| blocks.range),

@@ -26,7 +26,7 @@ fn riding(at: vec3f, burst: Burst) -> vec3f {
 }
 
 // Surf's weak throws only show over white water: between these amounts of foam, up to these speeds.
-const OVER_FOAM = vec4f(0.35, 0.7, 3.0, 5.0);
+const OVER_FOAM = vec4f(0.35, 0.7, 4.5, 6.5);
 
 fn whiteness(at: vec3f, speed: f32) -> f32 {
     let base = base_at(at.xz);
@@ -38,7 +38,7 @@ fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let more = dice(burst, quad, 1u);
     let speed = max(burst.velocity.y, 0.2 * length(burst.velocity));
     let flight = 2.0 * speed / -FALLING.y;
-    let start = burst.at + vec3f(random.x - 0.5, 0.0, random.y - 0.5) * burst.size;
+    let start = burst.at + vec3f(random.x - 0.5, 0.0, random.y - 0.5) * (1.4 * burst.size);
     let stray = vec3f(cos(random.z * TAU), 0.0, sin(random.z * TAU)) * (STRAYING * speed * random.w);
     let age = burst.age - more.x * more.x * min(THROWING_TIME, 0.5 * flight);
     let drift = vec3f(water.wind.x, 0.0, water.wind.y) * (THROWN_DRIFT * age * saturate(0.5 * age));
@@ -57,10 +57,10 @@ fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
         let share = mix(0.35, 1.0, more.y);
         let velocity = burst.velocity * vec3f(mix(0.8, 1.0, more.y), share, mix(0.8, 1.0, more.y)) + stray * 0.7;
         let life = age / (flight * share + 0.25);
-        let radius = (0.15 * burst.size + 0.17 * height) * mix(0.6, 1.2, more.z) * (0.45 + life);
+        let radius = (0.23 * burst.size + 0.15 * height) * mix(0.6, 1.2, more.z) * (0.45 + life);
         let along = (velocity + FALLING * age) * (0.03 * sqrt(radius));
-        let center = riding(start + drift + flown(velocity, age, THROWN_DRAG.y), burst) + vec3f(0.0, 0.3 * radius, 0.0);
-        return puff(FROTH, center, radius, along, saturate(12.0 * life) * ease(1.0, 0.7, life) * whiteness(center, speed), life * life, random, vertex);
+        let center = riding(start + drift + flown(velocity, age, THROWN_DRAG.y), burst) + vec3f(0.0, 0.15 * radius, 0.0);
+        return puff(FROTH, center, radius, along, saturate(12.0 * life) * ease(1.0, 0.7, life) * whiteness(center, speed), 0.15 + 0.85 * life * life, random, vertex);
     }
     let velocity = burst.velocity * mix(0.6, 1.25, more.y) + stray * 1.4;
     let radius = (0.006 + 0.0022 * speed) * mix(0.5, 1.7, more.z * more.z);

@@ -37,18 +37,18 @@ const HIGHEST_BREAKER = 0.9;
 const SWASH_HEIGHT = 0.22;
 const BREAKING_RATIO = 0.6;
 // A breaker turns white between these depths, in its own heights.
-const WHITENING_DEPTHS = vec2f(1.55, 1.1);
+const WHITENING_DEPTHS = vec2f(2.2, 1.5);
 const WEAKEST_BREAKER = 0.05;
 // The white starts and ends at these shares of the face, less how far it has broken. Behind, it thins at this rate.
 const SPILLING = vec2f(0.9, 1.2);
 const THINNING = 4.5;
 // The foam that is left between breakers, and what a fresh one adds.
-const SURF_FOAM = vec2f(0.3, 0.8);
+const SURF_FOAM = vec2f(0.2, 0.9);
 
 // Each breaker is higher in some places and lower in others, by this share. Two sines say where, at these radians a wave
 // height, and they move on this many times as fast as the sets.
-const UNEVENNESS = 0.42;
-const PEAK_RATES = vec2f(0.19, 0.47);
+const UNEVENNESS = 0.36;
+const PEAK_RATES = vec2f(0.083, 0.19);
 const PEAK_DRIFTS = vec2f(2.0, -3.0);
 // No trough is deeper than this share of the water.
 const DEEPEST_TROUGH = 0.55;
