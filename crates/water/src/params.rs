@@ -75,7 +75,7 @@ minamo_core::params! {
         /// Scales the heights and slopes of a disturbance texture (with a disturbance).
         disturbance: f32 = 0.35, [0.0, 4.0];
         /// Rings and jets nearby, and a duller surface far away. A shower is 5, and a downpour 50 (not classic).
-        rain: f32 = 0.0, [0.0, 300.0], "mm/h";
+        rain: f32 = 0.0, [0.0, 1000.0], "mm/h";
         ["Light (not classic)"]
         /// Multiplies the Fresnel reflection.
         reflection: f32 = 1.2, [0.0, 8.0];

@@ -19,3 +19,7 @@ pub use minamo_water::*;
 pub use ripple_grids::Area;
 pub use splashing::Splash;
 pub use world::WaterWorld;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/coasts.md")]
+struct Coasts;

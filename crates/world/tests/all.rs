@@ -290,3 +290,61 @@ fn land_that_is_set_late_starts_then_and_taking_it_away_leaves_a_plane() {
     game.update(&[]);
     assert_eq!(game.world.surface_at([0.0, 9.0, 0.0]).unwrap().height, 0.0);
 }
+
+#[test]
+fn a_falling_crate_splashes_once_and_the_host_hears_of_it() {
+    let mut game = Game::new(FLAT);
+    let mut falling = Floater::cuboid([0.6; 3], [1.0, 10.3, 2.0]);
+    let mut resting = Floater::cuboid([0.6; 3], [-3.0, 0.0, 0.0]);
+    let mut heard = vec![];
+    for _ in 0..50 {
+        game.time += FRAME / 5;
+        for (id, floater) in [(7, &mut falling), (8, &mut resting)] {
+            floater.advance(0.04, |point| game.world.waves().water_at(point));
+            game.world.move_body(id, floater.body(), game.time).unwrap();
+        }
+        game.update(&[above(Vec3::ZERO)]);
+        heard.extend_from_slice(game.world.splashes());
+    }
+    let [Splash { body: Some(7), burst, .. }] = heard[..] else { panic!("{heard:?}") };
+    check!((burst.time.as_secs_f32() - (20.0_f32 / 9.81).sqrt()).abs(), < 0.03);
+    check!((burst.velocity.y + 14.0).abs(), < 1.5);
+    check!(burst.at.distance(vec3(1.0, 0.0, 2.0)), < 0.01);
+    assert_eq!(game.world.bursts, [burst]);
+
+    game.world.splash([4.0, 4.0], 0.05, game.time).unwrap();
+    game.update(&[]);
+    assert!(matches!(game.world.splashes(), [Splash { body: None, .. }]));
+    game.update(&[]);
+    assert!(game.world.splashes().is_empty());
+}
+
+#[test]
+fn a_bow_throws_spray_to_both_sides_and_makes_no_sound() {
+    let mut game = Game::new(FLAT);
+    game.sail(&[Vec3::ZERO], &[above(Vec3::ZERO)]);
+    let thrown = &game.world.bursts;
+    assert!(thrown.len() > 20 && game.world.splashes().is_empty());
+    for burst in thrown {
+        assert!(burst.kind == BurstKind::Spray && burst.velocity.y > 0.0 && burst.velocity.z < 0.0);
+        assert!(burst.at.x * burst.velocity.x > 0.0, "{burst:?}");
+    }
+}
+
+#[test]
+fn surf_follows_the_camera_and_carries_what_floats() {
+    let mut game = Game::new(WaterParams { quality: Quality::Low, swell_height: 1.5, ..WaterParams::OCEAN });
+    game.world.set_coast(Land::from_fn([3000.0, 200.0], 2.0, |at| 0.04 * (at.y - 50.0)).unwrap()).unwrap();
+    let mut log = Floater::cuboid([0.5, 0.3, 0.5], [1200.0, 0.0, 30.0]);
+    let mut places = vec![];
+    for _ in 0..70 {
+        game.time += FRAME;
+        game.update(&[above(vec3(1200.0, 0.0, 30.0))]);
+        log.advance_over(0.2, |point| game.world.waves().water_at(point), |at| game.world.ground_at(at));
+        places.push(log.motion.position);
+    }
+    assert!(game.world.field.as_ref().unwrap().water_at([1200.0, 30.0]).is_some());
+    let span = places.iter().fold(Vec3::MIN, |most, at| most.max(*at))
+        - places.iter().fold(Vec3::MAX, |least, at| least.min(*at));
+    assert!(span.y > 0.25 && span.z > 1.5, "{span}");
+}

@@ -13,6 +13,8 @@ const RING_LIFE = 0.75;
 const RING_SCATTER = 0.13;
 // Only the larger drops leave a ring that stands out. At this many mm an hour, every cell has one.
 const FULL_RAIN = 12.0;
+// Heavier rain looks no different.
+const HEAVIEST_RAIN = 100.0;
 // From crest to crest, in metres, and the most that a ring slopes.
 const RING_LENGTH = 0.046;
 const RING_SLOPE = 0.7;
@@ -69,7 +71,7 @@ fn dimples(at: vec2f, offset: f32, longest: f32) -> vec2f {
 }
 
 fn stipple(at: vec2f, longest: f32) -> vec2f {
-    return (dimples(at, 0.0, longest) + dimples(at.yx * 0.73, 0.5, longest)) * (STIPPLE.z * sqrt(min(water.rain, 60.0)));
+    return (dimples(at, 0.0, longest) + dimples(at.yx * 0.73, 0.5, longest)) * (STIPPLE.z * sqrt(min(water.rain, HEAVIEST_RAIN)));
 }
 
 // The slope along x and z, and the variance of what this pixel cannot show.
@@ -88,5 +90,5 @@ fn rain_at(rest: vec2f, pixel: mat2x2f, longest: f32) -> vec3f {
     }
     slope += stipple(rest + camera.origin, longest);
     let blurred = ramp(log2(RING_FADING.x), log2(8.0 * RING_FADING.y), longest);
-    return vec3f(slope, RAIN_ROUGHNESS.x * pow(water.rain + 1e-9, RAIN_ROUGHNESS.y) * mix(RAIN_ROUGHNESS.z, 1.0, blurred));
+    return vec3f(slope, RAIN_ROUGHNESS.x * pow(min(water.rain, HEAVIEST_RAIN) + 1e-9, RAIN_ROUGHNESS.y) * mix(RAIN_ROUGHNESS.z, 1.0, blurred));
 }

@@ -1,12 +1,13 @@
 //! What the solver keeps on the GPU. `grid.wesl` has the layout.
 
 use glam::UVec2;
-use minamo_core::{Error, Result};
-use minamo_renderer::{FieldTextures, gpu};
+use minamo_core::Result;
+use minamo_renderer::FieldTextures;
 use minamo_shaders::flow::grid::{PADDING, TILE};
-use wgpu::{Buffer, BufferUsages, Device, Queue};
+use wgpu::{Buffer, Device, Queue};
 
 use super::sea::Sea;
+use super::storage::storage;
 use crate::grid::Grid;
 use crate::state::{Cell, Setting};
 use crate::{Edges, FlowState};
@@ -23,21 +24,6 @@ pub struct Buffers {
     pub textures: FieldTextures,
     /// Of a coast.
     pub sea: Option<Sea>,
-}
-
-pub fn storage(device: &Device, bytes: usize) -> Result<Buffer> {
-    let limits = device.limits();
-    let limit = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size);
-    if bytes as u64 > limit {
-        return Err(Error::Limit(format!(
-            "the flow needs a buffer of {} MiB, and this device allows {}; use fewer cells, or ask for the adapter's own limits",
-            bytes.div_ceil(1 << 20),
-            limit >> 20
-        )));
-    }
-    gpu::checked(device, "the flow", || {
-        gpu::buffer(device, "flow", bytes, BufferUsages::STORAGE | BufferUsages::COPY_SRC)
-    })
 }
 
 pub fn pack(cell: &Cell) -> [u16; 2] {

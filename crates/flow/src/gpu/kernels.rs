@@ -8,9 +8,10 @@ use minamo_shaders::{FLOW_CHANGE, FLOW_FEED, FLOW_FIELD, FLOW_SHIFT, FLOW_STEP, 
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BindingResource, BindingType, Buffer, BufferBindingType, CommandEncoder, Device, Queue};
 
-use super::buffers::{Buffers, storage};
+use super::buffers::Buffers;
 use super::outbox::Outbox;
 use super::pass::Pass;
+use super::storage::storage;
 use crate::course::Change;
 
 /// The bytes from one dispatch's uniform to the next.

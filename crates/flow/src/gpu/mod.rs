@@ -8,6 +8,7 @@ mod kernels;
 mod outbox;
 mod pass;
 mod sea;
+mod storage;
 
 use std::sync::Arc;
 use std::time::Duration;

@@ -7,7 +7,7 @@ use minamo_core::Result;
 use minamo_renderer::{Throw, gpu};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, Queue};
 
-use super::buffers::storage;
+use super::storage::storage;
 use crate::course::Tick;
 use crate::grid::Grid;
 use crate::sea_tick::{Berth, MAX_SITES, Nodes, SeaTick, Site};

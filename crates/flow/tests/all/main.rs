@@ -1,5 +1,6 @@
 //! minamo-flow through its public API, on both solvers.
 
+mod coast;
 mod exact;
 mod field;
 mod land;
@@ -12,7 +13,7 @@ use minamo_testkit::{Rig, secs};
 
 #[test]
 fn every_struct_matches_its_twin_in_wgsl() {
-    minamo_testkit::check_layouts(&[minamo_shaders::FLOW_CHANGE], LAYOUTS);
+    minamo_testkit::check_layouts(&[minamo_shaders::FLOW_CHANGE, minamo_shaders::FLOW_THROWS], LAYOUTS);
 }
 
 const G: f32 = 9.81;

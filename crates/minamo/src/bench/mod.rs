@@ -2,6 +2,7 @@
 //! `docs/performance.md` describes the cases.
 
 mod baseline;
+mod coast;
 mod dispersion;
 mod export;
 mod flow;
@@ -28,7 +29,7 @@ use crate::player::{Defaults, GpuTimer};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, lighting, sea, queries, flow, export, growth, loading
+    /// Only these: overhead, solver-gpu, solver-cpu, dispersion, frame, sparse, rings, grab, water, lighting, sea, queries, flow, coast, spray, export, growth, loading
     #[arg(value_name = "CASE")]
     cases: Vec<String>,
     /// Small sizes and few runs, to end within a minute on a software adapter
@@ -41,7 +42,7 @@ pub struct Options {
 
 type Case = fn(&mut Bench) -> Result<()>;
 
-const CASES: [(&str, Case); 16] = [
+const CASES: [(&str, Case); 18] = [
     // First, or the driver would have the effects' pipelines in its cache.
     ("overhead", overhead::run),
     ("solver-gpu", solver::on_gpu),
@@ -56,6 +57,8 @@ const CASES: [(&str, Case); 16] = [
     ("sea", sea::transforms),
     ("queries", sea::queries),
     ("flow", flow::run),
+    ("coast", coast::surf),
+    ("spray", coast::spray),
     ("export", export::run),
     ("growth", overhead::growth),
     ("loading", loading::run),

@@ -5,7 +5,7 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use glam::{Mat4, Vec2, Vec3};
 use minamo_core::{Params, Random, Target};
-use minamo_flow::{Flow, FlowParams};
+use minamo_flow::{Coast, Flow, FlowParams};
 use minamo_renderer::Image;
 use minamo_renderer::gpu::Canvas;
 use minamo_scenery::{Orbit, Place, Scenery};
@@ -15,7 +15,7 @@ use serde_json::json;
 
 use super::Bench;
 
-const TIME: Duration = Duration::from_secs(3);
+pub const TIME: Duration = Duration::from_secs(3);
 
 /// From here, water of any size fills the frame.
 const ABOVE: Orbit = Orbit::new(0.0, 50.0, 3.0);
@@ -23,15 +23,17 @@ const TO_THE_HORIZON: Orbit = Orbit::new(0.0, 15.0, 7.5);
 const UNDER_WATER: Orbit = Orbit::new(90.0, -10.0, 7.0);
 
 /// A scene, and water to time in it.
-struct Shoot {
-    scenery: Scenery,
+pub struct Shoot {
+    pub scenery: Scenery,
     canvas: Canvas,
-    water: Water,
+    pub water: Water,
+    /// Its surf is timed with the water.
+    pub coast: Option<Coast>,
 }
 
 impl Shoot {
     /// The water has the scenery's camera and sun, and nothing else of it.
-    fn new(bench: &Bench, place: Place, camera: Orbit, params: WaterParams) -> Result<Self> {
+    pub fn new(bench: &Bench, place: Place, camera: Orbit, params: WaterParams) -> Result<Self> {
         let (device, sky) = (&bench.gpu.device, bench.defaults.sky()?);
         let target = Target { samples: 1, ..Canvas::scene_target(device) };
         let canvas = Canvas::new(device, &target, bench.either([1920, 1080], [640, 360]))?;
@@ -39,11 +41,11 @@ impl Shoot {
         scenery.start_from(camera);
         let mut water = Water::new(device, &target, &sky.view, &bench.defaults.normal_map()?)?;
         (water.params, water.camera, water.sun) = (params, scenery.camera(canvas.aspect()), sky.sun);
-        Ok(Self { scenery, canvas, water })
+        Ok(Self { scenery, canvas, water, coast: None })
     }
 
-    fn time(&mut self, bench: &mut Bench) -> Result<f64> {
-        let (gpu, Self { scenery, canvas, water }) = (bench.gpu.clone(), self);
+    pub fn time(&mut self, bench: &mut Bench) -> Result<f64> {
+        let (gpu, Self { scenery, canvas, water, coast }) = (bench.gpu.clone(), self);
         let draw_scene = || {
             gpu.submit(|encoder| {
                 let prepared = scenery.prepare(&gpu.queue, encoder, TIME, canvas.size(), None);
@@ -52,6 +54,10 @@ impl Shoot {
         };
         bench.time_after(draw_scene, |encoder, run| {
             let time = TIME + Duration::from_secs(run.into()) / 60;
+            if let Some(coast) = coast {
+                coast.prepare(&gpu.queue, encoder, time, water.update_waves(time)?)?;
+                water.field = coast.field();
+            }
             match water.params.model {
                 Model::Classic => water.prepare(&gpu.queue, encoder, time)?,
                 _ => water.prepare_over(&gpu.queue, encoder, time, canvas.backdrop())?,

@@ -125,17 +125,22 @@ fn five_hundred_frames_leak_no_memory() {
     let rig = Rig::new();
     let (canvas, picture) = (rig.depth_canvas([32; 2]), rig.pattern([32; 2]));
     let mut growths = vec![];
-    use minamo_flow::{Edges, Flow, FlowParams, FlowState, Land, Solver};
+    use minamo_flow::{Coast, CoastParams, Edges, Flow, FlowParams, FlowState, Land, Solver};
     use minamo_water::{Falloff, Fog, WaterParams};
     let presets = [WaterParams::DEFAULT, WaterParams::POOL, WaterParams::RIVER, WaterParams::STORM];
     let bases = presets.map(|params| (params, None)).into_iter();
-    let rivers = [Solver::Cpu, Solver::Gpu].map(|solver| (WaterParams::RIVER, Some(solver)));
+    let simulated = [WaterParams::RIVER, WaterParams { rain: 9.0, ..WaterParams::OCEAN }];
+    let rivers =
+        simulated.into_iter().flat_map(|params| [Solver::Cpu, Solver::Gpu].map(|solver| (params, Some(solver))));
     let waters = bases.chain(rivers).flat_map(|(params, solver)| [2.0, -1.0].map(|eye| (3, params, eye, solver)));
     for (kind, params, eye, solver) in (0..3).map(|kind| (kind, WaterParams::DEFAULT, 2.0, None)).chain(waters) {
         let lake = FlowState::filled(Land::from_fn([16.0; 2], 0.5, |_| -2.0).unwrap(), |at| 0.1 * at.x).unwrap();
         // Walls keep the eye on its side of the surface. Crossing it would compile a pipeline, once.
         let walled = FlowParams { edges: Edges::Wall, rain: 9.0, ..FlowParams::DEFAULT };
         let mut river = solver.map(|solver| Flow::new(&rig.device, lake, FlowParams { solver, ..walled }).unwrap());
+        let beach = Land::from_fn([16.0; 2], 0.5, |at| -2.5 - 0.4 * at.y).unwrap();
+        let surf = |solver| Coast::new(&rig.device, beach, CoastParams { solver, ..CoastParams::LOW }).unwrap();
+        let mut coast = river.take_if(|_| params.rain > 0.0).and(solver).map(surf);
         let camera = Camera::perspective([0.0, eye, 3.0], Vec3::ZERO, 50.0, 1.0);
         let mut guest = Guest::new(&rig, kind, &canvas.target, (&picture).into(), Some(camera), 1.0).unwrap();
         if let Guest::Water(water) = &mut guest {
@@ -160,6 +165,11 @@ fn five_hundred_frames_leak_no_memory() {
                         river.pour([0.0, 0.0], 1.0, 0.05, river.time())?;
                         river.prepare(&rig.queue, encoder, secs(10.0 * time))?;
                         water.field = Some(river.field());
+                    }
+                    if let (Guest::Water(water), Some(coast)) = (&mut guest, &mut coast) {
+                        coast.prepare(&rig.queue, encoder, secs(10.0 * time), water.update_waves(secs(time))?)?;
+                        water.field = coast.field();
+                        water.bursts = vec![minamo_water::Burst::splash(Vec3::ZERO, Vec3::NEG_Y, 0.5, secs(0.0))];
                     }
                     guest
                         .prepare(&rig, encoder, canvas.backdrop(), time)

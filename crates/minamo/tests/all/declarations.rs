@@ -99,8 +99,11 @@ fn settings_are_copied_as_rust_and_as_a_command() {
 #[test]
 fn each_readme_has_the_current_parameter_table() {
     let effects = Effect::SCHEMAS[..4].iter().map(|schema| (schema.effect, *schema));
-    for (folder, schema) in effects.chain([("flow", minamo_flow::FlowParams::SCHEMA)]) {
-        let path = format!("{}/../{folder}/README.md", env!("CARGO_MANIFEST_DIR"));
+    let readmes = effects
+        .chain([("flow", minamo_flow::FlowParams::SCHEMA)])
+        .map(|(name, schema)| (format!("crates/{name}/README.md"), schema));
+    for (page, schema) in readmes.chain([("docs/coasts.md".into(), minamo_flow::CoastParams::SCHEMA)]) {
+        let path = format!("{}/../../{page}", env!("CARGO_MANIFEST_DIR"));
         let text = std::fs::read_to_string(&path).unwrap();
         let (before, after) =
             (text.split_once("<!-- parameters -->").unwrap().0, text.split_once("<!-- /parameters -->").unwrap().1);

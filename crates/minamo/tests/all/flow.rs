@@ -22,7 +22,7 @@ fn with_a_valley() -> Folder {
     folder
 }
 
-fn floats(folder: &Folder, name: &str) -> Rgb32FImage {
+pub fn floats(folder: &Folder, name: &str) -> Rgb32FImage {
     image::open(folder.path(name)).unwrap().into_rgb32f()
 }
 
@@ -117,7 +117,7 @@ fn what_does_not_fit_is_refused_with_its_cause() {
         (format!("{VALLEY} --time 4000"), 1, "at most an hour"),
         (format!("{VALLEY} --set size=40@0:80@1"), 1, "cannot be keyed"),
         ("render flow --terrain nan.exr".into(), 1, "no heights"),
-        ("render water --spring 0.5,0.5,1".into(), 1, "only for the target flow"),
+        ("render water --spring 0.5,0.5,1".into(), 1, "only for the targets flow and coast"),
         ("render water --state-out out.exr".into(), 1, "needs flow"),
     ];
     cases.iter().for_each(|(line, status, words)| folder.refuses(&format!("{line} -o out.png"), *status, words));

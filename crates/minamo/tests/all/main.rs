@@ -1,6 +1,7 @@
 //! The command, and what holds across the effects. They are one program, so wgpu is linked once.
 
 mod bad_input;
+mod coast;
 mod command;
 mod controls;
 mod declarations;

@@ -123,16 +123,44 @@ impl Base {
         }
     }
 
+    /// A coast's, or else the host's.
+    #[inline]
+    pub fn bed(&self) -> Option<&Texels> {
+        self.parts.surf.as_ref().and_then(|surf| Some(&surf.shore.as_ref()?.bed)).or(self.parts.bed.as_ref())
+    }
+
+    #[inline]
+    pub fn coast_at(&self, at: Vec2) -> Coast {
+        match &self.parts {
+            Parts { surf: Some(Field { shore: Some(shore), place, .. }), .. } => {
+                Coast::at(at, shore, place.cell, self.middle.y)
+            }
+            Parts { bed, .. } => Coast::plain(bed.as_ref().map_or(f32::INFINITY, |bed| bed.at(at).x)),
+        }
+    }
+
+    /// The surf's share of the water there. Its height is over the sea's level.
+    #[inline]
+    pub fn surf_at(&self, at: Vec2) -> Option<FieldPoint> {
+        let field = self.parts.surf.as_ref()?;
+        let share = Some(self.coast_at(at).surf).filter(|share| *share > 0.0)?;
+        let mut surf = field.surface_at(at)?;
+        surf.height = (surf.height - self.middle.y) * share;
+        surf.slope *= share;
+        surf.depth *= share;
+        surf.velocity *= share;
+        Some(surf)
+    }
+
     /// Less than 0 on land. With no bed, waves feel no floor.
     #[inline]
     pub fn depth_at(&self, at: Vec2) -> f32 {
         match &self.parts {
             Parts { field: Some(field), .. } => field.water_at(at).map_or(0.0, |point| point.depth),
-            Parts { surf: Some(_), .. } => {
+            _ => {
                 let coast = self.coast_at(at);
                 self.surf_at(at).map_or(coast.depth, |surf| coast.depth * (1.0 - coast.surf) + surf.depth)
             }
-            Parts { bed, .. } => bed.as_ref().map_or(f32::INFINITY, |bed| bed.at(at).x),
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod base;
 mod buoyancy;
+mod coast;
 mod far;
 mod field;
 mod floating;
@@ -10,6 +11,7 @@ mod mirrors;
 mod pool;
 mod quality;
 mod sea;
+mod spray;
 mod surface;
 mod underwater;
 mod warm_up;

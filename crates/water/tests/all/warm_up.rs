@@ -2,7 +2,7 @@
 
 use glam::{Vec2, Vec3};
 use minamo_testkit::{check, secs};
-use minamo_water::{Falloff, Fog, Hull, Lamp, Patch, WaterParams};
+use minamo_water::{Burst, Falloff, Fog, Hull, Lamp, Patch, WaterParams};
 
 use crate::pool::Pool;
 
@@ -16,6 +16,8 @@ fn play(pool: &mut Pool, ripples: &Patch, mix: u32) {
     water.hulls = Vec::from_iter(has(3).then(|| Hull::cuboid([-3.0, -2.0, 0.0], [-2.0, 2.0, 1.0]).unwrap()));
     water.lighting.fog = has(4).then(|| Fog::new(Vec3::ONE, Falloff::Exponential(0.02)));
     water.params.wind_speed = if has(4) { 25.0 } else { 5.0 };
+    water.params.rain = if has(2) { 10.0 } else { 0.0 };
+    water.bursts = Vec::from_iter(has(3).then(|| Burst::splash([-2.0, 0.0, 0.0], Vec3::NEG_Y * 6.0, 0.3, secs(0.8))));
     water.params.caustics = f32::from(has(4));
 }
 

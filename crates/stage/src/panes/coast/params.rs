@@ -44,7 +44,7 @@ minamo_core::params! {
         /// Chooses one of all the seas with this spectrum.
         seed: u32 = 1, [0, 1000000];
         /// Rings and jets nearby, and a duller surface far away.
-        rain: f32 = 0.0, [0.0, 300.0], "mm/h";
+        rain: f32 = 0.0, [0.0, 1000.0], "mm/h";
         ["Surf"]
         /// The side of the square in which surf is simulated, round where the camera looks; at 0, all of a small terrain, or 640 cells.
         reach: f32 = 0.0, [0.0, 20000.0], "m";

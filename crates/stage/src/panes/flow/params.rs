@@ -77,7 +77,7 @@ impl RiverParams {
             foam,
             normal_strength: ripples,
             quality,
-            rain: rain.min(300.0),
+            rain: rain.min(1000.0),
             ..WaterParams::RIVER
         }
     }

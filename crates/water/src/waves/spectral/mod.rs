@@ -12,6 +12,7 @@ use std::time::Duration;
 
 use glam::{DVec2, Vec2, Vec3, Vec3Swizzles, Vec4, Vec4Swizzles};
 use minamo_core::Phases;
+use minamo_renderer::SeaState;
 use minamo_shaders::water::waves::shore::USUAL_SLOPE;
 use minamo_shaders::water::waves::spectral::BREAKER_STEP;
 use rustfft::num_complex::Complex32;
@@ -131,6 +132,27 @@ impl Spectral {
 
     pub fn turn(&self) -> u32 {
         self.turn
+    }
+
+    pub fn state(&self, level: f32) -> SeaState {
+        let SpectralUniform { height, main_direction: direction, fed, .. } = self.uniform;
+        SeaState {
+            level,
+            height,
+            period: TAU / self.shore_speed.max(1e-3),
+            direction,
+            shortest: long_waves::shortest(fed),
+        }
+    }
+
+    pub fn long_waves(&self, seconds: f64, points: &[Vec2]) -> Vec<Vec3> {
+        long_waves::sum(
+            &self.spectrum,
+            self.turn_at(seconds),
+            self.anchors,
+            self.uniform.fed * self.uniform.moving,
+            points,
+        )
     }
 
     pub fn throws_spray(&self) -> bool {
