@@ -314,7 +314,7 @@ impl Water {
             |field: &Field| field.textures.as_ref().is_some_and(|own| own.shore.is_some() == field.shore.is_some());
         if !self.field.iter().all(is_drawable) {
             return Err(Error::Texture(
-                "the field has no textures to draw; make its flow or its coast with `new` and a device, and call `prepare`".into(),
+                "the field has no textures to draw; make it with `Flow::new` or `Coast::new` and a device, and call `prepare`".into(),
             ));
         }
         // A wrong one is refused once, and does not spoil every later frame.

@@ -13,8 +13,10 @@ import package::water::patterns::{LACE_CELLS, NOISE_CELLS, noise_at};
 import package::water::surface::foam::{Foam, LEAST_FOAM, foam_at};
 import package::water::switches::{BED, FIELD, ROUGH, SPECTRAL, SURF};
 
-// The foam is that of surf, or of the breakers that stand in for it.
-const SALTY = SURF || (BED && SPECTRAL);
+// Whether the foam is that of surf, or of the breakers that stand in for it.
+fn is_salty() -> bool {
+    return SURF || (BED && SPECTRAL);
+}
 
 // A billow is this many of the field's cells wide, and in full foam stands this many high.
 const BILLOW = vec2f(7.0, 1.1);
@@ -28,11 +30,11 @@ const LACE_BEND = 0.9;
 // What each of those three adds to the foam's height: in the billows, in the lace and in the bubbles.
 // The foam of salt water lasts, and so has time to draw together into lace.
 fn billow_weights() -> vec3f {
-    return select(vec3f(0.36, 0.34, 0.0), vec3f(0.42, 0.26, 0.0), SALTY);
+    return select(vec3f(0.36, 0.34, 0.0), vec3f(0.42, 0.26, 0.0), is_salty());
 }
 
 fn froth_weights() -> vec3f {
-    return select(vec3f(0.3, 0.34, 0.0), vec3f(0.5, 0.16, 0.0), SALTY);
+    return select(vec3f(0.3, 0.34, 0.0), vec3f(0.5, 0.16, 0.0), is_salty());
 }
 
 const BUBBLE_WEIGHTS = vec3f(0.18, 0.26, 0.0);
@@ -123,7 +125,7 @@ const EDDIES = vec4f(11.0, 3.1, 0.55, 2.2);
 
 // `amount` runs from 0 to about 1.
 fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
-    if !FIELD && !SALTY {
+    if !FIELD && !is_salty() {
         return foam_at(rest.xz, facet, amount);
     }
     if amount <= LEAST_FOAM {
@@ -131,7 +133,7 @@ fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
     }
     var at = rest + vec3f(camera.origin.x, 0.0, camera.origin.y);
     var gathered = amount;
-    if SALTY {
+    if is_salty() {
         let eddies = noise_at(at.xz, 1.0 / (EDDIES.x * NOISE_CELLS), facet.blur).gb - 0.5;
         let swirls = noise_at(at.zx + eddies * EDDIES.x, 1.0 / (EDDIES.y * NOISE_CELLS), facet.blur).gb - 0.5;
         at += (vec3f(eddies.x, 0.0, eddies.y) * EDDIES.x + vec3f(swirls.x, 0.0, swirls.y) * EDDIES.y) * EDDIES.z;
@@ -145,12 +147,12 @@ fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
     if steep > 0.0 {
         froth += flowing_froth(from_the_side(at, facet.base), facet) * sqrt(steep);
     }
-    if SALTY {
+    if is_salty() {
         froth += tumbling(at, facet) * ramp(ROLLER.x, ROLLER.y, amount) * ramp(ROLLER.z, ROLLER.w, length(facet.slope));
     }
-    let line = select(WHITE_LINE, SURF_LINE, SALTY);
+    let line = select(WHITE_LINE, SURF_LINE, is_salty());
     let height = froth.x - mix(line.x, line.y, saturate(gathered));
-    let edges = select(WHITE_EDGE, SURF_EDGE, SALTY);
+    let edges = select(WHITE_EDGE, SURF_EDGE, is_salty());
     let edge = edges.x + edges.y * ramp(LACE_BLUR.x, LACE_BLUR.y, facet.footprint / lace_size());
     let cover = ease(-edge, 1.6 * edge, height) * ramp(LEAST_FOAM, 2.0 * LEAST_FOAM, amount);
     return Foam(cover, saturate(height * WHITE_THICKENING), clamp(dot(froth.yz, day.sun.xz), -1.5, 1.0));
