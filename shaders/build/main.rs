@@ -34,6 +34,7 @@ const SHADERS: &[(&str, &str, &str, &str)] = &[
     ("FLOW_SHIFT", "flow::shift", "", "A coast's grid, as it follows the camera."),
     ("FLOW_FEED", "flow::feed", "", "The sea that comes into it."),
     ("FLOW_THROWS", "flow::throws", "", "The water that its breakers throw up."),
+    ("FLOW_GATHER", "flow::gather", "", "What of that is in flight."),
     ("GRAB_COLOR", "renderer::grab_color", "", "A grab of colour by drawing."),
     ("GRAB_DEPTH", "renderer::grab_depth", "", "A grab of depth."),
     ("SCENERY", "scenery::scenery", "", "The sky, ground and props of the ready-made scenes."),

@@ -29,6 +29,6 @@ pub use mesh::{Geometry, Hit, Mesh, Vertex};
 pub use picture::{Picture, PictureUniform, check_cubemap, check_sampled};
 pub use shore::{OpenSea, SeaState};
 #[doc(hidden)]
-pub use shore::{Shore, ShoreTextures, Throw};
+pub use shore::{Shore, ShoreTextures, Throw, ThrowCount};
 #[doc(hidden)]
 pub use texels::Texels;

@@ -39,6 +39,7 @@ pub struct Shore {
     /// Over the same: how far out in the band that the sea is fed in over, from 0 to 1 and on.
     pub offing: Texels,
     pub level: f32,
+    pub has_rivers: bool,
     /// The corners of where the field shows at all. Unlike the field's own, they do not move in steps.
     pub shown: [Vec2; 2],
 }
@@ -48,7 +49,14 @@ pub struct ShoreTextures {
     /// `Rgba16Float`: the two of `bed`, and `offing`.
     pub chart: TextureView,
     /// Vertices that are each a [`Throw`], and how many.
-    pub throws: (Buffer, u32),
+    pub throws: (Buffer, ThrowCount),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum ThrowCount {
+    Known(u32),
+    /// Only the GPU knows. This holds an indirect draw for each of water's qualities.
+    Draws(Buffer),
 }
 
 crate::gpu_struct! {

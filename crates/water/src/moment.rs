@@ -29,6 +29,11 @@ impl Moment {
         self.field.as_ref().or(self.surf.as_ref())
     }
 
+    /// That, unless it is a coast with no river.
+    pub fn river(&self) -> Option<&Field> {
+        self.simulated().filter(|field| field.shore.as_ref().is_none_or(|shore| shore.has_rivers))
+    }
+
     /// `None` where the host has left the sun for the water to find.
     pub fn given_sun(&self) -> Option<Sun> {
         Some(self.sun).filter(|sun| *sun != Sun::default() || self.params.model == Model::Classic)

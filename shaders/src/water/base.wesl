@@ -33,6 +33,8 @@ struct Coast {
 
 // The bed's slope is measured over this many texels.
 const BED_STEP = 2.0;
+// It only matters to breakers, in up to this many wave heights of water, and to the edge of surf, in up to this many metres.
+const SLOPING_DEPTHS = vec2f(6.0, 0.06);
 // Waves that have no shore of their own die down from a depth of this many times their height.
 const CALMING_DEPTH = 2.0;
 // Water is drawn this many texels into the land, as the host's ground is finer than the bed.
@@ -75,17 +77,9 @@ fn base_at(rest: vec2f) -> Base {
         base.slope = water.calm_slope;
         base.height += dot(water.calm_slope, rest);
     }
-    if BED {
-        let step = BED_STEP * bed_texel();
-        if SURF {
-            base.coast = coast_at(rest);
-        } else {
-            base.coast.depth = depth_of_bed(rest);
-        }
-        base.depth = base.coast.depth;
-        base.deepening = (vec2f(depth_of_bed(rest + vec2f(step.x, 0.0)), depth_of_bed(rest + vec2f(0.0, step.y))) - base.depth) / step;
-    }
     if SURF {
+        base.coast = coast_at(rest);
+        base.depth = base.coast.depth;
         base.flow = vec2f(0.0);
         if base.coast.surf > 0.0 {
             let motion = field_motion(rest);
@@ -93,6 +87,13 @@ fn base_at(rest: vec2f) -> Base {
             base.foam = motion.z * base.coast.surf;
             base.depth = mix(base.depth, motion.w, base.coast.surf);
         }
+    } else if BED {
+        base.coast.depth = depth_of_bed(rest);
+        base.depth = base.coast.depth;
+    }
+    if BED && base.depth < select(SLOPING_DEPTHS.x * water.wave_height, SLOPING_DEPTHS.y, base.coast.near == 1.0) {
+        let step = BED_STEP * bed_texel();
+        base.deepening = (vec2f(depth_of_bed(rest + vec2f(step.x, 0.0)), depth_of_bed(rest + vec2f(0.0, step.y))) - base.coast.depth) / step;
     }
     if FLOW_MAP {
         base.flow = textureSampleLevel(flow_map, one_level, rest * water.flow_area.xy + water.flow_area.zw, 0.0).rg * 2.0 - 1.0;

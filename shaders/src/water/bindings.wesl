@@ -39,7 +39,8 @@ struct Water {
     tide: f32,
     // In metres a second.
     wind: vec2f,
-    spare: vec2f,
+    // The lives of a rain's ring that have gone in this round of that clock, and how many there are in one.
+    raining: vec2f,
     // Of a field: where its first texel lies, with the y that is added to its levels, and its cells.
     field_first: vec3f,
     field_cell: f32,

@@ -1,4 +1,4 @@
-// The clock of rain and spray. Whatever repeats does so a whole number of times in a round, so a loop has no seam.
+// The clock of spray. Whatever repeats does so a whole number of times in a round, so a loop has no seam.
 
 import package::water::bindings::water;
 

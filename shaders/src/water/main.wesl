@@ -23,21 +23,21 @@ import package::water::under::submerged::underwater_fragment;
 // The debug view of heights shows at least this many metres either way.
 const LEAST_INSPECTED = 0.02;
 
-fn is_left_out(in: Varyings) -> bool {
+fn is_left_out(in: Varyings, is_land: bool) -> bool {
     let is_hidden = DEPTHLESS && BACKDROP && is_nearer(grabbed_depth(vec2i(in.position.xy)), in.position.z, REVERSED_Z);
-    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_dry_land(in.rest.xz) || (FIELD && (field_cover(in.rest.xz) <= 0.0 || is_off_the_field(in.rest)));
+    return is_hidden || is_in_a_hull(in.world, in.near.y) || is_land || (FIELD && (field_cover(in.rest.xz) <= 0.0 || is_off_the_field(in.rest)));
 }
 
 // Whether land lies under this pixel and under the three that it shares its derivatives with.
-fn is_far_inland(rest: vec2f) -> bool {
-    let own = f32(!is_dry_land(rest));
+fn is_far_inland(is_land: bool) -> bool {
+    let own = f32(!is_land);
     let pair = own + fwidth(own);
     return pair + fwidth(pair) == 0.0;
 }
 
 @fragment
 fn tint_fragment(in: Varyings) -> @location(0) vec4f {
-    if is_left_out(in) {
+    if is_left_out(in, is_dry_land(in.rest.xz)) {
         discard;
     }
     return vec4f(background_tint(in.world, view_at(in.world)), 1.0);
@@ -53,7 +53,8 @@ fn fragment(drawn: Varyings) -> @location(0) vec4f {
             discard;
         }
     }
-    if SURF && is_far_inland(in.rest.xz) {
+    let is_land = is_dry_land(in.rest.xz);
+    if SURF && is_far_inland(is_land) {
         discard;
     }
     var color: vec4f;
@@ -68,7 +69,7 @@ fn fragment(drawn: Varyings) -> @location(0) vec4f {
     } else {
         color = natural_color(in, view);
     }
-    if is_left_out(in) {
+    if is_left_out(in, is_land) {
         discard;
     }
     if ENCODE {

@@ -1,14 +1,13 @@
 // Rain's rings. In each of a few grids, turned against each other, a cell has one drop at a time.
 
-import package::shared::math::{PI, TAU, ramp};
+import package::shared::math::{TAU, ramp};
 import package::water::bindings::water;
 import package::water::camera::camera;
-import package::water::clock::cycle_of;
-import package::water::patterns::{NOISE_CELLS, cell_noise, noise_texel};
+import package::water::patterns::{NOISE_CELLS, cell_noise, noise_at};
 import package::water::switches::{FINE, ROUGH};
 
 // In metres and seconds. A ring stays within its cell, so it lies at most this share off the middle.
-const RAIN_CELL = 0.42;
+const RAIN_CELL = 0.38;
 const RING_LIFE = 0.75;
 const RING_SCATTER = 0.13;
 // Only the larger drops leave a ring that stands out. At this many mm an hour, every cell has one.
@@ -41,8 +40,9 @@ fn rain_turn(layer: u32) -> mat2x2f {
 
 fn raindrop_in(cell: vec2f, layer: u32) -> Raindrop {
     let bits = bitcast<vec2u>(vec2i(cell));
-    let cycle = cycle_of(RING_LIFE, cell_noise(vec3u(bits, layer)).x);
-    let random = cell_noise(vec3u(bits, layer + 8u * u32(cycle.y + 1.0)));
+    let gone = water.raining.x + fract(dot(cell, vec2f(0.7548777, 0.5698403)) + 0.37 * sin(cell.x * 2.1 + cell.y * 5.3));
+    let cycle = vec2f(fract(gone), select(floor(gone), 0.0, gone >= water.raining.y));
+    let random = cell_noise(vec3u(bits, layer + 8u * u32(cycle.y)));
     return Raindrop((random.xy - 0.5) * (2.0 * RING_SCATTER), cycle.x, mix(0.55, 1.0, random.z) * f32(random.w * FULL_RAIN < water.rain));
 }
 
@@ -53,6 +53,9 @@ fn ring_slope(at: vec2f, layer: u32, pixel: mat2x2f) -> vec2f {
     let away = (fract(place) - 0.5 - drop.off) * turn * (RAIN_CELL * RAIN_CELL);
     let distance = length(away) + 1e-5;
     let front = (0.5 - RING_SCATTER) * RAIN_CELL * drop.size * (0.12 + 0.88 * drop.age);
+    if distance > front {
+        return vec2f(0.0);
+    }
     // A few crests follow the front, round calm water.
     let within = saturate((front - distance) / min(front, 2.2 * RING_LENGTH));
     let train = 4.0 * within * (1.0 - within) * sin((front - distance) * (TAU / RING_LENGTH));
@@ -60,18 +63,14 @@ fn ring_slope(at: vec2f, layer: u32, pixel: mat2x2f) -> vec2f {
     return away * (train * shown * RING_SLOPE * drop.size * (1.0 - drop.age * drop.age) / distance);
 }
 
-// Those drops dimple it too: in cells of this many metres, which last this many seconds, with this slope at 1 mm an hour.
-const STIPPLE = vec3f(0.045, 0.3, 0.028);
+// Those drops dimple it too: in cells of this many metres, with this slope at 1 mm an hour.
+const STIPPLE = vec2f(0.045, 0.03);
 
-fn dimples(at: vec2f, offset: f32, longest: f32) -> vec2f {
-    let cycle = cycle_of(STIPPLE.y, offset);
-    let scale = 1.0 / (STIPPLE.x * NOISE_CELLS);
-    let shifted = at * scale + cell_noise(vec3u(u32(cycle.y), u32(2.0 * offset), 0u)).xy;
-    return (noise_texel(shifted, longest - 1.0 + log2(scale)).gb - 0.5) * sin(cycle.x * PI);
-}
-
+// Its two noises turn through each other twice in the life of a ring, so each dimple heaves in its own time.
 fn stipple(at: vec2f, longest: f32) -> vec2f {
-    return (dimples(at, 0.0, longest) + dimples(at.yx * 0.73, 0.5, longest)) * (STIPPLE.z * sqrt(min(water.rain, HEAVIEST_RAIN)));
+    let dimples = noise_at(at, 1.0 / (STIPPLE.x * NOISE_CELLS), longest - 1.0).gb - 0.5;
+    let turn = vec2f(cos(2.0 * TAU * water.raining.x), sin(2.0 * TAU * water.raining.x));
+    return vec2f(dot(dimples, turn), dot(dimples, vec2f(-turn.y, turn.x))) * (STIPPLE.y * sqrt(min(water.rain, HEAVIEST_RAIN)));
 }
 
 // The slope along x and z, and the variance of what this pixel cannot show.
@@ -82,10 +81,10 @@ fn rain_at(rest: vec2f, pixel: mat2x2f, longest: f32) -> vec3f {
         let at = rest + camera.origin;
         slope = ring_slope(at, 0u, pixel) + ring_slope(at, 1u, pixel);
         if !ROUGH {
-            slope += ring_slope(at, 2u, pixel) + ring_slope(at, 3u, pixel);
+            slope += ring_slope(at, 2u, pixel);
         }
         if FINE {
-            slope += ring_slope(at, 4u, pixel) + ring_slope(at, 5u, pixel);
+            slope += ring_slope(at, 3u, pixel) + ring_slope(at, 4u, pixel) + ring_slope(at, 5u, pixel);
         }
     }
     slope += stipple(rest + camera.origin, longest);

@@ -11,7 +11,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Camera, Error, Params, Result, Solver, check_finite};
 use minamo_renderer::gpu::choose_solver;
-use minamo_renderer::{Field, OpenSea, Shore, ShoreTextures};
+use minamo_renderer::{Field, OpenSea, Shore, ShoreTextures, ThrowCount};
 use wgpu::{CommandEncoder, Device, Queue};
 
 use self::chart::{Chart, Weather};
@@ -213,14 +213,20 @@ impl Coast {
         let (run, chart) = self.run.as_mut().zip(self.chart.as_ref())?;
         let mut field = run.solver.field(&mut run.course);
         let throws = match &run.solver {
-            Backend::Cpu(solver) => solver.throws.clone(),
+            Backend::Cpu(solver) => solver.throws.clone().map(|(throws, count)| (throws, ThrowCount::Known(count))),
             Backend::Gpu(solver) => solver.throws(),
         };
         if let Some(textures) = &mut field.textures {
             textures.shore = chart.view.clone().zip(throws).map(|(chart, throws)| ShoreTextures { chart, throws });
         }
         let (bed, offing) = (chart.bed.clone(), chart.offing.clone());
-        field.shore = Some(Shore { bed, offing, level: chart.weather.level, shown: self.shown });
+        field.shore = Some(Shore {
+            bed,
+            offing,
+            has_rivers: !self.springs.is_empty(),
+            level: chart.weather.level,
+            shown: self.shown,
+        });
         Some(field)
     }
 

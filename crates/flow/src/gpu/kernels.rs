@@ -4,7 +4,9 @@ use glam::UVec2;
 use minamo_core::Result;
 use minamo_renderer::FieldTextures;
 use minamo_renderer::gpu::{self, Layout, slot};
-use minamo_shaders::{FLOW_CHANGE, FLOW_FEED, FLOW_FIELD, FLOW_SHIFT, FLOW_STEP, FLOW_THROWS, FLOW_TRACES};
+use minamo_shaders::{
+    FLOW_CHANGE, FLOW_FEED, FLOW_FIELD, FLOW_GATHER, FLOW_SHIFT, FLOW_STEP, FLOW_THROWS, FLOW_TRACES,
+};
 use wgpu::BindingResource::TextureView as View;
 use wgpu::{BindGroup, BindingResource, BindingType, Buffer, BufferBindingType, CommandEncoder, Device, Queue};
 
@@ -43,10 +45,19 @@ pub enum Kernel {
     Shift,
     Feed,
     Throws,
+    Gather,
 }
 
-const KERNELS: [Kernel; 7] =
-    [Kernel::Step, Kernel::Change, Kernel::Traces, Kernel::Field, Kernel::Shift, Kernel::Feed, Kernel::Throws];
+const KERNELS: [Kernel; 8] = [
+    Kernel::Step,
+    Kernel::Change,
+    Kernel::Traces,
+    Kernel::Field,
+    Kernel::Shift,
+    Kernel::Feed,
+    Kernel::Throws,
+    Kernel::Gather,
+];
 
 pub struct Dispatch {
     pub kernel: Kernel,
@@ -97,6 +108,7 @@ impl Kernels {
                 compile(FLOW_SHIFT, "shift", &[WRITE, READ, WRITE, READ]),
                 compile(FLOW_FEED, "feed", &[WRITE, READ, READ]),
                 compile(FLOW_THROWS, "watch", &[READ, READ, WRITE]),
+                compile(FLOW_GATHER, "gather", &[READ, WRITE, WRITE]),
             ]);
         }
         kernels.bind(buffers, outbox).map(|()| kernels)
@@ -122,6 +134,7 @@ impl Kernels {
                 (Kernel::Throws, Some(sea)) => {
                     vec![cells, whole(&sea.sites), whole(&sea.unshifted), whole(&sea.throws)]
                 }
+                (Kernel::Gather, Some(sea)) => vec![cells, whole(&sea.throws), whole(&sea.flying), whole(&sea.draws)],
                 (_, None) => unreachable!("only a coast has this kernel"),
             };
             self.pipelines[index / 4].0.bind(&[vec![pass.clone(), buffers.control.as_entire_binding()], own].concat())

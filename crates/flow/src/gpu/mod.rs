@@ -15,7 +15,7 @@ use std::time::Duration;
 
 use glam::{IVec2, UVec2};
 use minamo_core::Result;
-use minamo_renderer::{Field, Lip};
+use minamo_renderer::{Field, Lip, ThrowCount};
 use minamo_shaders::flow::change::CHANGES_A_GROUP;
 use minamo_shaders::flow::grid::{SERIALS, TILE};
 use minamo_shaders::flow::step::GROUPS_A_TILE;
@@ -114,6 +114,10 @@ impl GpuSolver {
             let [first, count] = self.outbox.open(encoder);
             let since = serial_of((self.tick - std::mem::replace(&mut self.shown, self.tick)).min(1 << 24));
             dispatches.push(self.over_tiles(Kernel::Field, 0, Pass { since, first, count, ..self.pass() }));
+            if let Some(sea) = &self.buffers.sea {
+                let gather = self.over_tiles(Kernel::Gather, 0, Pass { count: sea.site_count, ..self.pass() });
+                dispatches.push(Dispatch { groups: UVec2::ONE, ..gather });
+            }
         }
         self.kernels.record(queue, encoder, &self.buffers, &self.outbox, &dispatches, &changes)?;
         if is_shown { self.outbox.send(&self.device, encoder, self.tick) } else { Ok(()) }
@@ -171,8 +175,8 @@ impl GpuSolver {
     }
 
     /// Of a coast.
-    pub fn throws(&self) -> Option<(wgpu::Buffer, u32)> {
-        self.buffers.sea.as_ref().map(|sea| (sea.throws.clone(), sea.site_count))
+    pub fn throws(&self) -> Option<(wgpu::Buffer, ThrowCount)> {
+        self.buffers.sea.as_ref().map(|sea| (sea.flying.clone(), ThrowCount::Draws(sea.draws.clone())))
     }
 
     fn pass(&self) -> Pass {

@@ -5,6 +5,8 @@ use std::sync::Arc;
 use glam::{UVec2, Vec4};
 use minamo_core::Result;
 use minamo_renderer::{Throw, gpu};
+use minamo_shaders::water::spray::mote::THROWN_QUADS;
+use wgpu::util::{BufferInitDescriptor, DeviceExt};
 use wgpu::{Buffer, BufferUsages, CommandEncoder, Device, Queue};
 
 use super::storage::storage;
@@ -19,6 +21,9 @@ pub struct Sea {
     pub throws: Buffer,
     /// The throws as they were before a shift.
     pub unshifted: Buffer,
+    /// Those that are to be drawn, and their indirect draws.
+    pub flying: Buffer,
+    pub draws: Buffer,
     pub site_count: u32,
     /// What `nodes` holds, in order.
     frames: Vec<Arc<Nodes>>,
@@ -34,6 +39,12 @@ impl Sea {
             sites: storage(device, MAX_SITES * size_of::<Site>())?,
             throws: throws(),
             unshifted: throws(),
+            flying: throws(),
+            draws: device.create_buffer_init(&BufferInitDescriptor {
+                label: Some("spray"),
+                contents: bytemuck::cast_slice(&THROWN_QUADS.map(|quads| [6 * quads as u32, 0, 0, 0, 0])),
+                usage: BufferUsages::STORAGE | BufferUsages::INDIRECT,
+            }),
             site_count: 0,
             frames: vec![],
         })

@@ -111,7 +111,7 @@ fn a_breakwater_spares_the_water_behind_it_even_where_that_is_deep() {
             |at: Vec2| if at.x < 40.0 && (at.y + 40.0).abs() < 2.0 { wall } else { (0.15 * (at.y - 80.0)).max(-9.0) };
         let period = period_of(Land::from_fn([300.0, 200.0], 1.0, ground).unwrap(), &Sine::new(0.3, 0.0), 24.0);
         [-70.0, 110.0]
-            .map(|x| (0..20).map(|step| wave_at(&period, vec2(x, 35.0 + step as f32)).length()).sum::<f32>() / 20.0)
+            .map(|x| (0..20).map(|step| wave_at(&period, vec2(x, 45.0 + step as f32)).length()).sum::<f32>() / 20.0)
     };
     let ([open, _], [sheltered, beside]) = (height_behind(-9.0), height_behind(4.0));
     check!(open, > 0.2);
@@ -126,7 +126,7 @@ fn the_sea_goes_on_in_the_band_with_no_jump_in_phase() {
     let mut sea = Waves::new(&params, Mat4::IDENTITY, secs(0.0), None);
     let mut coast = Coast::without_device(land, COARSE).unwrap();
     let [mut gaps, mut squares] = [0.0; 2];
-    for seconds in (0..12).map(f64::from) {
+    for seconds in (0..36).map(f64::from) {
         sea.update(&params, Mat4::IDENTITY, secs(seconds), None);
         coast.run_until(secs(seconds), &sea).unwrap();
         // Where what is drawn passes from the one to the other.
@@ -136,7 +136,7 @@ fn the_sea_goes_on_in_the_band_with_no_jump_in_phase() {
             squares += open.x * open.x;
         }
     }
-    check!((squares / 1440.0).sqrt(), > 0.2);
+    check!((squares / 4320.0).sqrt(), > 0.2);
     check!((gaps / squares).sqrt(), < 0.3);
 }
 

@@ -15,7 +15,7 @@ use super::water::{Shoot, TIME};
 
 const TO_THE_HORIZON: Orbit = Orbit::new(0.0, 10.0, 17.0);
 
-/// Drops and clumps in one burst of spray.
+/// A thin burst of spray has no froth, so all its quads are drops.
 const DROPS_A_BURST: u32 = minamo_shaders::water::spray::mote::QUADS;
 
 fn report(bench: &mut Bench, what: &str, time: f64, without: f64) -> Result<()> {
@@ -71,12 +71,12 @@ pub fn spray(bench: &mut Bench) -> Result<()> {
     let mut shoot = Shoot::new(bench, Place::Ocean, TO_THE_HORIZON, WaterParams::OCEAN)?;
     let plain = shoot.time(bench)?;
     let mut random = Random::new(8, 0);
-    let mut scatter = || Vec3::new(random.range(-25.0, 25.0), 0.0, random.range(-90.0, -20.0));
+    let mut scatter = || Vec3::new(random.range(-12.0, 12.0), 0.0, random.range(-43.0, 2.0));
     let drops: u32 = bench.either(100_000, 5_000);
-    let thrown = |_| Burst::spray(scatter(), [0.0, 8.0, 0.0], 0.2, TIME);
+    let thrown = |_| Burst::spray(scatter(), [0.0, 8.0, 0.0], 0.01, TIME);
     shoot.water.bursts = (0..drops.div_ceil(DROPS_A_BURST)).map(thrown).collect();
     let time = shoot.time(bench)?;
-    report(bench, &format!("{drops} drops and clumps, 40 to 110 m away"), time, plain)?;
+    report(bench, &format!("{drops} drops, 15 to 60 m away"), time, plain)?;
 
     shoot.water.bursts = vec![Burst::splash([0.0, 0.0, 10.0], [0.0, -9.0, 0.0], 0.35, TIME)];
     let time = shoot.time(bench)?;

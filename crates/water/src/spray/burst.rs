@@ -76,7 +76,8 @@ impl Burst {
 
     /// From 0 for the clear film of a pebble, to 1 for white water. It follows the Weber number.
     pub(crate) fn air(&self) -> f32 {
-        ease(-2.0, 3.2, (self.launch().y.powi(2) * self.radius).ln())
+        let onset = if self.kind == BurstKind::Splash { -2.0 } else { 0.0 };
+        ease(onset, 3.2, (self.launch().length_squared() * self.radius).ln())
     }
 
     /// The seconds for which any of it is in the air.

@@ -96,7 +96,7 @@ impl Spray {
                 marks.push((size * (1.0 - age / burst.marking()).powi(2), [at.extend(burst.crater()), course]));
             }
         }
-        moment.field.iter().chain(&moment.surf).for_each(|field| instances.extend(falls(field, &onlooker)));
+        moment.river().iter().for_each(|field| instances.extend(falls(field, &onlooker)));
         let distance = |instance: &Instance| instance.at.distance_squared(viewpoint.focus);
         instances.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
 
@@ -170,7 +170,7 @@ fn falls(field: &Field, onlooker: &Onlooker<'_>) -> Vec<Instance> {
 fn raindrops(moment: &Moment, waves: &Waves, viewpoint: &Viewpoint) -> impl Iterator<Item = Instance> {
     let height = viewpoint.focus.y + viewpoint.origin.y - waves.calm_height_at(viewpoint.focus + viewpoint.origin);
     let is_near = (0.0..HIGHEST_EYE).contains(&height) || moment.field.is_some();
-    let layers = if is_near { [2, 4, 6][moment.params.quality as usize] } else { 0 };
+    let layers = if is_near { [2, 3, 6][moment.params.quality as usize] } else { 0 };
     let at = viewpoint.focus + viewpoint.camera.ray([0.5, 0.5]).direction * (0.35 * JET_CELLS as f32 * RAIN_CELL);
     let [least, most] = waves
         .bounds()

@@ -146,7 +146,7 @@ impl WaterView {
         let blocks = field.map(|field| field.in_view());
         let instances = blocks.as_ref().map_or(instances, |blocks| blocks.len() as u32);
         let blocks = blocks.map(|blocks| resources.write_blocks(shared.device(), queue, &blocks));
-        let spray = resources.write_spray(queue, &sight);
+        let spray = (passes.spray || is_warm_up).then(|| resources.write_spray(queue, &sight));
         resources.write(queue, &CameraUniform::new(&sight.viewpoint, plan.setup.reversed_z, color.as_ref()), &water);
         let mut ready = |encoder: &mut CommandEncoder, programs: Programs, instances: u32| {
             programs
@@ -170,7 +170,7 @@ impl WaterView {
             for (features, is_diving) in self.warm.iter().flat_map(|warm| [(*warm, true), (*warm, false)]) {
                 let passes = plan.passes(features, Immersion { is_diving, is_wet: true, is_sunk: false }, true);
                 let mut draws = ready(encoder, passes.compile(&shared.pipelines, target, color.as_ref())?, 1)?;
-                draws.spray.iter_mut().for_each(|(_, instances, _)| *instances = 1);
+                draws.spray.iter_mut().for_each(|batches| batches.instances.1 = 1);
                 let mut pass = pixel.clear(encoder, wgpu::Color::TRANSPARENT);
                 draws.surface(&mut pass);
                 draws.underwater(&mut pass, target);

@@ -3,19 +3,30 @@
 use minamo_core::{Inspect, Result, Target};
 use minamo_renderer::gpu::{Blend, DepthUse, Pipelines, Recipe};
 use minamo_renderer::{Mesh, Picture, Vertex};
-use minamo_shaders::water::spray::mote::QUADS;
 use wgpu::{RenderPass, RenderPipeline, TextureFormat};
 
 use super::switches::Switches;
 use crate::mesh::{HostVertex, Shape, blocks};
-use crate::spray::Instance;
+use crate::spray::{Batches, Instance};
 
 pub const SHAFT_FORMAT: TextureFormat = TextureFormat::Rgba16Float;
 
 /// The only switches that these passes read. The others would compile them again for nothing.
 const SHAFT_SWITCHES: &[&str] = &["ROUGH", "FINE", "TWO_PHASES", "SLOPED", "FIELD", "SHADOW", "SHADOW_LAYERS"];
-const SPRAY_SWITCHES: &[&str] =
-    &["BACKDROP", "BED", "FIELD", "FOG", "HULLS", "LAMPS", "SHADOW", "SHADOW_LAYERS", "SLOPED", "SURF", "WAVES"];
+const SPRAY_SWITCHES: &[&str] = &[
+    "BACKDROP",
+    "BED",
+    "DEPTHLESS",
+    "FIELD",
+    "FOG",
+    "HULLS",
+    "LAMPS",
+    "SHADOW",
+    "SHADOW_LAYERS",
+    "SLOPED",
+    "SURF",
+    "WAVES",
+];
 
 /// Which passes a view needs.
 pub struct Passes {
@@ -100,8 +111,7 @@ pub struct Draws {
     pub instances: u32,
     /// Of a field.
     pub blocks: Option<wgpu::Buffer>,
-    /// Each buffer of spray, with its instances and the share of their quads that is drawn.
-    pub spray: Vec<(wgpu::Buffer, u32, f32)>,
+    pub spray: Option<Batches>,
 }
 
 impl Draws {
@@ -112,12 +122,9 @@ impl Draws {
             pass.set_pipeline(pipeline);
             self.mesh.draw(pass, 0..self.instances);
         }
-        if let Some(spray) = &self.programs.spray {
-            pass.set_pipeline(spray);
-            for (buffer, instances, share) in &self.spray {
-                pass.set_vertex_buffer(0, buffer.slice(..));
-                pass.draw(0..6 * (QUADS as f32 * share) as u32, 0..*instances);
-            }
+        if let Some((pipeline, batches)) = self.programs.spray.as_ref().zip(self.spray.as_ref()) {
+            pass.set_pipeline(pipeline);
+            batches.draw(pass);
         }
     }
 

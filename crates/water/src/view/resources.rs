@@ -19,12 +19,10 @@ use crate::light::ViewLight;
 use crate::mesh::Shape;
 use crate::mesh::blocks::Block;
 use crate::shared::Shared;
+use crate::spray::{Batches, quad_indices};
 
 /// The size of the picture of the shafts of light, whatever the frame's.
 const SHAFT_MAP: [u32; 2] = [320, 180];
-
-/// By quality, the share of a burst's quads that each of a coast's many gets.
-const THROWN_SHARES: [f32; 3] = [0.19, 0.38, 1.0];
 
 fn write_instances(
     kept: &mut Option<wgpu::Buffer>,
@@ -53,6 +51,7 @@ pub struct Resources {
     /// Of a field.
     blocks: Option<wgpu::Buffer>,
     spray: Option<wgpu::Buffer>,
+    quad_indices: Option<wgpu::Buffer>,
     /// With the map of the shafts, and without it for the pass that draws it.
     bindings: Bindings<2>,
 }
@@ -70,6 +69,7 @@ impl Resources {
             shaft_map: None,
             blocks: None,
             spray: None,
+            quad_indices: None,
             bindings: Bindings::default(),
         })
     }
@@ -93,14 +93,18 @@ impl Resources {
         write_instances(&mut self.blocks, device, queue, bytemuck::cast_slice(blocks))
     }
 
-    /// With a coast's own, which come first.
-    pub fn write_spray(&mut self, queue: &Queue, sight: &Sight<'_>) -> Vec<(wgpu::Buffer, u32, f32)> {
-        let instances = &sight.spray.instances;
-        let own = write_instances(&mut self.spray, sight.state.shared.device(), queue, bytemuck::cast_slice(instances));
+    pub fn write_spray(&mut self, queue: &Queue, sight: &Sight<'_>) -> Batches {
+        let (device, instances) = (sight.state.shared.device(), &sight.spray.instances);
         let shore = sight.moment.surf.as_ref().and_then(|surf| surf.textures.as_ref()?.shore.as_ref());
-        let share = THROWN_SHARES[sight.moment.params.quality as usize];
-        let thrown = shore.map(|shore| (shore.throws.0.clone(), shore.throws.1, share));
-        thrown.into_iter().chain([(own, instances.len() as u32, 1.0)]).collect()
+        Batches {
+            indices: self.quad_indices.get_or_insert_with(|| quad_indices(device)).clone(),
+            instances: (
+                write_instances(&mut self.spray, device, queue, bytemuck::cast_slice(instances)),
+                instances.len() as u32,
+            ),
+            throws: shore.map(|shore| shore.throws.clone()),
+            quality: sight.moment.params.quality,
+        }
     }
 
     /// Grabs the depth that goes with the backdrop's colour, and draws what the water mirrors of the two.

@@ -97,7 +97,7 @@ pub fn switches(sight: &Sight<'_>, target: &Target, setup: &Setup, features: Fea
         ("SURF", moment.surf.is_some()),
         ("FIELD", shape == Shape::Field),
         ("FLOW_MAP", moment.flow.is_some()),
-        ("TWO_PHASES", params.flow_speed > 0.0 || moment.simulated().is_some() || moment.loop_period.is_some()),
+        ("TWO_PHASES", params.flow_speed > 0.0 || moment.river().is_some() || moment.loop_period.is_some()),
         ("MIRROR", planar.is_some() || setup.mirrors_screen),
         ("TRACED", setup.mirrors_screen && shape == Shape::Field),
         ("MIRROR_ENCODED", planar == Some(Encoding::Srgb)),

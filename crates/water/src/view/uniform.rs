@@ -3,6 +3,7 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::gpu_struct;
+use minamo_shaders::water::rain::RING_LIFE;
 
 use super::drift::Drift;
 use super::patterns::{LayerShifts, NoiseShifts, layer_shifts, noise_shifts};
@@ -61,7 +62,7 @@ gpu_struct! {
         rain: f32,
         tide: f32,
         wind: Vec2,
-        spare: Vec2,
+        raining: Vec2,
         field_first: Vec3,
         field_cell: f32,
         field_cells: Vec2,
@@ -157,6 +158,7 @@ impl WaterUniform {
         let place = moment.simulated().map(|field| field.place);
         let shore = moment.surf.as_ref().and_then(|surf| surf.shore.as_ref());
         let round = moment.loop_period.filter(|period| !period.is_zero()).map_or(ROUND, |period| period.as_secs_f64());
+        let turn = Phases::new(moment.time, None).turns(1.0 / round);
         let mut waves = [Vec4::ZERO; _];
         state.waves.source().write(viewpoint.anchor, &mut waves);
         let uniform = Self {
@@ -179,12 +181,12 @@ impl WaterUniform {
             splashes: sight.spray.marks,
             host_origin: viewpoint.origin,
             splash_count: sight.spray.mark_count,
-            clock: Vec2::new(Phases::new(moment.time, None).turns(1.0 / round), round as f32),
+            clock: Vec2::new(turn, round as f32),
             rain: params.rain,
             tide: shore.map_or(0.0, |shore| state.waves.base.middle.y - shore.level),
             wind: Vec2::from_angle(params.wind_angle.to_radians())
                 * state.waves.spectral().map_or(0.0, |sea| sea.wind_speed),
-            spare: Vec2::ZERO,
+            raining: Vec2::new(turn, 1.0) * (round as f32 / RING_LIFE).round().max(1.0),
             field_first: place.map_or(Vec3::ZERO, |place| {
                 Vec3::new(place.first().x, place.center.y, place.first().y) - viewpoint.origin
             }),

@@ -46,7 +46,7 @@ fn what_is_drawn_is_what_queries_say_from_the_open_sea_to_the_sand() {
             pool.look([0.0, 20.0, z + 0.01], [0.0, 0.0, z], 2.0);
             let shown = pool.alone(1.0).at([0.5, 0.5]);
             let height = pool.water.waves().height_at([0.0, z]);
-            seen.push((height, shown.x - shown.z));
+            seen.push((height, shown.x));
             if z > 30.0 {
                 check!((height - field.water_at([0.0, z]).unwrap().height).abs(), < 0.1, "{solver:?} at {z}");
                 surf = surf.max(height.abs());

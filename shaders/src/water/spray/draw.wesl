@@ -15,11 +15,11 @@ import package::water::optics::fresnel;
 import package::water::patterns::cell_noise;
 import package::water::spray::fall::fall;
 @if(spectral) import package::water::spray::gale::gale;
-import package::water::spray::mote::{Burst, CROWN, Corner, DROP, FALL, FILM, FROTH, GALE, JET, MIST, PLUME, RAINDROPS, SCATTERED, THROWN, surface_under};
+import package::water::spray::mote::{Burst, CROWN, Corner, DROP, FALL, FILM, FROTH, GALE, JET, MIST, PLUME, RAINDROPS, SCATTERED, THROWN};
 import package::water::spray::raindrops::raindrop_jet;
 import package::water::spray::splash::{crown, jet, plume, splashed_drop};
 import package::water::spray::thrown::thrown;
-import package::water::switches::{BACKDROP, ENCODE, FIELD, SURF};
+import package::water::switches::{BACKDROP, DEPTHLESS, ENCODE, FIELD, SURF};
 
 // A fainter quad is not drawn.
 const FAINTEST = 0.0009;
@@ -42,14 +42,20 @@ struct Sprayed {
 
 fn corner_of(given: Burst, vertex: u32) -> Corner {
     var burst = given;
-    let quad = vertex / 6u;
+    let quad = vertex / 4u;
     if burst.size <= 0.0 {
         return Corner();
     }
     if burst.kind == THROWN && burst.seed == 0u {
-        // A coast wrote it, in the host's world.
+        // A coast wrote it, in the host's world, and did not know what is in view.
         burst.seed = u32(cell_noise(bitcast<vec3u>(burst.at * vec3f(1.0, 0.0, 1.0))).x * 256.0) + 256u * (bitcast<u32>(burst.at.x) >> 8u);
         burst.at -= water.host_origin;
+        burst.air = 1.0;
+        let clip = camera.clip_from_world * vec4f(burst.at, 1.0);
+        let reach = 2.0 * burst.size + burst.velocity.y * burst.velocity.y / 5.0;
+        if abs(clip.x) > clip.w + reach * (1.0 + length(transpose(camera.clip_from_world)[0].xyz)) {
+            return Corner();
+        }
     }
     switch burst.kind {
         case THROWN: { return thrown(burst, quad, vertex); }
@@ -78,11 +84,10 @@ fn spray_vertex(burst: Burst, @builtin(vertex_index) vertex: u32) -> Sprayed {
         let sunward = dot(corner.normal, day.sun) / max(length(corner.normal), 1.0);
         let sky = mix(day.ambient, vec3f(dot(day.ambient, LUMA)), SPRAY_SKY.y) * SPRAY_SKY.x;
         let light = sky + sun_light(corner.world) * (SPRAY_SUN.x + SPRAY_SUN.y * sunward + ONWARD_LIGHT.x * onward) + 0.5 * lamps_around(corner.world);
-        var height = 1.0;
-        if corner.softness > 0.0 {
-            height = (corner.world.y - surface_under(corner.world.xz)) / corner.softness;
-        }
-        let state = vec4f(corner.opacity, corner.torn, corner.softness, height);
+        let height = select(1.0, (corner.world.y - corner.floor) / corner.softness, corner.softness > 0.0);
+        // A puff that the eye is in would fill the frame.
+        let distant = saturate((eye_distance(corner.world) + 1e3 * (1.0 - camera.eye.w)) / (3.0 * corner.softness + 1e-3) - 0.7);
+        let state = vec4f(corner.opacity * distant, corner.torn, corner.softness, height);
         out = Sprayed(camera.clip_from_world * vec4f(corner.world, 1.0), corner.world, corner.place, light, corner.normal, state, corner.look);
     }
     return out;
@@ -118,6 +123,9 @@ fn film_color(in: Sprayed, wisps: vec3f) -> vec4f {
 fn spray_fragment(in: Sprayed) -> @location(0) vec4f {
     let level = log2(max(length(dpdx(in.place.zw)), length(dpdy(in.place.zw))) * 256.0 + 1e-6) - 1.0 + log2(WISP_SCALES);
     let body = saturate(1.0 - length(in.place.xy));
+    if (in.look != FILM && body == 0.0) || in.state.w <= 0.0 {
+        discard;
+    }
     var color = vec4f(in.light, 1.0) * saturate(2.2 * body);
     if in.look != DROP {
         let wisps = vec3f(
@@ -135,11 +143,9 @@ fn spray_fragment(in: Sprayed) -> @location(0) vec4f {
         }
     }
     color *= in.state.x * saturate(in.state.w);
-    if BACKDROP {
+    if BACKDROP && (in.look != DROP || DEPTHLESS) {
         color *= saturate(dot(in.world - scene_at(in.position.xy), view_at(in.world)) / max(in.state.z, 1e-3));
     }
-    // A puff that the eye is in would fill the frame.
-    color *= saturate((eye_distance(in.world) + 1e3 * (1.0 - camera.eye.w)) / (2.0 * in.state.z + 1e-3) - 0.5);
     color /= max(color.a, 1.0);
     if is_in_a_hull(in.world, (1u << water.hull_count) - 1u) {
         discard;

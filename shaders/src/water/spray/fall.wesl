@@ -2,12 +2,12 @@
 //
 // A burst is the side of a cell. Its velocity is the way out over that, and its size the drop.
 
-import package::shared::math::{TAU, ease, ramp, square_corner};
+import package::shared::math::{TAU, ease, ramp};
 import package::water::bindings::{noise, repeated, water};
 import package::water::camera::{UP, camera};
 import package::water::clock::cycle_of;
 import package::water::field::{field_level, field_motion};
-import package::water::spray::mote::{Burst, Corner, FALLING, FILM, FROTH, MIST, PUFF_NOISE, dice, droplet, puff};
+import package::water::spray::mote::{Burst, Corner, FALLING, FILM, FROTH, MIST, PUFF_NOISE, dice, droplet, puff, quad_corner};
 
 // The quads of the ribbon, and the last of its froth, of the froth where it lands, of the foam that spreads from
 // there, and of the drops. Mist has the rest.
@@ -60,7 +60,7 @@ fn fall(burst: Burst, quad: u32, vertex: u32) -> Corner {
     }
     let longest = sqrt(2.0 * (burst.size + 2.0 * water.field_cell) / -FALLING.y);
     if quad < RIBBON {
-        let corner = square_corner(vertex);
+        let corner = quad_corner(vertex);
         let brink = brink_of(burst, corner.x - 0.5);
         let down = (f32(quad) + corner.y) / f32(RIBBON);
         let age = longest * down;
@@ -72,11 +72,12 @@ fn fall(burst: Burst, quad: u32, vertex: u32) -> Corner {
         // Ropes of it leave faster than the rest.
         let rope = textureSampleLevel(noise, repeated, vec2f(0.25 * side * STREAKS.x, place.w), 0.0).gb - 0.5;
         let swaying = (burst.velocity * rope.x + vec3f(burst.velocity.z, 0.0, burst.velocity.x) * (0.5 * rope.y)) * (ROPES * age * age);
-        return Corner(fallen(brink, age) + swaying, place, FILM, saturate(f32(RIBBON) * down) + 1e-3, torn, 0.0, normal);
+        return Corner(fallen(brink, age) + swaying, place, FILM, saturate(f32(RIBBON) * down) + 1e-3, torn, 0.0, 0.0, normal);
     }
 
     // Where it comes down on the water below.
     let below = clamp(middle.at.y - field_level(fallen(middle, 0.9 * longest).xz), 0.2 * burst.size, burst.size + middle.discharge);
+    let floor = middle.at.y - below;
     let flight = sqrt(2.0 * below / -FALLING.y);
     let landing = flight * -FALLING.y;
     let strength = ramp(LEAVING.x, LEAVING.y, middle.discharge);
@@ -96,23 +97,23 @@ fn fall(burst: Burst, quad: u32, vertex: u32) -> Corner {
     if kind == 0.0 {
         let center = fallen(middle, age) + aside + (stray + burst.velocity * 0.5) * (thickness * cycle.x);
         let opacity = strength * ease(0.25, 0.6, cycle.x) * f32(random.w < crowding);
-        return puff(FROTH, center, thickness * mix(0.5, 1.3, more.x) * (0.3 + cycle.x), FALLING * (0.05 * age), 0.7 * opacity, 0.45 + 0.4 * more.y, more, vertex);
+        return puff(FROTH, center, thickness * mix(0.5, 1.3, more.x) * (0.3 + cycle.x), FALLING * (0.05 * age), 0.7 * opacity, 0.45 + 0.4 * more.y, floor, more, vertex);
     }
     let foot = fallen(middle, flight) + aside;
     let velocity = (UP * mix(0.45, 1.0, more.y) + stray * 0.5 + burst.velocity * 0.3) * rise;
     if kind == 1.0 {
         let center = foot + velocity * age + FALLING * (0.5 * age * age);
         let opacity = strength * saturate(8.0 * cycle.x) * ease(1.0, 0.7, cycle.x) * f32(random.w < crowding);
-        return puff(FROTH, center, 1.4 * thickness * mix(0.7, 1.3, more.x) * (0.6 + cycle.x), vec3f(0.0), opacity, cycle.x * 0.9, more, vertex);
+        return puff(FROTH, center, 1.4 * thickness * mix(0.7, 1.3, more.x) * (0.6 + cycle.x), vec3f(0.0), opacity, cycle.x * 0.9, floor, more, vertex);
     }
     if kind == 2.0 {
         let spread = (2.5 * thickness + 0.12 * landing) * (1.0 - (1.0 - cycle.x) * (1.0 - cycle.x));
         let radius = 1.5 * thickness * mix(0.7, 1.3, more.x) * (0.8 + cycle.x);
-        let corner = square_corner(vertex) * 2.0 - 1.0;
+        let corner = quad_corner(vertex) * 2.0 - 1.0;
         let at = foot.xz + (stray.xz + burst.velocity.xz * 0.4) * spread + corner * radius;
         let opacity = strength * saturate(10.0 * cycle.x) * ease(1.0, 0.6, cycle.x) * f32(random.w < crowding);
-        let world = vec3f(at.x, middle.at.y - below + AFLOAT, at.y);
-        return Corner(world, vec4f(corner, corner * PUFF_NOISE + more.zw), FROTH, opacity, 0.1 + 0.8 * cycle.x, 0.0, UP);
+        let world = vec3f(at.x, floor + AFLOAT, at.y);
+        return Corner(world, vec4f(corner, corner * PUFF_NOISE + more.zw), FROTH, opacity, 0.1 + 0.8 * cycle.x, 0.0, 0.0, UP);
     }
     if kind == 3.0 {
         let thrown = velocity * 1.3 + stray * (0.4 * rise);
@@ -121,5 +122,5 @@ fn fall(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let radius = (0.22 * below + thickness) * mix(0.7, 1.3, more.x);
     let center = foot + (burst.velocity * 0.9 + stray + UP * (0.3 + more.y)) * (radius * (0.2 + cycle.x));
     let opacity = 0.3 * strength * ease(3.0, 14.0, landing) * ease(0.0, 0.25, cycle.x) * (1.0 - cycle.x) * f32(random.w * radius < 1.5 * water.field_cell);
-    return puff(MIST, center, radius * (0.6 + cycle.x), vec3f(0.0), opacity, 0.0, more, vertex);
+    return puff(MIST, center, radius * (0.6 + cycle.x), vec3f(0.0), opacity, 0.0, floor, more, vertex);
 }

@@ -48,9 +48,10 @@ fn gale(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let wind = vec3f(sea.wind.x, 0.0, sea.wind.y);
     let flight = wind * age + vec3f(0.0, (GALE_CLIMB.x + GALE_CLIMB.y * random.w) * sqrt(age) * (1.0 - 0.5 * age), 0.0);
     let base = base_at(rest);
-    let center = vec3f(rest.x, base.height, rest.y) + displace(rest, vec2f(0.0), side, base) + flight * GALE_FLIGHT * sea.height;
+    let start = vec3f(rest.x, base.height, rest.y) + displace(rest, vec2f(0.0), side, base);
+    let center = start + flight * GALE_FLIGHT * sea.height;
     let radius = GALE_WIDTH * sea.height * mix(PUFF_START, 1.0, age);
     let opacity = density * surviving(base, 0.0).y * ease(GALE_NEAR.x, GALE_NEAR.y, eye_distance(center) / sea.height + 1.0 - camera.eye.w);
     // The wind draws it out.
-    return puff(MIST, center, radius, wind * (radius * (0.7 + 1.6 * age)), opacity, 0.0, random, vertex);
+    return puff(MIST, center, radius, wind * (radius * (0.7 + 1.6 * age)), opacity, 0.0, start.y - radius, random, vertex);
 }

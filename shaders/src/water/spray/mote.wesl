@@ -1,14 +1,17 @@
 // What all spray is made of. A burst is an instance of `QUADS` quads, each a function of its age alone.
 
-import package::shared::math::square_corner;
-import package::water::base::base_at;
+import package::water::base::{base_at, coast_at};
 import package::water::bindings::water;
 import package::water::camera::{UP, camera, view_at};
+import package::water::field::{field_level, field_motion};
 import package::water::patterns::cell_noise;
-import package::water::surface::shape::offset_at;
-import package::water::switches::BACKDROP;
+import package::water::surf::LEANING;
+import package::water::switches::{BACKDROP, FIELD, SURF, WAVES};
+import package::water::waves::source::displace;
 
 const QUADS = 64u;
+// At each quality, this many are drawn of each of a coast's many bursts.
+const THROWN_QUADS = vec3f(8.0, 16.0, 32.0);
 const FALLING = vec3f(0.0, -9.81, 0.0);
 
 // The kinds of burst.
@@ -50,6 +53,8 @@ struct Corner {
     torn: f32,
     // The length over which it fades into the scene and into the water.
     softness: f32,
+    // The y of that water.
+    floor: f32,
     // Of a film. Of the rest, how the light falls on it.
     normal: vec3f,
 }
@@ -58,9 +63,22 @@ fn dice(burst: Burst, quad: u32, throws: u32) -> vec4f {
     return cell_noise(vec3u(burst.seed, burst.part * QUADS + quad, throws + 16u * burst.kind));
 }
 
-// The y of the surface there.
-fn surface_under(at: vec2f) -> f32 {
-    return base_at(at).height + offset_at(at - offset_at(at, vec2f(0.5), 0.0).xz, vec2f(0.5), 0.0).y;
+// The waves that spray fades into are those that cells of this side can carry.
+const SPRAYED_CELL = 1.0;
+
+// About the y of the surface there, and its foam. Of surf, the second is the solver's, and else 1.
+fn surface_under(at: vec2f) -> vec2f {
+    if SURF && coast_at(at).surf > 0.5 {
+        let motion = field_motion(at);
+        return vec2f(field_level(at - motion.xy * LEANING.x), motion.z);
+    }
+    let base = base_at(at);
+    return vec2f(base.height + select(0.0, displace(at, vec2f(0.5), SPRAYED_CELL, base).y, WAVES && !FIELD), 1.0);
+}
+
+// A quad's four vertices are numbered in rows.
+fn quad_corner(vertex: u32) -> vec2f {
+    return vec2f(vec2u(vertex, vertex >> 1u) & vec2u(1u));
 }
 
 // Where something is after `age` seconds, if the air takes `drag` of its speed a second.
@@ -91,19 +109,19 @@ fn facing_the_eye(center: vec3f, radius: f32, along: vec3f, corner: vec2f) -> ve
 
 fn droplet(center: vec3f, velocity: vec3f, radius: f32, opacity: f32, vertex: u32) -> Corner {
     let drawn = max(radius, LEAST_DROP * pixel_length(center));
-    let corner = square_corner(vertex) * 2.0 - 1.0;
+    let corner = quad_corner(vertex) * 2.0 - 1.0;
     // It glints, so it fades more slowly than its area does.
     let left = radius / drawn * sqrt(radius / (drawn + length(velocity) * SHUTTER));
-    return Corner(facing_the_eye(center, drawn, velocity * SHUTTER, corner), vec4f(corner, 0.0, 0.0), DROP, opacity * left, 0.0, 0.0, UP);
+    return Corner(facing_the_eye(center, drawn, velocity * SHUTTER, corner), vec4f(corner, 0.0, 0.0), DROP, opacity * left, 0.0, 0.0, 0.0, UP);
 }
 
 // A puff spans this much of the noise.
 const PUFF_NOISE = 0.11;
 
 // Of mist or froth. `along` draws it out.
-fn puff(look: u32, center: vec3f, radius: f32, along: vec3f, opacity: f32, torn: f32, random: vec4f, vertex: u32) -> Corner {
-    let corner = square_corner(vertex) * 2.0 - 1.0;
+fn puff(look: u32, center: vec3f, radius: f32, along: vec3f, opacity: f32, torn: f32, floor: f32, random: vec4f, vertex: u32) -> Corner {
+    let corner = quad_corner(vertex) * 2.0 - 1.0;
     let world = facing_the_eye(center, radius, along, corner);
     let normal = (world - center) / (radius + length(along)) + (random.xyz - 0.5);
-    return Corner(world, vec4f(corner, corner * PUFF_NOISE + random.xw), look, opacity, torn, 0.4 * radius, normal);
+    return Corner(world, vec4f(corner, corner * PUFF_NOISE + random.xw), look, opacity, torn, 0.4 * radius, floor, normal);
 }

@@ -8,7 +8,7 @@ import package::water::spray::mote::{Burst, Corner, QUADS, SHUTTER, droplet};
 import package::water::surface::shape::offset_at;
 
 // The cells along a side of the grid about a burst's place.
-const JET_CELLS = 64u;
+const JET_CELLS = 56u;
 // In metres and seconds: the height and the radius of a large drop's jet, and how long it stands.
 const RAIN_JET = vec3f(0.038, 0.0032, 0.19);
 

@@ -2,10 +2,10 @@
 //
 // A burst's size is the crater's radius. Water leaves for a while, the first of it fastest, and then only falls.
 
-import package::shared::math::{TAU, ease, square_corner};
+import package::shared::math::{TAU, ease};
 import package::water::bindings::{noise, repeated};
 import package::water::camera::UP;
-import package::water::spray::mote::{Burst, Corner, FALLING, FILM, FROTH, MIST, QUADS, dice, droplet, flown, puff};
+import package::water::spray::mote::{Burst, Corner, FALLING, FILM, FROTH, MIST, QUADS, dice, droplet, flown, puff, quad_corner, surface_under};
 
 // Each is a burst, with a quad for each step round the crown.
 const CROWN_ROWS = 6u;
@@ -56,7 +56,7 @@ fn crown_foot(burst: Burst, turn: f32, lateness: f32) -> vec3f {
 }
 
 fn crown(burst: Burst, quad: u32, vertex: u32) -> Corner {
-    let corner = square_corner(vertex);
+    let corner = quad_corner(vertex);
     let turn = (f32(quad) + corner.x) / f32(QUADS);
     let down = (f32(burst.part) + corner.y) / f32(CROWN_ROWS);
     let fed = CROWNING * unit_of(burst);
@@ -66,7 +66,7 @@ fn crown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let life = burst.age / (2.0 * crown_speed(burst) / -FALLING.y + 0.5 * fed);
     let torn = life * mix(1.1, 0.6, down) + 0.55 * pow(1.0 - down, 4.0);
     let place = vec4f(burst.air * mix(1.0, 0.55, down), 0.0, 2.0 * turn, 0.16 * lateness + f32(burst.seed % 64u) / 64.0);
-    return Corner(world, place, FILM, f32(life < 1.3), torn, 0.08 * burst.size, outward(turn) - UP * CROWN_LEAN);
+    return Corner(world, place, FILM, f32(life < 1.3), torn, 0.08 * burst.size, surface_under(burst.at.xz).x, outward(turn) - UP * CROWN_LEAN);
 }
 
 // Only a fall that digs a deep crater has a jet.
@@ -75,7 +75,7 @@ fn jet_speed(burst: Burst) -> f32 {
 }
 
 fn jet(burst: Burst, quad: u32, vertex: u32) -> Corner {
-    let corner = square_corner(vertex);
+    let corner = quad_corner(vertex);
     let turn = (f32(quad % JET_SIDES) + corner.x) / f32(JET_SIDES);
     let down = (f32(quad / JET_SIDES) + corner.y) / f32(QUADS / JET_SIDES);
     let since = burst.age - JET_START * unit_of(burst);
@@ -88,7 +88,7 @@ fn jet(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let velocity = (UP + vec3f(knots.y, 0.0, knots.z) * 0.05) * (jet_speed(burst) * (1.0 - lateness)) + carried(burst) * 0.3;
     let world = burst.at + outward(turn) * radius + velocity * age + FALLING * (0.5 * age * age);
     let place = vec4f(burst.air, 0.0, turn, 0.25 * lateness + f32(burst.seed % 64u) / 64.0);
-    return Corner(world, place, FILM, f32(since > 0.0 && life < 1.0), life * burst.air * 0.9, 0.08 * burst.size, outward(turn));
+    return Corner(world, place, FILM, f32(since > 0.0 && life < 1.0), life * burst.air * 0.9, 0.08 * burst.size, surface_under(burst.at.xz).x, outward(turn));
 }
 
 // Drops are this share of the crater's radius to the power of the second number, in metres.
@@ -136,10 +136,10 @@ fn plume(burst: Burst, quad: u32, vertex: u32) -> Corner {
         let slow = saturate(0.55 * life);
         let center = flight.start + flight.velocity * (0.4 * (1.0 - exp(-2.0 * flight.age)));
         let opacity = 0.3 * burst.air * ease(0.5, 4.0, height) * ease(0.0, 0.25, slow) * (1.0 - slow);
-        return puff(MIST, center, (burst.size + 0.3 * height) * (0.5 + slow), vec3f(0.0), opacity, 0.0, random, vertex);
+        return puff(MIST, center, (burst.size + 0.3 * height) * (0.5 + slow), vec3f(0.0), opacity, 0.0, burst.at.y, random, vertex);
     }
     let radius = (0.16 * burst.size + 0.05 * height) * mix(0.6, 1.3, more.x) * (0.5 + life);
     let along = (flight.velocity + FALLING * flight.age) * (0.09 * sqrt(radius));
     let opacity = burst.air * saturate(10.0 * life) * ease(1.0, 0.7, life);
-    return puff(FROTH, flight.start + flown(flight.velocity, flight.age, 0.25), radius, along, opacity, 0.15 + 0.85 * life, more, vertex);
+    return puff(FROTH, flight.start + flown(flight.velocity, flight.age, 0.25), radius, along, opacity, 0.15 + 0.85 * life, surface_under(burst.at.xz).x, more, vertex);
 }

@@ -7,7 +7,7 @@ import package::water::facet::Varyings;
 import package::water::hulls::hulls_near;
 import package::water::surf::sheet_lead;
 import package::water::surface::lamplight::lamps_near;
-import package::water::surface::shape::offset_at;
+import package::water::surface::shape::offset_over;
 import package::water::switches::{ENDLESS, REVERSED_Z, SURF};
 
 // A mesh that is steeper than about 1 over this is lit as if it were not.
@@ -30,10 +30,11 @@ fn endless_vertex(uv: vec2f, instance: u32) -> vec2f {
 
 // The waves leave out what cells of side `cell` cannot carry.
 fn placed(rest: vec3f, base_slope: vec2f, uv: vec2f, cell: f32) -> Varyings {
-    let world = rest + offset_at(rest.xz, uv, cell);
+    let base = base_at(rest.xz);
+    let world = rest + offset_over(base, rest.xz, uv, cell);
     var drawn = world;
     if SURF {
-        drawn += view_at(world) * min(sheet_lead(base_at(rest.xz), cell, view_at(world)), 0.1 * eye_distance(world) + 1.0 - camera.eye.w);
+        drawn += view_at(world) * min(sheet_lead(base, cell, view_at(world)), 0.1 * eye_distance(world) + 1.0 - camera.eye.w);
     }
     var clip = camera.clip_from_world * vec4f(drawn, 1.0);
     if ENDLESS && camera.eye.w != 0.0 && clip.w > 0.0 {

@@ -19,15 +19,18 @@ const HEAVING_SHARE = 0.5;
 
 // Of the water that rests at `rest`, on a mesh with cells of side `cell`.
 fn offset_at(rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
+    return offset_over(base_at(rest), rest, uv, cell);
+}
+
+fn offset_over(base: Base, rest: vec2f, uv: vec2f, cell: f32) -> vec3f {
     var offset = vec3f(0.0);
     if WAVES {
-        offset = displace(rest, uv, cell, base_at(rest));
+        offset = displace(rest, uv, cell, base);
     }
     if SURF {
-        offset += surf_offset(rest, cell, base_at(rest));
+        offset += surf_offset(rest, cell, base);
     }
     if (FIELD || SURF) && FOAM {
-        let base = base_at(rest);
         let heave = heaving(rest, base.flow, base.foam * water.foam, max(cell, water.field_cell));
         offset.y += clamp(heave, -HEAVING_SHARE * max(base.depth, 0.0), max(base.depth, 0.0));
     }

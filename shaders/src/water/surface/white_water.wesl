@@ -77,8 +77,8 @@ fn froth_at(at: vec2f, phase: f32, facet: Facet) -> vec3f {
     let billows = billows_at(at, phase, facet.blur);
     let lace = octave_at(at.yx + billows.gb * LACE_BEND * lace_size(), lace_size(), phase, facet.blur);
     var froth = vec3f(dot(billows, billow_weights()) + dot(lace, froth_weights()), billows.gb * WHITE_LEAN.x + lace.gb * WHITE_LEAN.y);
-    if !ROUGH {
-        let size = lace_size() * BUBBLES_IN_LACE;
+    let size = lace_size() * BUBBLES_IN_LACE;
+    if !ROUGH && facet.footprint < size {
         let bubbles = octave_at(at + lace.gb * LACE_BEND * size, size, phase, facet.blur);
         froth += vec3f(dot(bubbles, BUBBLE_WEIGHTS), bubbles.gb * WHITE_LEAN.z);
     }
@@ -123,12 +123,16 @@ fn tumbling(at: vec3f, facet: Facet) -> vec3f {
 // Eddies of these two sizes in metres draw the lace of surf out, by the third number times their size, and gather it.
 const EDDIES = vec4f(11.0, 3.1, 0.55, 2.2);
 
+// Less foam than this is drawn too thin to show in surf.
+const LEAST_LACE = 0.13;
+
 // `amount` runs from 0 to about 1.
 fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
     if !FIELD && !is_salty() {
         return foam_at(rest.xz, facet, amount);
     }
-    if amount <= LEAST_FOAM {
+    let least = select(LEAST_FOAM, LEAST_LACE, is_salty());
+    if amount <= least {
         return Foam();
     }
     var at = rest + vec3f(camera.origin.x, 0.0, camera.origin.y);
@@ -139,21 +143,24 @@ fn foam_of(rest: vec3f, facet: Facet, amount: f32) -> Foam {
         at += (vec3f(eddies.x, 0.0, eddies.y) * EDDIES.x + vec3f(swirls.x, 0.0, swirls.y) * EDDIES.y) * EDDIES.z;
         gathered += (eddies.y + swirls.x) * EDDIES.w * amount * saturate(1.0 - amount);
     }
-    let steep = steepness(facet.base);
+    let steep = select(0.0, steepness(facet.base), FIELD);
     var froth = vec3f(0.0);
     if steep < 1.0 {
         froth = flowing_froth(vec4f(at.xz, facet.base.flow), facet) * sqrt(1.0 - steep);
     }
-    if steep > 0.0 {
+    if FIELD && steep > 0.0 {
         froth += flowing_froth(from_the_side(at, facet.base), facet) * sqrt(steep);
     }
     if is_salty() {
-        froth += tumbling(at, facet) * ramp(ROLLER.x, ROLLER.y, amount) * ramp(ROLLER.z, ROLLER.w, length(facet.slope));
+        let rolling = ramp(ROLLER.x, ROLLER.y, amount) * ramp(ROLLER.z, ROLLER.w, length(facet.slope));
+        if rolling > 0.0 {
+            froth += tumbling(at, facet) * rolling;
+        }
     }
     let line = select(WHITE_LINE, SURF_LINE, is_salty());
     let height = froth.x - mix(line.x, line.y, saturate(gathered));
     let edges = select(WHITE_EDGE, SURF_EDGE, is_salty());
     let edge = edges.x + edges.y * ramp(LACE_BLUR.x, LACE_BLUR.y, facet.footprint / lace_size());
-    let cover = ease(-edge, 1.6 * edge, height) * ramp(LEAST_FOAM, 2.0 * LEAST_FOAM, amount);
+    let cover = ease(-edge, 1.6 * edge, height) * ramp(least, least + LEAST_FOAM, amount);
     return Foam(cover, saturate(height * WHITE_THICKENING), clamp(dot(froth.yz, day.sun.xz), -1.5, 1.0));
 }

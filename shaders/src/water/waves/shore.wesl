@@ -86,7 +86,7 @@ struct Breaker {
 fn breaker_at(at: vec2f, depth: f32, deepening: vec2f) -> Breaker {
     let sea = water.waves;
     let shallowness = depth / sea.height;
-    if !BED || shallowness > RISING_DEPTHS.x {
+    if !BED || shallowness >= RISING_DEPTHS.x {
         return Breaker(0.0, 0.0);
     }
     let along = dot(at + camera.origin, vec2f(-sea.main_direction.y, sea.main_direction.x)) / sea.height;
