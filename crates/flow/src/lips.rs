@@ -25,6 +25,11 @@ pub struct Lips {
 }
 
 impl Lips {
+    /// For land that no river runs over.
+    pub fn none() -> Self {
+        Self { found: Some(Arc::default()), edited: None }
+    }
+
     pub fn note_edit(&mut self, cell: UVec2) {
         let cell = cell.as_ivec2();
         self.edited = Some(self.edited.map_or([cell; 2], |[least, most]| [least.min(cell), most.max(cell)]));

@@ -41,6 +41,10 @@ struct Water {
     wind: vec2f,
     // The lives of a rain's ring that have gone in this round of that clock, and how many there are in one.
     raining: vec2f,
+    // See `rain.wesl`.
+    stipple: vec2f,
+    rain_variance: f32,
+    unspent: f32,
     // Of a field: where its first texel lies, with the y that is added to its levels, and its cells.
     field_first: vec3f,
     field_cell: f32,

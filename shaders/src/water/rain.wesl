@@ -50,12 +50,13 @@ fn ring_slope(at: vec2f, layer: u32, pixel: mat2x2f) -> vec2f {
     let turn = rain_turn(layer);
     let place = turn * at;
     let drop = raindrop_in(floor(place), layer);
-    let away = (fract(place) - 0.5 - drop.off) * turn * (RAIN_CELL * RAIN_CELL);
-    let distance = length(away) + 1e-5;
+    let off = fract(place) - 0.5 - drop.off;
+    let distance = length(off) * RAIN_CELL + 1e-5;
     let front = (0.5 - RING_SCATTER) * RAIN_CELL * drop.size * (0.12 + 0.88 * drop.age);
     if distance > front {
         return vec2f(0.0);
     }
+    let away = off * turn * (RAIN_CELL * RAIN_CELL);
     // A few crests follow the front, round calm water.
     let within = saturate((front - distance) / min(front, 2.2 * RING_LENGTH));
     let train = 4.0 * within * (1.0 - within) * sin((front - distance) * (TAU / RING_LENGTH));
@@ -69,15 +70,13 @@ const STIPPLE = vec2f(0.045, 0.03);
 // Its two noises turn through each other twice in the life of a ring, so each dimple heaves in its own time.
 fn stipple(at: vec2f, longest: f32) -> vec2f {
     let dimples = noise_at(at, 1.0 / (STIPPLE.x * NOISE_CELLS), longest - 1.0).gb - 0.5;
-    let turn = vec2f(cos(2.0 * TAU * water.raining.x), sin(2.0 * TAU * water.raining.x));
-    return vec2f(dot(dimples, turn), dot(dimples, vec2f(-turn.y, turn.x))) * (STIPPLE.y * sqrt(min(water.rain, HEAVIEST_RAIN)));
+    return vec2f(dot(dimples, water.stipple), dot(dimples, vec2f(-water.stipple.y, water.stipple.x)));
 }
 
 // The slope along x and z, and the variance of what this pixel cannot show.
 fn rain_at(rest: vec2f, pixel: mat2x2f, longest: f32) -> vec3f {
-    let shortest = min(length(pixel[0]), length(pixel[1]));
     var slope = vec2f(0.0);
-    if shortest < RING_FADING.y {
+    if min(dot(pixel[0], pixel[0]), dot(pixel[1], pixel[1])) < RING_FADING.y * RING_FADING.y && longest < log2(8.0 * RING_FADING.y) {
         let at = rest + camera.origin;
         slope = ring_slope(at, 0u, pixel) + ring_slope(at, 1u, pixel);
         if !ROUGH {
@@ -89,5 +88,5 @@ fn rain_at(rest: vec2f, pixel: mat2x2f, longest: f32) -> vec3f {
     }
     slope += stipple(rest + camera.origin, longest);
     let blurred = ramp(log2(RING_FADING.x), log2(8.0 * RING_FADING.y), longest);
-    return vec3f(slope, RAIN_ROUGHNESS.x * pow(min(water.rain, HEAVIEST_RAIN) + 1e-9, RAIN_ROUGHNESS.y) * mix(RAIN_ROUGHNESS.z, 1.0, blurred));
+    return vec3f(slope, water.rain_variance * mix(RAIN_ROUGHNESS.z, 1.0, blurred));
 }

@@ -13,6 +13,7 @@ use wgpu::Device;
 use super::chart::{Chart, Weather};
 use super::window::Window;
 use crate::course::{Course, MOST_TICKS, Tick};
+use crate::lips::Lips;
 use crate::sea_tick::{Nodes, SeaTick, Shift, Site};
 use crate::solver::Backend;
 use crate::state::{CLOCK, Setting};
@@ -131,6 +132,9 @@ impl Run {
         let highest = springs.values().fold(crest, |most, spring| land.height_at(spring.at).max(most));
         let heights = [chart.weather.level - chart.weather.deepest(), highest].map(f64::from);
         self.course = Course::new(Setting { land, springs, tick: self.course.setting.tick, heights }, Edges::Open);
+        if self.course.setting.springs.is_empty() {
+            self.course.lips = Lips::none();
+        }
         Ok(Shift { by, berths, sites: self.sites.clone() })
     }
 

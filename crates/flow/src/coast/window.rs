@@ -140,7 +140,9 @@ impl Window {
         };
         let [first, end] = [UVec2::splat(RIM / BLOCK), (self.cells - RIM) / BLOCK];
         let blocks = (first.y..end.y).flat_map(|y| (first.x..end.x).map(move |x| UVec2::new(x, y)));
-        let mut sites: Vec<(f32, Site)> = blocks.filter_map(site_in).collect();
+        let mut found: Vec<_> = blocks.map(|block| (block, None)).collect();
+        parallel::for_each(&mut found, berths.len(), |(block, site)| *site = site_in(*block));
+        let mut sites: Vec<(f32, Site)> = found.into_iter().filter_map(|(_, site)| site).collect();
         // Where there are too many, rocks come first, and the rest are thinned evenly.
         sites.sort_by(|a, b| a.0.total_cmp(&b.0));
         sites.into_iter().take(MAX_SITES).map(|(_, site)| site).collect()

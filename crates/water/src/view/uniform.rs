@@ -3,7 +3,7 @@
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 use minamo_core::Phases;
 use minamo_renderer::gpu_struct;
-use minamo_shaders::water::rain::RING_LIFE;
+use minamo_shaders::water::rain::{HEAVIEST_RAIN, RAIN_ROUGHNESS, RING_LIFE, STIPPLE};
 
 use super::drift::Drift;
 use super::patterns::{LayerShifts, NoiseShifts, layer_shifts, noise_shifts};
@@ -30,9 +30,6 @@ const CLEAR_OF_WAVES: [f32; 2] = [0.6, 0.01];
 const SURF_DEPTH: f32 = 0.08;
 const SURF_SHARES: [f32; 2] = [0.3, 0.02];
 const HIGHEST_SURF: f32 = 2.0;
-
-/// In metres. With no field, the foam of breakers is sized as if it had such cells.
-const USUAL_CELL: f32 = 0.5;
 
 /// With no loop, the clock of rain and spray goes round in this many seconds.
 const ROUND: f64 = 240.0;
@@ -63,6 +60,9 @@ gpu_struct! {
         tide: f32,
         wind: Vec2,
         raining: Vec2,
+        stipple: Vec2,
+        rain_variance: f32,
+        unspent: f32,
         field_first: Vec3,
         field_cell: f32,
         field_cells: Vec2,
@@ -159,6 +159,8 @@ impl WaterUniform {
         let shore = moment.surf.as_ref().and_then(|surf| surf.shore.as_ref());
         let round = moment.loop_period.filter(|period| !period.is_zero()).map_or(ROUND, |period| period.as_secs_f64());
         let turn = Phases::new(moment.time, None).turns(1.0 / round);
+        let raining = Vec2::new(turn, 1.0) * (round as f32 / RING_LIFE).round().max(1.0);
+        let rain = params.rain.min(HEAVIEST_RAIN);
         let mut waves = [Vec4::ZERO; _];
         state.waves.source().write(viewpoint.anchor, &mut waves);
         let uniform = Self {
@@ -186,11 +188,14 @@ impl WaterUniform {
             tide: shore.map_or(0.0, |shore| state.waves.base.middle.y - shore.level),
             wind: Vec2::from_angle(params.wind_angle.to_radians())
                 * state.waves.spectral().map_or(0.0, |sea| sea.wind_speed),
-            raining: Vec2::new(turn, 1.0) * (round as f32 / RING_LIFE).round().max(1.0),
+            raining,
+            stipple: Vec2::from_angle(2.0 * std::f32::consts::TAU * raining.x) * STIPPLE[1] * rain.sqrt(),
+            rain_variance: RAIN_ROUGHNESS[0] * rain.powf(RAIN_ROUGHNESS[1]),
+            unspent: 0.0,
             field_first: place.map_or(Vec3::ZERO, |place| {
                 Vec3::new(place.first().x, place.center.y, place.first().y) - viewpoint.origin
             }),
-            field_cell: place.map_or(USUAL_CELL, |place| place.cell),
+            field_cell: place.map_or(0.0, |place| place.cell),
             field_cells: place.map_or(Vec2::ZERO, |place| place.cells.as_vec2()),
             field_gap: field.map_or(0.0, |blocks| blocks.gap),
             field_range: field.map_or(0.0, |blocks| blocks.range),

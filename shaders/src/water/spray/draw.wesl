@@ -12,7 +12,7 @@ import package::water::light::lamps::lamps_around;
 import package::water::light::scene::scene_at;
 import package::water::light::sky::{sky_light, sun_light};
 import package::water::optics::fresnel;
-import package::water::patterns::cell_noise;
+import package::water::patterns::{NOISE_TEXELS, cell_noise};
 import package::water::spray::fall::fall;
 @if(spectral) import package::water::spray::gale::gale;
 import package::water::spray::mote::{Burst, CROWN, Corner, DROP, FALL, FILM, FROTH, GALE, JET, MIST, PLUME, RAINDROPS, SCATTERED, THROWN};
@@ -101,6 +101,12 @@ const FROTH_WISPS = vec3f(0.3, 0.22, 0.48);
 const FILM_WISPS = vec3f(0.4, 0.33, 0.27);
 // What mist's body and its wisps add to its cover, what is taken off, and the gain on the rest.
 const MIST_COVER = vec4f(0.9, 2.6, 1.65, 2.4);
+// Froth shows where its wisps and this much of its body stand over a line, which rises as it tears, with this edge.
+const FROTH_BODY = 0.42;
+const FROTH_LINE = vec2f(0.62, 0.95);
+const FROTH_EDGE = vec2f(-0.04, 0.22);
+// What its clumps hide while it is whole and once it is torn, and what the haze between them does.
+const FROTH_COVER = vec3f(0.95, 0.5, 0.3);
 // A clear film hides this much, and mirrors a cone of the sky with this variance.
 const CLEAR_FILM = vec2f(0.22, 0.02);
 
@@ -119,36 +125,37 @@ fn film_color(in: Sprayed, wisps: vec3f) -> vec4f {
     return mix(glass, vec4f(in.light * mix(0.4, 1.05, ease(0.25, 0.7, thickness)), 1.0), white) * whole;
 }
 
+// Of all but a drop. `change` is how far the noise moves from one pixel to the next.
+fn cloud_color(in: Sprayed, body: f32, change: f32) -> vec4f {
+    let level = log2(change * NOISE_TEXELS + 1e-6) - 1.0 + log2(WISP_SCALES);
+    let wisps = vec3f(
+        textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.x, level.x).g,
+        textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.y, level.y).b,
+        textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.z, level.z).g,
+    );
+    if in.look == MIST {
+        return vec4f(in.light, 1.0) * (saturate(body * MIST_COVER.x + dot(wisps, MIST_WISPS) * MIST_COVER.y - MIST_COVER.z) * sqrt(body) * MIST_COVER.w);
+    }
+    if in.look == FROTH {
+        let dense = dot(wisps, FROTH_WISPS) + FROTH_BODY * sqrt(body) - mix(FROTH_LINE.x, FROTH_LINE.y, in.state.y);
+        let clumps = ease(FROTH_EDGE.x, FROTH_EDGE.y, dense) * mix(FROTH_COVER.x, FROTH_COVER.y, in.state.y);
+        return vec4f(in.light * mix(0.7, 1.1, wisps.y), 1.0) * ((clumps + FROTH_COVER.z * body * saturate(1.0 - in.state.y)) * saturate(6.0 * body));
+    }
+    return film_color(in, wisps);
+}
+
 @fragment
 fn spray_fragment(in: Sprayed) -> @location(0) vec4f {
-    let level = log2(max(length(dpdx(in.place.zw)), length(dpdy(in.place.zw))) * 256.0 + 1e-6) - 1.0 + log2(WISP_SCALES);
+    let change = fwidth(in.place.zw);
     let body = saturate(1.0 - length(in.place.xy));
-    if (in.look != FILM && body == 0.0) || in.state.w <= 0.0 {
-        discard;
+    var color = vec4f(in.light, 1.0) * (saturate(2.2 * body) * in.state.x);
+    if in.look == FILM || (in.look != DROP && body > 0.0) {
+        color = cloud_color(in, body, max(change.x, change.y)) * (in.state.x * saturate(in.state.w));
+        color /= max(color.a, 1.0);
     }
-    var color = vec4f(in.light, 1.0) * saturate(2.2 * body);
-    if in.look != DROP {
-        let wisps = vec3f(
-            textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.x, level.x).g,
-            textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.y, level.y).b,
-            textureSampleLevel(noise, repeated, in.place.zw * WISP_SCALES.z, level.z).g,
-        );
-        if in.look == MIST {
-            color = vec4f(in.light, 1.0) * saturate(body * MIST_COVER.x + dot(wisps, MIST_WISPS) * MIST_COVER.y - MIST_COVER.z) * sqrt(body) * MIST_COVER.w;
-        } else if in.look == FROTH {
-            let dense = dot(wisps, FROTH_WISPS) + 0.42 * sqrt(body) - mix(0.62, 0.95, in.state.y);
-            color = vec4f(in.light * mix(0.7, 1.1, wisps.y), 1.0) * (ease(-0.04, 0.22, dense) * mix(0.95, 0.5, in.state.y) + 0.3 * body * (1.0 - saturate(in.state.y))) * saturate(6.0 * body);
-        } else {
-            color = film_color(in, wisps);
-        }
-    }
-    color *= in.state.x * saturate(in.state.w);
-    if BACKDROP && (in.look != DROP || DEPTHLESS) {
+    if BACKDROP && (in.look != DROP || DEPTHLESS) && color.a > 0.0 {
         color *= saturate(dot(in.world - scene_at(in.position.xy), view_at(in.world)) / max(in.state.z, 1e-3));
     }
-    color /= max(color.a, 1.0);
-    if is_in_a_hull(in.world, (1u << water.hull_count) - 1u) {
-        discard;
-    }
+    color *= f32(!is_in_a_hull(in.world, (1u << water.hull_count) - 1u));
     return to_target(vec4f(min(fogged(color.rgb, vec3f(color.a), in.world), vec3f(BRIGHTEST)), color.a), ENCODE);
 }

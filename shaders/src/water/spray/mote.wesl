@@ -90,8 +90,8 @@ fn flown(velocity: vec3f, age: f32, drag: f32) -> vec3f {
 // With no backdrop the frame's height is not known, and it is taken to be this.
 const USUAL_PIXELS = 900.0;
 // A drop is drawn at least this many pixels in radius, and fainter for it. It smears over this many seconds.
-const LEAST_DROP = 0.8;
-const SHUTTER = 0.006;
+const LEAST_DROP = 0.7;
+const SHUTTER = 0.004;
 
 fn pixel_length(world: vec3f) -> f32 {
     let from_world = camera.clip_from_world;

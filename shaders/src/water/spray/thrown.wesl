@@ -37,7 +37,7 @@ fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let stray = vec3f(aside.z, 0.0, aside.w) * (STRAYING * speed);
     if f32(quad % 8u) >= FROTHY_QUADS * burst.air {
         let velocity = burst.velocity * mix(0.6, 1.25, more.y) + stray * 1.4 + FALLING * (0.5 * age);
-        let radius = (0.006 + 0.0022 * speed) * mix(0.5, 1.7, more.z * more.z);
+        let radius = (0.004 + 0.0011 * speed) * mix(0.5, 1.7, more.z * more.z);
         let opacity = ramp(-0.5 * speed, -0.3 * speed, velocity.y);
         return droplet(start + velocity * age, velocity + FALLING * (0.5 * age), radius, opacity, vertex);
     }
@@ -56,7 +56,7 @@ fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
         return Corner();
     }
     let velocity = burst.velocity * vec3f(mix(0.8, 1.0, more.y), share, mix(0.8, 1.0, more.y)) + stray * 0.7;
-    let radius = (0.23 * burst.size + 0.12 * min(height, 3.0 * burst.size)) * mix(0.6, 1.2, more.z) * (0.45 + life);
+    let radius = (0.23 * burst.size + 0.2 * min(height, 4.0 * burst.size)) * mix(0.6, 1.2, more.z) * (0.45 + life);
     let along = (velocity + FALLING * age) * (0.03 * sqrt(radius));
     let flying = start + flown(velocity, age, THROWN_DRAG.x);
     let surface = surface_under(flying.xz);

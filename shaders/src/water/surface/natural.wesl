@@ -19,11 +19,11 @@ import package::water::optics::{LAMP_SCATTERING, LEG, assumed_path, reflectance,
 import package::water::surf::surf_cover;
 import package::water::surface::foam::foam_color;
 import package::water::surface::glitter::glitter;
+import package::water::surface::foams::foam_of;
 import package::water::surface::lamplight::lamplight;
 import package::water::surface::refraction::refracted;
 import package::water::surface::shade::{Shade, apply_fog, cover_with};
 import package::water::surface::shape::{facet_at, is_seen_from_below};
-import package::water::surface::white_water::foam_of;
 import package::water::switches::{ACCENTS, BACKDROP, DIVING, ENDLESS, FIELD, FINE, FOAM, ROUGH, SHADOW, SLOPED, SPLASHED, SURF};
 import package::water::under::through::{add_meniscus, meniscus};
 import package::water::under::underside::color_from_below;
@@ -216,7 +216,7 @@ fn natural_color(in: Varyings, view: vec3f) -> vec4f {
     shade.own += select(scene.rgb * share, vec3f(0.0), BACKDROP);
     shade.through += select(0.0, scene.a * share, BACKDROP);
     if FOAM {
-        let foam = foam_of(in.rest, facet, foaminess);
+        let foam = foam_of(in, facet, foaminess);
         if foam.cover > 0.0 {
             shade = cover_with(shade, foam_color(foam, select(normal, normalize(normal + GLOWING_THROUGH * UP), SURF), day.sun_color * lit, lamps.pooled), foam.cover);
         }

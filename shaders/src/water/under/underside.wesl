@@ -14,7 +14,7 @@ import package::water::light::sky::{daylight, sky_light, sun_light};
 import package::water::mirror::mirrored;
 import package::water::optics::{LEG, fresnel, scattered, transmittance};
 import package::water::surface::refraction::refracted;
-import package::water::surface::white_water::foam_of;
+import package::water::surface::foams::foam_of;
 import package::water::switches::{BACKDROP, FIELD, FOAM};
 import package::water::under::through::{GLOW_SINE, through_water};
 
@@ -55,7 +55,7 @@ fn color_from_below(in: Varyings, view: vec3f, facet: Facet, variance: f32) -> v
     let seen = transmittance(LEG * min(select(water.depth, max(facet.base.depth, 0.0), FIELD) * (1.0 + 1.0 / max(-ray.y, MIRRORED_BED.x)), MIRRORED_BED.y / water.murkiness));
     var color = mix(above, deep * (1.0 - scene.a * seen) + scene.rgb * seen, reflectance);
     if FOAM {
-        let foam = foam_of(in.rest, facet, facet.foam);
+        let foam = foam_of(in, facet, facet.foam);
         let churned = select(1.0, CHURNED.x + CHURNED.y * foam.thickness + CHURNED.z * foam.sunward, FIELD);
         color = mix(color, daylight(1.0) * FOAM_FROM_BELOW * churned, foam.cover);
     }
