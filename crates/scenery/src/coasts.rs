@@ -124,11 +124,21 @@ pub fn rocks(model: &mut Model) -> Plan {
     Plan { coast: Some(land), is_stony: true, ..Plan::new(Orbit::new(62.0, 13.0, 44.0).at_height(3.0), 80.0, 0.0008) }
 }
 
-/// The user's own land, which lies about the origin.
-pub fn own(land: &Land, model: &mut Model) -> Plan {
+/// The user's own land, which lies about the origin, by a sea at this `level`.
+pub fn own(land: &Land, level: f32, model: &mut Model) -> Plan {
     let stride = land.cells().max_element().div_ceil(FINEST);
     let side = land.size().max_element();
-    ground::draw(model, land, stride, 10.0 * side, |at| land.height_at(at), |at| cover(land.height_at(at), [2.2, 3.5]));
+    // Beyond its edges the shore goes on, and the bed falls out of sight.
+    let ground = |at: Vec2| {
+        let beyond = (at.abs() - land.size() / 2.0).max(Vec2::ZERO).length();
+        land.height_at(at) - 25.0 * ease(0.0, 200.0, beyond) * ease(1.0, 6.0, level - land.height_at(at))
+    };
+    // Grass keeps off what is only a rock or a wall in the sea.
+    let lowest_near = |at: Vec2| {
+        let near = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| land.height_at(at + 6.0 * way));
+        near.into_iter().fold(f32::MAX, f32::min)
+    };
+    ground::draw(model, land, stride, 10.0 * side, ground, |at| cover(lowest_near(at) - level, [1.8, 3.0]));
     let orbit = Orbit::new(20.0, 28.0, (0.5 * side).clamp(5.0, 170.0));
     Plan { coast: Some(land.clone()), ..Plan::new(orbit, 0.8 * side, 0.0003) }
 }

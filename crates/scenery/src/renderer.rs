@@ -126,16 +126,17 @@ impl Scenery {
         Self::with(device, target, None, (model, plan), sky, pebbles)
     }
 
-    /// The same for a coast of the user's own.
+    /// The same for a coast of the user's own, which has sand up to a little above `level`.
     pub fn on_coast(
         device: &wgpu::Device,
         target: &Target,
         land: &Land,
+        level: f32,
         sky: &Sky,
         pebbles: &TextureView,
     ) -> Result<Self> {
         let mut model = Model::default();
-        let plan = coasts::own(land, &mut model);
+        let plan = coasts::own(land, level, &mut model);
         Self::with(device, target, None, (model, plan), sky, pebbles)
     }
 

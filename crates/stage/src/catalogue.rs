@@ -19,6 +19,9 @@ use crate::{BuiltIn, DropSpec, Inputs, Pane, SpringSpec};
 /// In radians a second.
 pub(crate) const CUBE_SPIN: f64 = 0.35;
 
+/// The parameters of flow and coast that their land, its look and their solver are made from.
+const OF_THE_LAND: [&str; 6] = ["size", "terrain_height", "height_scale", "resolution", "sea_level", "solver"];
+
 /// Something that a pane can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -250,9 +253,10 @@ impl PaneSpec {
             }
             (Effect::Coast, _) => {
                 let params = self.settings.to_params()?;
+                let level = self.at(0.0)?.settings.to_params::<SurfParams>()?.sea_level;
                 let scenery = match CoastPane::own_land(inputs, &params)? {
                     Some(land) => {
-                        furnish(Scenery::on_coast(device, &scene_target, &land, &sky()?, &defaults.pebbles()?)?)
+                        furnish(Scenery::on_coast(device, &scene_target, &land, level, &sky()?, &defaults.pebbles()?)?)
                     }
                     None => scenery(self.place_of_water())?,
                 };
@@ -277,7 +281,7 @@ impl PaneSpec {
         let sets_camera = self.keys_of(CAMERA).is_some() || self.camera_is_fixed && self.camera.is_some();
         (self.label(), self.scenery, &self.springs) == (old.label(), old.scenery, &old.springs)
             && (keeps_camera || sets_camera)
-            && self.has_same(old, &RiverParams::OF_THE_LAND)
+            && self.has_same(old, &OF_THE_LAND)
     }
 
     /// Whether a flow that was run with `old` is where it would be with this.

@@ -11,6 +11,10 @@ use minamo_water::Waves;
 /// In metres a second. What seems to move faster has been put somewhere else.
 pub const FASTEST: f32 = 200.0;
 
+/// Ripples feel a body sink at most this many m/s, times the root of its beam. The rest of that water is thrown up as a
+/// splash, and would else stand on it as a heap.
+const PLUNGING: f32 = 1.6;
+
 /// Something that pushes the water as it moves, in metres.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Body {
@@ -94,6 +98,8 @@ impl Bodies {
         };
         if let Some(before) = &before {
             let since = |then: Duration| time.saturating_sub(then).as_secs_f32().max(1e-6);
+            let deepest = before.waterline.draught.max(0.0) + PLUNGING * body.size.x.sqrt() * since(before.measured_at);
+            waterline.draught = waterline.draught.min(deepest);
             let moved = (waterline.position - before.waterline.position) / since(before.moved_at);
             let velocity =
                 Vec3::new(moved.x, (before.waterline.draught - waterline.draught) / since(before.measured_at), moved.y);

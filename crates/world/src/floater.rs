@@ -9,6 +9,9 @@ const LONGEST_ADVANCE: f32 = 60.0;
 
 const GRAVITY: Vec3 = Vec3::new(0.0, -9.81, 0.0);
 
+/// The engine works in full once this share of the body is under water.
+const BITING: f32 = 0.1;
+
 /// The ground is a spring with this stiffness in 1/s², and this damping in 1/s. A step could not follow a harder one.
 const GROUND: [f32; 2] = [2500.0, 60.0];
 /// Its friction, which sets in over this many metres a second.
@@ -80,6 +83,8 @@ impl Floater {
             let push = buoyancy.push_in(&motion, &water);
             let [support, twist] = support(buoyancy, &motion, &ground);
             let turn = motion.rotation;
+            // A screw and a rudder need water.
+            let [thrust, steering] = [thrust, steering].map(|full| full * (push.submerged / BITING).min(1.0));
             motion.velocity += (push.force / mass + support + GRAVITY + turn * thrust) * step;
             motion.angular_velocity +=
                 turn * (turn.inverse() * (push.torque + twist * mass) / inertia + steering) * step;

@@ -348,3 +348,13 @@ fn surf_follows_the_camera_and_carries_what_floats() {
         - places.iter().fold(Vec3::MAX, |least, at| least.min(*at));
     assert!(span.y > 0.25 && span.z > 1.5, "{span}");
 }
+
+#[test]
+fn a_boat_that_runs_ashore_stops() {
+    let waves = Waves::new(&FLAT, Mat4::IDENTITY, Duration::ZERO, None);
+    let ground = |at: glam::Vec2| -0.04 * at.y;
+    let mut boat = Floater::boat(BOAT, [0.0, 0.0, 40.0], 6.0);
+    boat.advance_over(30.0, |point| waves.water_at(point).filter(|_| point.z > 0.0), ground);
+    check!(boat.motion.velocity.length(), < 0.2);
+    assert!((-20.0..15.0).contains(&boat.motion.position.z), "{}", boat.motion.position);
+}

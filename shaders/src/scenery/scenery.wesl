@@ -231,6 +231,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let plane = select(select(in.world.xy, in.world.zy, facing.x > facing.z), in.world.xz, facing.y > 0.6);
 
     let field = laid_on(field_shape, world.field_area, in.world.xz);
+    let depth = laid_on(field_motion, world.field_area, in.world.xz).w;
     var albedo = in.color;
     var gloss = 0.0;
     if in.material == GROUND || in.material == FLOOR {
@@ -239,7 +240,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         // Beside a flame's texels, which are far above white, filtered straight colour would flare.
         albedo = mix(vec3f(0.5), select(saturate(texel.rgb), texel.rgb, texel.a > 0.999999), texel.a);
         if in.material == GROUND {
-            let depth = laid_on(field_motion, world.field_area, in.world.xz).w;
             albedo = ground(in, normal, albedo, blur, ease(0.12, 0.7, depth));
             // Shallow water flattens and muddies what it runs over.
             albedo = mix(albedo, vec3f(0.15, 0.135, 0.09), 0.6 * in.color.g * ease(0.0, 0.04, depth) * ease(0.7, 0.12, depth));
@@ -269,7 +269,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         albedo = mix(albedo, 0.51 * albedo / (1.0 - 0.475 * saturate(albedo)), field.w);
         gloss = max(gloss, select(0.07, 0.3, in.material == ROCK) * field.w * ease(0.8, 0.4, field.z));
         // Sand that a wave has just left is a mirror.
-        gloss = max(gloss, f32(in.material == GROUND) * ease(0.9, 1.4, in.color.r) * ease(0.6, 0.98, field.w) * ease(0.9, 0.4, field.z));
+        gloss = max(gloss, f32(in.material == GROUND) * ease(0.9, 1.4, in.color.r) * ease(0.6, 0.98, field.w) * ease(0.05, 0.01, depth));
     }
 
     var diffuse = max(dot(normal, world.sun), 0.0);

@@ -29,6 +29,8 @@ struct Coast {
     surf: f32,
     // The share of the waves that no land keeps off.
     exposure: f32,
+    // The share of the breakers that stand in for surf.
+    standing_in: f32,
 }
 
 // The bed's slope is measured over this many texels.
@@ -45,6 +47,9 @@ const SURF_FADING = 50.0;
 const HANDING_OVER = vec2f(0.95, 0.4);
 // Beyond the land's edge, its lee is gone after this many metres.
 const LEE_FADING = 300.0;
+// There the bed only goes on as it was, and breakers would be ruled lines. Over this many metres they end, but along a
+// shore, between these depths.
+const GUESSED_BED = vec3f(25.0, 1.5, 3.5);
 
 fn bed_uv(at: vec2f) -> vec2f {
     return at * water.bed_area.xy + water.bed_area.zw;
@@ -59,7 +64,10 @@ fn coast_at(rest: vec2f) -> Coast {
     let inset = min(rest - water.surf_area.xy, water.surf_area.zw - rest);
     let near = ease(0.0, SURF_FADING * water.field_cell, min(inset.x, inset.y));
     let beyond = length(max(abs(bed_uv(rest) - 0.5) - 0.5, vec2f(0.0)) / water.bed_area.xy);
-    return Coast(chart.r + water.tide, near, near * ease(HANDING_OVER.x, HANDING_OVER.y, chart.b), mix(chart.g, 1.0, saturate(beyond / LEE_FADING)));
+    let depth = chart.r + water.tide;
+    let exposure = mix(chart.g, 1.0, saturate(beyond / LEE_FADING));
+    let guessed = saturate(beyond / GUESSED_BED.x) * ease(GUESSED_BED.y, GUESSED_BED.z, depth);
+    return Coast(depth, near, near * ease(HANDING_OVER.x, HANDING_OVER.y, chart.b), exposure, (1.0 - near) * exposure * (1.0 - guessed));
 }
 
 fn bed_texel() -> vec2f {
@@ -70,9 +78,9 @@ fn bed_texel() -> vec2f {
 fn base_at(rest: vec2f) -> Base {
     if FIELD {
         let motion = field_motion(rest);
-        return Base(field_level(rest), field_shape(rest).xy, select(motion.w, 0.0, is_beside_the_land(rest)), vec2f(0.0), motion.xy, motion.z, Coast(0.0, 0.0, 0.0, 1.0));
+        return Base(field_level(rest), field_shape(rest).xy, select(motion.w, 0.0, is_beside_the_land(rest)), vec2f(0.0), motion.xy, motion.z, Coast(0.0, 0.0, 0.0, 1.0, 1.0));
     }
-    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current, 0.0, Coast(BEYOND, 0.0, 0.0, 1.0));
+    var base = Base(water.calm_height, vec2f(0.0), BEYOND, vec2f(0.0), water.current, 0.0, Coast(BEYOND, 0.0, 0.0, 1.0, 1.0));
     if SLOPED {
         base.slope = water.calm_slope;
         base.height += dot(water.calm_slope, rest);

@@ -7,7 +7,7 @@ import package::water::bindings::{bed_map, field_levels, flow_map, one_level, wa
 const FIELD_RIM = vec2f(0.13, 0.26);
 
 // Between these slopes water leaves its cliff, and spray draws it. This much stays on the rock.
-const SHEER = vec3f(2.5, 5.0, 0.15);
+const SHEER = vec3f(2.3, 4.2, 0.15);
 
 // The land's cells are texels 1 to `field_cells`.
 fn field_texel(at: vec2f) -> vec2f {
@@ -36,9 +36,13 @@ fn field_shape(at: vec2f) -> vec3f {
     return textureSampleLevel(bed_map, one_level, field_uv(at), 0.0).xyz;
 }
 
+fn clinging_share(slope: f32) -> f32 {
+    return mix(1.0, SHEER.z, ramp(SHEER.x, SHEER.y, slope));
+}
+
 fn field_cover(at: vec2f) -> f32 {
     let shape = field_shape(at);
-    return ramp(FIELD_RIM.x, FIELD_RIM.y, shape.z) * mix(1.0, SHEER.z, ramp(SHEER.x, SHEER.y, length(shape.xy)));
+    return ramp(FIELD_RIM.x, FIELD_RIM.y, shape.z) * clinging_share(length(shape.xy));
 }
 
 fn level_of(texel: vec2i) -> f32 {

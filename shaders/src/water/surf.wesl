@@ -3,7 +3,8 @@
 import package::shared::math::{ease, ramp};
 import package::water::base::Base;
 import package::water::bindings::water;
-import package::water::field::{field_level, level_of, on_the_land};
+import package::water::field::{clinging_share, field_level, level_of, on_the_land};
+import package::water::switches::TWO_PHASES;
 
 // A dry vertex stands at most this slope above the water beside it, or a coarse mesh would pitch a tent on each rock.
 const TENTING = 0.15;
@@ -53,7 +54,9 @@ const ROCKY = vec2f(0.35, 0.7);
 
 fn surf_cover(base: Base) -> f32 {
     let at_a_rock = ramp(ROCKY.x, ROCKY.y, length(base.deepening)) * f32(base.depth != 0.0);
-    return mix(1.0, max(ease(SHEET.x, SHEET.y, base.depth), at_a_rock), base.coast.surf);
+    // Only rivers flow in two phases, and only they have falls.
+    let clinging = select(1.0, clinging_share(length(base.deepening)), TWO_PHASES && base.coast.depth < -water.wave_height);
+    return mix(1.0, max(ease(SHEET.x, SHEET.y, base.depth), at_a_rock) * clinging, base.coast.surf);
 }
 
 // A sheet pushes a line of foam up the sand: this much, between these depths, from this many metres a second.

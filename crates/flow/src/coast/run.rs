@@ -29,6 +29,9 @@ const NODES_A_WAVE: f32 = 6.0;
 /// The fastest water goes at this many times the root of g times the waves' height.
 const FASTEST: f32 = 1.5;
 
+/// A grid that has to move this many cells at once has followed a cut, and new cells would not have their surf in time.
+const CUT: i32 = 90;
+
 /// Further than any grid is wide.
 const AFRESH: IVec2 = IVec2::splat(30_000);
 
@@ -75,7 +78,7 @@ impl Run {
     pub fn ticks_to(&mut self, tick: i64, scene: &Scene<'_>) -> Result<Vec<Tick>> {
         let period = scene.state.period.clamp(1.0, 30.0);
         let moved = scene.window.corner - self.window.corner;
-        let is_fresh = self.reached.is_none() || moved.abs().as_uvec2().cmpge(self.window.cells / 2).any();
+        let is_fresh = self.reached.is_none() || moved.abs().max_element() >= CUT;
         let first = match self.reached.filter(|_| !is_fresh) {
             // From the same tick, wherever among the first few a first frame falls.
             None => tick - tick % MOST_TICKS as i64 - ((LEAD_IN[0] * period).min(LEAD_IN[1]) * TICKS_A_SECOND) as i64,

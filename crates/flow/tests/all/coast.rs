@@ -178,6 +178,12 @@ fn it_follows_the_focus_and_keeps_its_water() {
             let [stayed, moved] = [&mut still, &mut moving].map(|surf| depths(surf.after(0.5, &sea), 30.0));
             check!(crate::error(&moved, stayed), < 0.005, "{solver:?}, step {step}");
         }
+        moving.coast.focus = vec2(160.0, 0.0);
+        let field = moving.after(0.5, &sea);
+        assert!(
+            (0..40).any(|z| field.water_at([210.0, z as f32]).is_some_and(|water| water.foam > 0.3)),
+            "after a cut"
+        );
         moving.coast.focus = vec2(-2500.0, 0.0);
         let field = moving.after(0.5, &sea);
         assert!(field.water_at([30.0, 10.0]).is_none());

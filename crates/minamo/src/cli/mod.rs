@@ -19,7 +19,7 @@ use crate::studio::{Studio, window};
 use crate::{bench, interrupt};
 
 const EXAMPLES: &str = "\
-A TARGET is click-wave, grab-ripple, touch-ripple, water, pond or flow, optionally with :PRESET (a name or a file);
+A TARGET is click-wave, grab-ripple, touch-ripple, water, pond, flow or coast, optionally with :PRESET (a name or a file);
 or all; or a scene file.
 
 Examples:
@@ -66,7 +66,7 @@ enum Command {
     },
     /// List an effect's parameters and presets.
     Params {
-        /// click-wave, grab-ripple, touch-ripple, water, pond or flow
+        /// click-wave, grab-ripple, touch-ripple, water, pond, flow or coast
         effect: String,
         /// Print the parameters as a JSON list
         #[arg(long)]

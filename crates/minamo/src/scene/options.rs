@@ -9,7 +9,8 @@ use minamo_core::{Inspect, Params};
 use minamo_flow::HeightMap;
 use minamo_renderer::Green;
 use minamo_scenery::{MAX_CRATES, Orbit};
-use minamo_stage::{Action, DropSpec, Effect, Pointer, SpringSpec};
+use minamo_stage::panes::SurfParams;
+use minamo_stage::{Action, DropSpec, Effect, PaneSpec, Pointer, SpringSpec};
 
 use super::{Role, Scene, Track, idle_setting};
 
@@ -166,12 +167,19 @@ impl SceneOptions {
         };
         let scenery =
             self.scenery.as_ref().and(terrain).map(|_| "--scenery does nothing here; --terrain takes its place".into());
+        let is_dry = |pane: &PaneSpec| {
+            let params = pane.settings.to_params::<SurfParams>();
+            pane.keys_of("sea_level").is_none() && params.is_ok_and(|params| params.sea_level <= 0.0)
+        };
+        let no_sea = (terrain.is_some_and(|terrain| !terrain.is_in_metres()) && scene.panes.iter().any(is_dry))
+            .then(|| "there is no sea, as this terrain's heights start at 0; raise `sea_level`".into());
         names
             .iter()
             .copied()
             .filter(is_set)
             .map(|name| format!("`{name}` does nothing here; {reason}"))
             .chain(scenery)
+            .chain(no_sea)
             .collect()
     }
 
@@ -193,6 +201,11 @@ impl SceneOptions {
         ensure!(
             has(Effect::has_land) || self.terrain.is_none() && self.spring.is_empty(),
             "--terrain and --spring are only for the targets flow and coast"
+        );
+        let has_tools = !(self.dig.is_empty() && self.build.is_empty());
+        ensure!(
+            !has_tools || scene.panes.is_empty() || has(|effect| effect == Effect::Flow),
+            "--dig and --build are only for the target flow"
         );
         ensure!(has(Effect::is_water) || self.drop.is_empty(), "--drop is only for water, pond, flow and coast");
         ensure!(self.drop.len() <= MAX_CRATES, "a pane takes at most {MAX_CRATES} drops");

@@ -82,6 +82,8 @@ fn a_crate_falls_splashes_and_floats_also_from_a_scene_file() {
     });
     assert!(changed[0] == 0 && changed[2] > 10 && changed[1] > 2 * changed[2], "{changed:?}");
     folder.refuses(&format!("{pool} --drop 0,0,50@1 --out x.png"), 2, "a size from 0.01 to 20");
+    image::GrayImage::new(8, 8).save(folder.path("flat.png")).unwrap();
+    folder.refuses("render coast --terrain flat.png --size 16x16 --out x.png", 0, "raise `sea_level`");
     folder.refuses("render click-wave --drop 0,0@1 --out x.png", 1, "--drop is only for");
     folder.refuses("render coast --set cell=0.5@0:1@1 --out x.png", 1, "starts the water afresh");
 }

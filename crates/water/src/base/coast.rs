@@ -2,7 +2,7 @@
 
 use glam::{FloatExt, Vec2};
 use minamo_renderer::Shore;
-use minamo_shaders::water::base::{HANDING_OVER, LEE_FADING, SURF_FADING};
+use minamo_shaders::water::base::{GUESSED_BED, HANDING_OVER, LEE_FADING, SURF_FADING};
 
 use crate::math::ease;
 
@@ -12,12 +12,13 @@ pub struct Coast {
     pub near: f32,
     pub surf: f32,
     pub exposure: f32,
+    pub standing_in: f32,
 }
 
 impl Coast {
     /// Where no surf is simulated.
     pub fn plain(depth: f32) -> Self {
-        Self { depth, near: 0.0, surf: 0.0, exposure: 1.0 }
+        Self { depth, near: 0.0, surf: 0.0, exposure: 1.0, standing_in: 1.0 }
     }
 
     /// For surf on cells of side `cell`, in a sea that stands at `level`.
@@ -25,11 +26,10 @@ impl Coast {
         let chart = shore.bed.at(at);
         let near = ease(0.0, SURF_FADING * cell, (at - shore.shown[0]).min(shore.shown[1] - at).min_element());
         let beyond = ((at - shore.bed.center).abs() - shore.bed.extent / 2.0).max(Vec2::ZERO).length();
-        Self {
-            depth: chart.x + level - shore.level,
-            near,
-            surf: near * ease(HANDING_OVER[0], HANDING_OVER[1], shore.offing.at(at).x),
-            exposure: FloatExt::lerp(chart.y, 1.0, (beyond / LEE_FADING).min(1.0)),
-        }
+        let depth = chart.x + level - shore.level;
+        let exposure = FloatExt::lerp(chart.y, 1.0, (beyond / LEE_FADING).min(1.0));
+        let guessed = (beyond / GUESSED_BED[0]).min(1.0) * ease(GUESSED_BED[1], GUESSED_BED[2], depth);
+        let surf = near * ease(HANDING_OVER[0], HANDING_OVER[1], shore.offing.at(at).x);
+        Self { depth, near, surf, exposure, standing_in: (1.0 - near) * exposure * (1.0 - guessed) }
     }
 }

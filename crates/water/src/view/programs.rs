@@ -17,6 +17,7 @@ const SPRAY_SWITCHES: &[&str] = &[
     "BACKDROP",
     "BED",
     "DEPTHLESS",
+    "DIVING",
     "FIELD",
     "FOG",
     "HULLS",

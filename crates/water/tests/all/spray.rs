@@ -166,7 +166,6 @@ fn a_fall_leaves_its_lip_and_goes_with_its_cliff() {
             sum / weight
         };
         let speed = flow.field().water_at([-0.3, 0.0]).unwrap().velocity.x;
-        println!("{speed} {} {}", out_at(4.5), out_at(2.5));
         for y in [4.5, 2.5] {
             let thrown = speed * (2.0 * (6.2 - y) / 9.81_f32).sqrt();
             check!((out_at(y) - thrown).abs(), < 0.3 * thrown, "{solver:?} at {y} m");

@@ -15,11 +15,11 @@ import package::water::optics::fresnel;
 import package::water::patterns::{NOISE_TEXELS, cell_noise};
 import package::water::spray::fall::fall;
 @if(spectral) import package::water::spray::gale::gale;
-import package::water::spray::mote::{Burst, CROWN, Corner, DROP, FALL, FILM, FROTH, GALE, JET, MIST, PLUME, RAINDROPS, SCATTERED, THROWN};
+import package::water::spray::mote::{Burst, CROWN, Corner, DROP, FALL, FILM, FROTH, GALE, JET, MIST, PLUME, RAINDROPS, SCATTERED, THROWN, surface_under};
 import package::water::spray::raindrops::raindrop_jet;
 import package::water::spray::splash::{crown, jet, plume, splashed_drop};
 import package::water::spray::thrown::thrown;
-import package::water::switches::{BACKDROP, DEPTHLESS, ENCODE, FIELD, SURF};
+import package::water::switches::{BACKDROP, DEPTHLESS, DIVING, ENCODE, FIELD, SURF};
 
 // A fainter quad is not drawn.
 const FAINTEST = 0.0009;
@@ -79,7 +79,9 @@ fn corner_of(given: Burst, vertex: u32) -> Corner {
 fn spray_vertex(burst: Burst, @builtin(vertex_index) vertex: u32) -> Sprayed {
     let corner = corner_of(burst, vertex);
     var out: Sprayed;
-    if corner.opacity > FAINTEST {
+    // Drops that have gone under would show to a diver.
+    let is_diving = DIVING && camera.eye.w != 0.0 && camera.eye.y < surface_under(water.focus).x;
+    if corner.opacity > FAINTEST && !is_diving {
         let onward = pow(saturate(-dot(view_at(corner.world), day.sun)), ONWARD_LIGHT.y);
         let sunward = dot(corner.normal, day.sun) / max(length(corner.normal), 1.0);
         let sky = mix(day.ambient, vec3f(dot(day.ambient, LUMA)), SPRAY_SKY.y) * SPRAY_SKY.x;

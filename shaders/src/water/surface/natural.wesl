@@ -16,7 +16,7 @@ import package::water::light::shadow::sunlit;
 import package::water::light::sky::{daylight, sky_light};
 import package::water::mirror::mirrored;
 import package::water::optics::{LAMP_SCATTERING, LEG, assumed_path, reflectance, rim_light, scattered, specular, sun_entry, transmittance};
-import package::water::surf::surf_cover;
+import package::water::surf::{LIFTED_DEPTHS, surf_cover};
 import package::water::surface::foam::foam_color;
 import package::water::surface::glitter::glitter;
 import package::water::surface::foams::foam_of;
@@ -65,7 +65,7 @@ fn look_behind(in: Varyings, view: vec3f, facet: Facet) -> Behind {
     if BACKDROP {
         behind.point = scene_at(in.position.xy);
         behind.thickness = distance(behind.point, in.world);
-        if FIELD || SURF {
+        if FIELD || (SURF && facet.base.depth < LIFTED_DEPTHS.x) {
             // A coarse mesh may be drawn where its water is behind the ground.
             let along = dot(in.world - behind.point, view);
             let known = known_depth(facet) / max(uprightness(in, view), LEAST_DESCENT);

@@ -68,11 +68,6 @@ fn surviving(base: Base, deeper: f32) -> vec4f {
     return mix(left, vec4f(handed_over), water.waves.fed * base.coast.near) * max(REGROWN, vec4f(base.coast.exposure));
 }
 
-// The share of the breakers that stand in for surf.
-fn standing_in(base: Base) -> f32 {
-    return (1.0 - base.coast.near) * base.coast.exposure;
-}
-
 // Keeps a trough from baring the sand.
 fn above_the_bed(height: f32, base: Base) -> f32 {
     return select(height, max(height, -DEEPEST_TROUGH * max(base.coast.depth, 0.0)), BED);

@@ -8,7 +8,7 @@ import package::water::facet::Facet;
 import package::water::patterns::{NOISE_CELLS, noise_at};
 import package::water::sea::cascades::{FOAM_CASCADE, LEVELS};
 import package::water::switches::{BED, FOAM};
-import package::water::waves::shore::{RISING_DEPTHS, above_the_bed, breaker_at, standing_in, surviving};
+import package::water::waves::shore::{RISING_DEPTHS, above_the_bed, breaker_at, surviving};
 
 fn sea_uv(rest: vec2f, cascade: i32) -> vec2f {
     return rest * water.waves.tiles[cascade] + vec2f(water.waves.anchors[0][cascade], water.waves.anchors[1][cascade]);
@@ -33,7 +33,7 @@ fn displace(rest: vec2f, uv: vec2f, cell: f32, base: Base) -> vec3f {
     var offset = cascade_offset(rest, 0, levels.x, weights.x) + cascade_offset(rest, 1, levels.y, weights.y)
         + cascade_offset(rest, 2, levels.z, weights.z) + cascade_offset(rest, 3, levels.w, weights.w);
     if BED && base.coast.near < 1.0 {
-        offset.y = mix(above_the_bed(offset.y + breaker_at(rest, base.coast.depth, base.deepening).height * standing_in(base), base), offset.y, base.coast.near);
+        offset.y = mix(above_the_bed(offset.y + breaker_at(rest, base.coast.depth, base.deepening).height * base.coast.standing_in, base), offset.y, base.coast.near);
     }
     return offset;
 }
@@ -134,12 +134,12 @@ fn wave_facet(rest: vec2f, uv: vec2f, longest: f32, base: Base) -> Facet {
     if FOAM && base.coast.surf < 1.0 {
         facet.foam = open_sea_foam(rest, longest, levels[FOAM_CASCADE], -sum.z - sum.w, squalls.y) * weights[FOAM_CASCADE] * (1.0 - base.coast.surf);
     }
-    if BED && standing_in(base) > 0.0 && base.coast.depth < RISING_DEPTHS.x * water.waves.height {
+    if BED && base.coast.standing_in > 0.0 && base.coast.depth < RISING_DEPTHS.x * water.waves.height {
         let breaker = breaker_at(rest, base.coast.depth, base.deepening);
         let deeper = breaker_at(rest, base.coast.depth + BREAKER_STEP * length(base.deepening), base.deepening);
-        let shown = ease(BREAKER_FADING.y, BREAKER_FADING.x, exp2(longest)) * standing_in(base);
+        let shown = ease(BREAKER_FADING.y, BREAKER_FADING.x, exp2(longest)) * base.coast.standing_in;
         facet.slope += direction_of(base.deepening) * (deeper.height - breaker.height) / BREAKER_STEP * shown;
-        facet.foam = max(facet.foam, breaker.foam * standing_in(base));
+        facet.foam = max(facet.foam, breaker.foam * base.coast.standing_in);
     }
     return facet;
 }

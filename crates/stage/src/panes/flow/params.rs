@@ -59,8 +59,7 @@ minamo_core::params! {
 }
 
 impl RiverParams {
-    /// Those that the land and the solver are made from, and those that steer the water afterwards.
-    pub(crate) const OF_THE_LAND: [&str; 5] = ["size", "terrain_height", "height_scale", "resolution", "solver"];
+    /// Those that steer the water.
     pub(crate) const OF_THE_FLOW: [&str; 4] = ["friction", "edges", "rain", "brush"];
 
     pub(super) fn flow(&self) -> FlowParams {

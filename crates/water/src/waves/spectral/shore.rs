@@ -17,7 +17,7 @@ pub fn surviving(sea: &SpectralUniform, depth: f32, coast: &Coast) -> Vec4 {
 }
 
 pub fn with_breaker(height: f32, sea: &SpectralUniform, at: Vec2, coast: &Coast, deepening: Vec2) -> f32 {
-    let breaker = breaker_height(sea, at, coast.depth, deepening) * (1.0 - coast.near) * coast.exposure;
+    let breaker = breaker_height(sea, at, coast.depth, deepening) * coast.standing_in;
     FloatExt::lerp((height + breaker).max(-DEEPEST_TROUGH * coast.depth.max(0.0)), height, coast.near)
 }
 
