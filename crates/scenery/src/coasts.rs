@@ -5,6 +5,7 @@ use std::f32::consts::PI;
 use glam::{Mat4, Vec2, Vec3};
 use minamo_core::Random;
 use minamo_flow::Land;
+use minamo_shaders::water::base::OPEN_SEA;
 
 use crate::Orbit;
 use crate::model::Model;
@@ -57,7 +58,7 @@ fn boulders(places: impl IntoIterator<Item = [f32; 4]>, ground: impl Fn(Vec2) ->
     model
 }
 
-/// The ground goes on beyond `size` as it is at its edge, as the sea takes it to.
+/// The ground goes on beyond `size` as it is at its edge.
 fn build(
     model: &mut Model,
     size: Vec2,
@@ -128,17 +129,17 @@ pub fn rocks(model: &mut Model) -> Plan {
 pub fn own(land: &Land, level: f32, model: &mut Model) -> Plan {
     let stride = land.cells().max_element().div_ceil(FINEST);
     let side = land.size().max_element();
-    // Beyond its edges the shore goes on, and the bed falls out of sight.
+    // Beyond its edges it sinks, as the sea takes it to.
     let ground = |at: Vec2| {
-        let beyond = (at.abs() - land.size() / 2.0).max(Vec2::ZERO).length();
-        land.height_at(at) - 25.0 * ease(0.0, 200.0, beyond) * ease(1.0, 6.0, level - land.height_at(at))
+        let sunk = ease(OPEN_SEA[0], OPEN_SEA[1], (at.abs() - land.size() / 2.0).max_element());
+        land.height_at(at) * (1.0 - sunk) + (level - OPEN_SEA[2]) * sunk
     };
     // Grass keeps off what is only a rock or a wall in the sea.
     let lowest_near = |at: Vec2| {
-        let near = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| land.height_at(at + 6.0 * way));
+        let near = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y].map(|way| ground(at + 6.0 * way));
         near.into_iter().fold(f32::MAX, f32::min)
     };
-    ground::draw(model, land, stride, 10.0 * side, ground, |at| cover(lowest_near(at) - level, [1.8, 3.0]));
+    ground::draw(model, land, stride, OPEN_SEA[1], ground, |at| cover(lowest_near(at) - level, [1.8, 3.0]));
     let orbit = Orbit::new(20.0, 28.0, (0.5 * side).clamp(5.0, 170.0));
     Plan { coast: Some(land.clone()), ..Plan::new(orbit, 0.8 * side, 0.0003) }
 }

@@ -91,6 +91,8 @@ impl Frame<'_> {
     }
 }
 
+type Spread = Box<dyn FnOnce(&FlowState) -> Result<FlowState>>;
+
 /// Heights over a pane's UV.
 pub enum HeightMap {
     /// A simulated grid, on its way from the solver.
@@ -100,7 +102,7 @@ pub enum HeightMap {
     /// A flow's land and water, on their way from the solver.
     Flow(minamo_flow::Saving),
     /// A coast's surf on its way from the solver, and what then spreads it over all the land.
-    Coast(minamo_flow::Saving, Box<dyn FnOnce(&FlowState) -> Result<FlowState>>),
+    Coast(minamo_flow::Saving, Spread),
 }
 
 /// An effect in a scene. Its frames depend only on their time and the pointer events before it.

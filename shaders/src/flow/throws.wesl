@@ -33,7 +33,7 @@ const NO_SITE = 4294967295u;
 const THROWING = 1.5;
 // It does so from this many m/s, and at most at the first number in the open, and the second at a rock.
 const SLOWEST_THROW = 1.7;
-const FASTEST_THROW = vec2f(6.0, 17.0);
+const FASTEST_THROW = vec2f(5.0, 17.0);
 // A throw may still grow for this many seconds, and its mist hangs for this many after it has landed.
 const GROWING = 0.2;
 const HANGING = 0.9;

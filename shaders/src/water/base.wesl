@@ -45,29 +45,35 @@ const SHORE_OVERLAP = 1.5;
 // Surf fades in over this many cells, and between these places in the band over which the sea is fed into it.
 const SURF_FADING = 50.0;
 const HANDING_OVER = vec2f(0.95, 0.4);
-// Beyond the land's edge, its lee is gone after this many metres.
-const LEE_FADING = 300.0;
-// There the bed only goes on as it was, and breakers would be ruled lines. Over this many metres they end, but along a
-// shore, between these depths.
+// Between these metres beyond the land's edge, it sinks to this depth, and its lee goes.
+const OPEN_SEA = vec3f(25.0, 350.0, 40.0);
+// The bed there is only a guess, and breakers on it would be ruled lines. From this many metres within the edge they end,
+// but along a shore, between these depths.
 const GUESSED_BED = vec3f(25.0, 1.5, 3.5);
 
 fn bed_uv(at: vec2f) -> vec2f {
     return at * water.bed_area.xy + water.bed_area.zw;
 }
 
+// How far beyond the edge of a coast's land, or below 0 within it.
+fn beyond_the_land(at: vec2f) -> f32 {
+    let beyond = (abs(bed_uv(at) - 0.5) - 0.5) / water.bed_area.xy;
+    return max(beyond.x, beyond.y);
+}
+
 fn depth_of_bed(at: vec2f) -> f32 {
-    return textureSampleLevel(bed_map, one_level, bed_uv(at), 0.0).r + select(0.0, water.tide, SURF);
+    let depth = textureSampleLevel(bed_map, one_level, bed_uv(at), 0.0).r;
+    return select(depth, mix(depth + water.tide, OPEN_SEA.z, ease(OPEN_SEA.x, OPEN_SEA.y, beyond_the_land(at))), SURF);
 }
 
 fn coast_at(rest: vec2f) -> Coast {
     let chart = textureSampleLevel(bed_map, one_level, bed_uv(rest), 0.0);
     let inset = min(rest - water.surf_area.xy, water.surf_area.zw - rest);
     let near = ease(0.0, SURF_FADING * water.field_cell, min(inset.x, inset.y));
-    let beyond = length(max(abs(bed_uv(rest) - 0.5) - 0.5, vec2f(0.0)) / water.bed_area.xy);
-    let depth = chart.r + water.tide;
-    let exposure = mix(chart.g, 1.0, saturate(beyond / LEE_FADING));
-    let guessed = saturate(beyond / GUESSED_BED.x) * ease(GUESSED_BED.y, GUESSED_BED.z, depth);
-    return Coast(depth, near, near * ease(HANDING_OVER.x, HANDING_OVER.y, chart.b), exposure, (1.0 - near) * exposure * (1.0 - guessed));
+    let beyond = beyond_the_land(rest);
+    let charted = mix(vec2f(chart.r + water.tide, chart.g), vec2f(OPEN_SEA.z, 1.0), ease(OPEN_SEA.x, OPEN_SEA.y, beyond));
+    let guessed = saturate(1.0 + beyond / GUESSED_BED.x) * ease(GUESSED_BED.y, GUESSED_BED.z, charted.x);
+    return Coast(charted.x, near, near * ease(HANDING_OVER.x, HANDING_OVER.y, chart.b), charted.y, (1.0 - near) * charted.y * (1.0 - guessed));
 }
 
 fn bed_texel() -> vec2f {

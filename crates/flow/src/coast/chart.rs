@@ -63,7 +63,6 @@ pub struct Chart {
     /// As a `Shore` has them.
     pub bed: Texels,
     pub offing: Texels,
-    pub view: Option<TextureView>,
 }
 
 impl Chart {
@@ -96,22 +95,18 @@ impl Chart {
             values: (0..depths.len()).map(|index| pair(index).map(f16::from_f32)).collect(),
         };
         let bed = texels(&|index| [depths[index], exposed(index)]);
-        Self { weather, bed, offing: texels(&|index| [offing[index].max(0.0), 0.0]), view: None }
+        Self { weather, bed, offing: texels(&|index| [offing[index].max(0.0), 0.0]) }
     }
 
-    pub fn upload(&mut self, device: &Device, queue: &Queue) -> Result<()> {
-        if self.view.is_none() {
-            let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
-            let size = self.bed.size;
-            let view = gpu::texture(
-                device,
-                &gpu::describe("the coast", size.into(), wgpu::TextureFormat::Rgba16Float, usage),
-            )?;
-            let values: Vec<_> = self.bed.values.iter().zip(self.offing.values.iter()).map(|(a, b)| [*a, *b]).collect();
-            gpu::write_rows(queue, view.texture().as_image_copy(), size.x, &values);
-            self.view = Some(view);
-        }
-        Ok(())
+    /// The chart does not keep it, as in a browser a texture cannot be shared with the threads that read the chart.
+    pub fn upload(&self, device: &Device, queue: &Queue) -> Result<TextureView> {
+        let usage = wgpu::TextureUsages::TEXTURE_BINDING | wgpu::TextureUsages::COPY_DST;
+        let size = self.bed.size;
+        let view =
+            gpu::texture(device, &gpu::describe("the coast", size.into(), wgpu::TextureFormat::Rgba16Float, usage))?;
+        let values: Vec<_> = self.bed.values.iter().zip(self.offing.values.iter()).map(|(a, b)| [*a, *b]).collect();
+        gpu::write_rows(queue, view.texture().as_image_copy(), size.x, &values);
+        Ok(view)
     }
 }
 

@@ -12,7 +12,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use minamo_core::{Camera, Error, Params, Result, Solver, check_finite};
 use minamo_renderer::gpu::choose_solver;
 use minamo_renderer::{Field, OpenSea, Shore, ShoreTextures, ThrowCount};
-use wgpu::{CommandEncoder, Device, Queue};
+use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use self::chart::{Chart, Weather};
 pub use self::params::CoastParams;
@@ -41,11 +41,12 @@ pub struct Coast {
     /// Both are made at the first tick.
     chart: Option<Chart>,
     run: Option<Run>,
+    chart_view: Option<TextureView>,
     shown: [Vec2; 2],
 }
 
 impl Coast {
-    /// Surf to be drawn. The land runs on under the sea, and beyond its edges it goes on as it is there.
+    /// Surf to be drawn. The land runs on under the sea, and sinks beyond its edges.
     pub fn new(device: &Device, land: Land, params: CoastParams) -> Result<Self> {
         Self::with(Some(device), choose_solver(device, params.solver, gpu::can_compute_surf)?, land, params)
     }
@@ -60,7 +61,18 @@ impl Coast {
         let focus = land.center.xz();
         let (_, shown) = Window::about(focus, &land, &params)?;
         let device = device.cloned();
-        Ok(Self { params, focus, land, springs: BTreeMap::new(), device, solver, chart: None, run: None, shown })
+        Ok(Self {
+            params,
+            focus,
+            land,
+            springs: BTreeMap::new(),
+            device,
+            solver,
+            chart: None,
+            run: None,
+            chart_view: None,
+            shown,
+        })
     }
 
     /// Where it runs: [`Solver::Gpu`] or [`Solver::Cpu`].
@@ -179,7 +191,12 @@ impl Coast {
     ) -> Result<()> {
         let (run, ticks) = self.ticks_to(CLOCK.steps_by(time) as i64, sea)?;
         run.solver.run(queue, encoder, &ticks, is_shown)?;
-        self.chart.iter_mut().zip(&self.device).try_for_each(|(chart, device)| chart.upload(device, queue))
+        if let Some((chart, device)) =
+            self.chart.as_ref().zip(self.device.as_ref()).filter(|_| self.chart_view.is_none())
+        {
+            self.chart_view = Some(chart.upload(device, queue)?);
+        }
+        Ok(())
     }
 
     fn ticks_to(&mut self, tick: i64, sea: &dyn OpenSea) -> Result<(&mut Run, Vec<Tick>)> {
@@ -200,6 +217,7 @@ impl Coast {
         let weather = Weather::of(&state);
         if self.chart.as_ref().is_none_or(|chart| chart.weather != weather) {
             self.chart = None;
+            self.chart_view = None;
             run.weather = None;
         }
         let chart = self.chart.get_or_insert_with(|| Chart::new(&self.land, weather));
@@ -217,7 +235,7 @@ impl Coast {
             Backend::Gpu(solver) => solver.throws(),
         };
         if let Some(textures) = &mut field.textures {
-            textures.shore = chart.view.clone().zip(throws).map(|(chart, throws)| ShoreTextures { chart, throws });
+            textures.shore = self.chart_view.clone().zip(throws).map(|(chart, throws)| ShoreTextures { chart, throws });
         }
         let (bed, offing) = (chart.bed.clone(), chart.offing.clone());
         field.shore = Some(Shore {

@@ -1,8 +1,8 @@
 //! What a sea finds near land: the twin of `coast_at` in `base.wesl`.
 
-use glam::{FloatExt, Vec2};
+use glam::Vec2;
 use minamo_renderer::Shore;
-use minamo_shaders::water::base::{GUESSED_BED, HANDING_OVER, LEE_FADING, SURF_FADING};
+use minamo_shaders::water::base::{GUESSED_BED, HANDING_OVER, OPEN_SEA, SURF_FADING};
 
 use crate::math::ease;
 
@@ -25,10 +25,11 @@ impl Coast {
     pub fn at(at: Vec2, shore: &Shore, cell: f32, level: f32) -> Self {
         let chart = shore.bed.at(at);
         let near = ease(0.0, SURF_FADING * cell, (at - shore.shown[0]).min(shore.shown[1] - at).min_element());
-        let beyond = ((at - shore.bed.center).abs() - shore.bed.extent / 2.0).max(Vec2::ZERO).length();
-        let depth = chart.x + level - shore.level;
-        let exposure = FloatExt::lerp(chart.y, 1.0, (beyond / LEE_FADING).min(1.0));
-        let guessed = (beyond / GUESSED_BED[0]).min(1.0) * ease(GUESSED_BED[1], GUESSED_BED[2], depth);
+        let beyond = ((at - shore.bed.center).abs() - shore.bed.extent / 2.0).max_element();
+        let charted = chart + Vec2::X * (level - shore.level);
+        let [depth, exposure] =
+            charted.lerp(Vec2::new(OPEN_SEA[2], 1.0), ease(OPEN_SEA[0], OPEN_SEA[1], beyond)).into();
+        let guessed = (1.0 + beyond / GUESSED_BED[0]).clamp(0.0, 1.0) * ease(GUESSED_BED[1], GUESSED_BED[2], depth);
         let surf = near * ease(HANDING_OVER[0], HANDING_OVER[1], shore.offing.at(at).x);
         Self { depth, near, surf, exposure, standing_in: (1.0 - near) * exposure * (1.0 - guessed) }
     }

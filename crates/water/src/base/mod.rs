@@ -168,7 +168,8 @@ impl Base {
     pub fn deepening_at(&self, at: Vec2) -> Vec2 {
         let Some(bed) = self.bed() else { return Vec2::ZERO };
         let step = BED_STEP * bed.texel();
-        (Vec2::new(bed.at(at + step * Vec2::X).x, bed.at(at + step * Vec2::Y).x) - bed.at(at).x) / step
+        let depth = |way: Vec2| self.coast_at(at + step * way).depth;
+        (Vec2::new(depth(Vec2::X), depth(Vec2::Y)) - depth(Vec2::ZERO)) / step
     }
 
     /// The share that is left of waves that have no shore of their own.

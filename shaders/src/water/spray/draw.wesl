@@ -25,7 +25,7 @@ import package::water::switches::{BACKDROP, DEPTHLESS, DIVING, ENCODE, FIELD, SU
 const FAINTEST = 0.0009;
 // Spray takes this much light from the sky, which is this much greyer in it, and this much from the sun.
 const SPRAY_SKY = vec2f(1.35, 0.4);
-const SPRAY_SUN = vec2f(0.52, 0.28);
+const SPRAY_SUN = vec2f(0.58, 0.4);
 // Drops scatter this much more of the sun onwards, with this power.
 const ONWARD_LIGHT = vec2f(0.7, 4.0);
 
@@ -109,13 +109,15 @@ const FROTH_LINE = vec2f(0.62, 0.95);
 const FROTH_EDGE = vec2f(-0.04, 0.22);
 // What its clumps hide while it is whole and once it is torn, and what the haze between them does.
 const FROTH_COVER = vec3f(0.95, 0.5, 0.3);
+// A film's holes have edges this soft, and this soft once it is white and torn.
+const FILM_EDGE = vec2f(0.04, 0.17);
 // A clear film hides this much, and mirrors a cone of the sky with this variance.
 const CLEAR_FILM = vec2f(0.22, 0.02);
 
 // Premultiplied.
 fn film_color(in: Sprayed, wisps: vec3f) -> vec4f {
     let thickness = dot(wisps, FILM_WISPS);
-    let whole = ease(-0.04, 0.06, thickness - mix(0.15, 0.8, in.state.y));
+    let whole = ease(-1.0, 1.0, (thickness - mix(0.15, 0.8, in.state.y)) / mix(FILM_EDGE.x, FILM_EDGE.y, saturate(in.place.x * in.state.y * 2.0)));
     let white = ease(0.0, 0.35, in.place.x - mix(1.0, -0.3, thickness) * 1.05) * mix(0.55, 1.0, wisps.z);
     let view = view_at(in.world);
     let normal = normalize(normalize(in.normal) + (wisps - 0.5) * 0.9);

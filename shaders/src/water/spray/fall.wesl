@@ -22,7 +22,7 @@ const LEAVING = vec2f(0.002, 0.02);
 // A sheet is white after it has fallen the first number of metres times the root of its m²/s, and in rags after the second.
 const BREAKING_UP = vec2f(1.6, 26.0);
 // The noise's repeats across a metre of it, and in a second.
-const STREAKS = vec2f(0.42, 0.3);
+const STREAKS = vec2f(0.42, 0.5);
 
 // In m/s².
 const ROPES = 0.7;
@@ -97,7 +97,7 @@ fn fall(burst: Burst, quad: u32, vertex: u32) -> Corner {
     if kind == 0.0 {
         let center = fallen(middle, age) + aside + (stray + burst.velocity * 0.5) * (thickness * cycle.x);
         let opacity = strength * ease(0.25, 0.6, cycle.x) * f32(random.w < crowding);
-        return puff(FROTH, center, thickness * mix(0.5, 1.3, more.x) * (0.3 + cycle.x), FALLING * (0.05 * age), 0.7 * opacity, 0.45 + 0.4 * more.y, floor, more, vertex);
+        return puff(FROTH, center, thickness * mix(0.5, 1.3, more.x) * (0.3 + cycle.x), FALLING * (0.05 * age), 0.85 * opacity, 0.3 + 0.45 * more.y, floor, more, vertex);
     }
     let foot = fallen(middle, flight) + aside;
     let velocity = (UP * mix(0.45, 1.0, more.y) + stray * 0.5 + burst.velocity * 0.3) * rise;

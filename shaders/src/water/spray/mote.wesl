@@ -11,7 +11,7 @@ import package::water::waves::source::displace;
 
 const QUADS = 64u;
 // At each quality, this many are drawn of each of a coast's many bursts.
-const THROWN_QUADS = vec3f(8.0, 16.0, 32.0);
+const THROWN_QUADS = vec3f(8.0, 16.0, 24.0);
 const FALLING = vec3f(0.0, -9.81, 0.0);
 
 // The kinds of burst.
@@ -109,7 +109,8 @@ fn facing_the_eye(center: vec3f, radius: f32, along: vec3f, corner: vec2f) -> ve
 
 fn droplet(center: vec3f, velocity: vec3f, radius: f32, opacity: f32, vertex: u32) -> Corner {
     let drawn = max(radius, LEAST_DROP * pixel_length(center));
-    let corner = quad_corner(vertex) * 2.0 - 1.0;
+    // One triangle round it. The fourth vertex is the third again, so the other has no area.
+    let corner = select(vec2f(select(-1.732, 1.732, vertex % 4u == 1u), -1.0), vec2f(0.0, 2.0), vertex % 4u >= 2u);
     // It glints, so it fades more slowly than its area does.
     let left = radius / drawn * sqrt(radius / (drawn + length(velocity) * SHUTTER));
     return Corner(facing_the_eye(center, drawn, velocity * SHUTTER, corner), vec4f(corner, 0.0, 0.0), DROP, opacity * left, 0.0, 0.0, 0.0, UP);
@@ -122,6 +123,6 @@ const PUFF_NOISE = 0.11;
 fn puff(look: u32, center: vec3f, radius: f32, along: vec3f, opacity: f32, torn: f32, floor: f32, random: vec4f, vertex: u32) -> Corner {
     let corner = quad_corner(vertex) * 2.0 - 1.0;
     let world = facing_the_eye(center, radius, along, corner);
-    let normal = (world - center) / (radius + length(along)) + (random.xyz - 0.5);
+    let normal = (world - center) / (radius + length(along)) + (random.xyz - 0.5) * 1.6;
     return Corner(world, vec4f(corner, corner * PUFF_NOISE + random.xw), look, opacity, torn, 0.4 * radius, floor, normal);
 }

@@ -14,13 +14,13 @@ const STRAYING = 0.36;
 const THROWN_DRAG = vec2f(0.3, 1.6);
 // Mist hangs this many seconds longer than the rest flies, and shows between these m/s.
 const MIST_HANGING = 0.9;
-const MISTY_SPEEDS = vec2f(4.0, 9.0);
+const MISTY_SPEEDS = vec2f(4.8, 11.0);
 // Spray drifts at this share of the wind.
 const THROWN_DRIFT = 0.22;
 // The wave that threw it goes on rising, and would swallow its froth. So that rides up, by at most this share of its speed.
 const RIDING = 0.8;
 // Surf's weak throws only show over white water: between these amounts of foam, up to these speeds.
-const OVER_FOAM = vec4f(0.35, 0.7, 4.5, 6.5);
+const OVER_FOAM = vec4f(0.35, 0.7, 5.0, 7.0);
 
 fn thrown(burst: Burst, quad: u32, vertex: u32) -> Corner {
     let random = dice(burst, quad, 0u);
