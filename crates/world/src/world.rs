@@ -399,6 +399,9 @@ impl WaterWorld {
                 Said::Input(_) => {}
             }
         }
+        // In a loop the water would show each again, and the host's bodies throw them again too.
+        let period = self.water.loop_period.filter(|period| !period.is_zero());
+        self.water.bursts.retain(|burst| period.is_none_or(|period| time.saturating_sub(burst.time) < period));
         self.water.bursts.extend(bursts.iter().map(|splash| splash.burst));
         bursts.retain(|splash| splash.burst.kind == BurstKind::Splash);
         self.splashes = bursts;

@@ -16,15 +16,17 @@ use wgpu::{CommandEncoder, Device, Queue, TextureView};
 
 use self::chart::{Chart, Weather};
 pub use self::params::CoastParams;
-use self::run::{Run, Scene};
+use self::run::{HIGHEST_WAVE, Run, Scene};
 use self::window::Window;
 use crate::course::Tick;
+use crate::land::HIGHEST;
 use crate::solver::Backend;
 use crate::state::CLOCK;
 use crate::{Land, Saving, Spring, gpu};
 
-/// The focus lies this share of the reach ahead of a camera, and this many times its height more, or where it looks at the sea.
-const AHEAD: [f32; 2] = [0.2, 3.0];
+/// The focus lies where a camera looks at the sea, and at most this many times its height away. So one that stands on
+/// the beach can turn round, and the surf stays where it is.
+const AHEAD: f32 = 3.0;
 
 /// The surf of a sea along land of any length, in metres and seconds.
 ///
@@ -59,7 +61,7 @@ impl Coast {
     fn with(device: Option<&Device>, solver: Solver, land: Land, params: CoastParams) -> Result<Self> {
         params.validate()?;
         let focus = land.center.xz();
-        let (_, shown) = Window::about(focus, &land, &params)?;
+        let (_, shown) = Window::about(focus, &land, &params, None)?;
         let device = device.cloned();
         Ok(Self {
             params,
@@ -99,11 +101,13 @@ impl Coast {
         let ray = camera.ray([0.5, 0.5]);
         let height = ray.origin.y - self.chart.as_ref().map_or(0.0, |chart| chart.weather.level);
         let to_the_sea = height.abs() / (-ray.direction.y).max(1e-6);
-        let ahead = to_the_sea.min(AHEAD[0] * self.params.reach + AHEAD[1] * height.abs());
+        let ahead = to_the_sea.min(AHEAD * height.abs());
         self.focus = (ray.origin + ray.direction * ahead).xz();
     }
 
     /// Starts, moves or changes a river's spring, or with `None` stops it. It runs while it is within reach of the focus.
+    ///
+    /// That takes some milliseconds, so do not call it in every frame.
     pub fn set_spring(&mut self, id: u64, spring: Option<Spring>) -> Result<()> {
         spring.iter().try_for_each(|spring| spring.validate(&self.land))?;
         self.springs.remove(&id);
@@ -138,7 +142,7 @@ impl Coast {
         self.run = None;
     }
 
-    /// Runs the CPU solver all the way to `time`. It is an error on the GPU's.
+    /// Runs the CPU solver all the way to `time`, or in its first call starts it there. It is an error on the GPU's.
     pub fn run_until(&mut self, time: Duration, sea: &impl OpenSea) -> Result<()> {
         if self.solver == Solver::Gpu {
             return Err(crate::flow::on_the_gpu("advance"));
@@ -207,10 +211,13 @@ impl Coast {
             "the sea",
             &[state.level, state.height, state.period, state.direction.to_angle(), state.shortest],
         )?;
-        if state.height > 100.0 || state.level.abs() > 1e5 {
-            return Err(Error::Limit("a coast takes waves of up to 100 m, at a level within 100 km of 0".into()));
+        if state.height > HIGHEST_WAVE || state.level.abs() > HIGHEST {
+            return Err(Error::Limit(format!(
+                "a coast takes waves of up to {HIGHEST_WAVE} m, at a level within 100 km of 0"
+            )));
         }
-        let (window, shown) = Window::about(self.focus, &self.land, &self.params)?;
+        let (window, shown) =
+            Window::about(self.focus, &self.land, &self.params, self.run.as_ref().map(|run| run.window))?;
         self.shown = shown;
         let kept = self.run.take().filter(|run| (run.window.cells, run.window.cell) == (window.cells, window.cell));
         let run = self.run.insert(kept.map_or_else(|| Run::new(self.device.as_ref(), self.solver, window), Ok)?);
@@ -222,7 +229,10 @@ impl Coast {
         }
         let chart = self.chart.get_or_insert_with(|| Chart::new(&self.land, weather));
         let Self { ref land, ref springs, params: CoastParams { friction, .. }, .. } = *self;
-        let ticks = run.ticks_to(tick, &Scene { land, chart, window, springs, friction, sea, state })?;
+        let ticks = run.ticks_to(tick, &Scene { land, chart, window, springs, friction, sea, state });
+        // The solver has not had the ticks that were counted, so it has to start afresh.
+        let ticks = ticks.inspect_err(|_| self.run = None)?;
+        let run = self.run.as_mut().ok_or_else(Error::not_updated)?;
         Ok((run, ticks))
     }
 

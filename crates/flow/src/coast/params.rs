@@ -14,7 +14,7 @@ minamo_core::params! {
         solver: Solver = Solver::Auto;
     }
     presets {
-        /// A tenth of the cells, for a phone or for WebGL2.
+        /// A seventh of the cells, for a phone or for WebGL2.
         LOW "low" { reach: 180.0, cell: 1.0, ..DEFAULT }
     }
 }

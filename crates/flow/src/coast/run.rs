@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use glam::{IVec2, UVec2};
-use minamo_core::{Result, Solver};
+use minamo_core::{Error, Result, Solver};
 use minamo_renderer::{OpenSea, SeaState};
 use minamo_shaders::flow::grid::{GRAVITY, SERIALS, TICKS_A_SECOND, WALL};
 use minamo_shaders::flow::scheme::HASTE;
@@ -28,6 +28,9 @@ const NODES_A_WAVE: f32 = 6.0;
 
 /// The fastest water goes at this many times the root of g times the waves' height.
 const FASTEST: f32 = 1.5;
+
+/// In metres.
+pub const HIGHEST_WAVE: f32 = 200.0;
 
 /// A grid that has to move this many cells at once has followed a cut, and new cells would not have their surf in time.
 const CUT: i32 = 90;
@@ -102,14 +105,14 @@ impl Run {
             let sea = SeaTick {
                 shift: shift.take(),
                 level: scene.state.level,
-                frames: self.frames_at([before, before + interval], scene),
+                frames: self.frames_at([before, before + interval], scene)?,
                 blend: (tick - before) as f32 / interval as f32,
             };
             let own = self.course.next_tick(&params);
             let most_steps = if self.course.setting.springs.is_empty() { steps } else { own.most_steps.max(steps) };
-            Tick { sea: Some(sea), most_steps, ..own }
+            Ok(Tick { sea: Some(sea), most_steps, ..own })
         };
-        Ok((first..tick).map(next).collect())
+        (first..tick).map(next).collect()
     }
 
     fn lay_out(&mut self, scene: &Scene<'_>, by: IVec2) -> Result<Shift> {
@@ -141,7 +144,7 @@ impl Run {
         Ok(Shift { by, berths, sites: self.sites.clone() })
     }
 
-    fn frames_at(&mut self, ticks: [i64; 2], scene: &Scene<'_>) -> [Arc<Nodes>; 2] {
+    fn frames_at(&mut self, ticks: [i64; 2], scene: &Scene<'_>) -> Result<[Arc<Nodes>; 2]> {
         let Window { cells, cell, .. } = self.window;
         let step = ((scene.state.shortest / NODES_A_WAVE / cell) as u32).clamp(3, 15);
         let ask = |tick: i64| {
@@ -149,18 +152,18 @@ impl Run {
             let node =
                 |index: u32| self.window.place_of(scene.land, UVec2::new(index % count.x, index / count.x) * step);
             let points: Vec<_> = (0..count.element_product()).map(node).collect();
-            let mut values: Vec<_> = scene
-                .sea
-                .long_waves(tick as f64 / CLOCK.rate, &points)
-                .into_iter()
-                .map(|waves| waves.extend(0.0))
-                .collect();
-            values.resize(points.len(), Default::default());
-            Arc::new(Nodes { count, step, values })
+            let waves = scene.sea.long_waves(tick as f64 / CLOCK.rate, &points);
+            if waves.len() != points.len() || !waves.iter().all(|waves| waves.length() < HIGHEST_WAVE) {
+                return Err(Error::Value(format!(
+                    "the sea's long waves must be under {HIGHEST_WAVE} m, with one for each point"
+                )));
+            }
+            Ok(Arc::new(Nodes { count, step, values: waves.into_iter().map(|waves| waves.extend(0.0)).collect() }))
         };
         let kept = |tick: i64| self.frames.iter().find(|(then, nodes)| (*then, nodes.step) == (tick, step));
-        let frames = ticks.map(|tick| kept(tick).map_or_else(|| ask(tick), |(_, nodes)| nodes.clone()));
+        let [before, after] = ticks.map(|tick| kept(tick).map_or_else(|| ask(tick), |(_, nodes)| Ok(nodes.clone())));
+        let frames = [before?, after?];
         self.frames = ticks.into_iter().zip(frames.clone()).collect();
-        frames
+        Ok(frames)
     }
 }

@@ -22,6 +22,9 @@ const RIM: u32 = 45;
 /// It moves in steps of this many cells.
 const STEP: i32 = TILE as i32;
 
+/// It may lie this many cells off its place. That is over half a step, so a focus that wavers does not drag it to and fro.
+const SLACK: f32 = 18.0;
+
 /// This far out in the band, the solver has no more water.
 const VOID: f32 = 1.25;
 
@@ -40,8 +43,8 @@ pub struct Window {
 }
 
 impl Window {
-    /// With the corners of where it shows, which follow the focus smoothly.
-    pub fn about(focus: Vec2, land: &Land, params: &CoastParams) -> Result<(Self, [Vec2; 2])> {
+    /// With the corners of where it shows, which follow the focus smoothly. It stays as it is `now` if that will do.
+    pub fn about(focus: Vec2, land: &Land, params: &CoastParams, now: Option<Self>) -> Result<(Self, [Vec2; 2])> {
         let cell = params.cell;
         let inner = (land.size().min(Vec2::splat(params.reach)) / cell).round().as_uvec2();
         if inner.max_element() > MAX_SIDE {
@@ -53,8 +56,11 @@ impl Window {
         let origin = land.place_of(Vec2::ZERO);
         let room = (land.size() / cell - inner.as_vec2()).max(Vec2::ZERO);
         let first = ((focus - origin) / cell - inner.as_vec2() / 2.0).clamp(Vec2::ZERO, room);
-        let corner = (first / STEP as f32).round().as_ivec2() * STEP - RIM as i32;
-        let margin = (RIM - TILE / 2 - 4) as f32;
+        let wanted = first - RIM as f32;
+        let is_near = |now: &Self| now.cell == cell && (now.corner.as_vec2() - wanted).abs().max_element() <= SLACK;
+        let corner =
+            now.filter(is_near).map_or((first / STEP as f32).round().as_ivec2() * STEP - RIM as i32, |now| now.corner);
+        let margin = RIM as f32 - SLACK - 1.0;
         let shown = [first - margin, first + inner.as_vec2() + margin].map(|place| origin + place * cell);
         Ok((Self { corner, cells: inner + 2 * RIM, cell }, shown))
     }

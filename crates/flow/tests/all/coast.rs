@@ -237,6 +237,9 @@ fn what_it_cannot_do_is_refused() {
     assert!(coast.field().is_none());
     assert_fails(coast.add_spring([900.0, 0.0], 1.0), "misses the land");
     assert_fails(coast.run_until(secs(1.0), &Sine { level: f32::NAN, ..Sine::new(0.1, 0.0) }), "the sea");
+    assert_fails(coast.run_until(secs(1.0), &Sine::new(f32::NAN, 0.0)), "long waves");
+    coast.run_until(secs(2.0), &Sine::new(0.1, 0.0)).unwrap();
+    assert!(coast.field().unwrap().water_at([0.0, 40.0]).is_some());
     coast.focus = Vec2::NAN;
     assert_fails(coast.run_until(secs(1.0), &Sine::new(0.1, 0.0)), "focus");
 }

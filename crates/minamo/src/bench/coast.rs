@@ -48,8 +48,9 @@ pub fn surf(bench: &mut Bench) -> Result<()> {
     let Shoot { scenery, mut water, .. } = Shoot::new(bench, Place::Beach, TO_THE_HORIZON, WaterParams::OCEAN)?;
     let land = scenery.coast().context("the beach has no coast")?;
     let cases = [
-        ("CPU time of a second of surf", params, 1.0, 0.0),
-        ("CPU time of a tick that moves the grid", params, 1.0 / 60.0, 15.0),
+        ("CPU time of a frame", params, 1.0 / 60.0, 0.0),
+        ("CPU time of a frame that runs a second", params, 1.0, 0.0),
+        ("CPU time of a frame that moves the grid", params, 1.0 / 60.0, 15.0),
         ("a second of surf on the CPU", CoastParams { solver: Solver::Cpu, ..params }, 1.0, 0.0),
         ("the same at the low quality", CoastParams { solver: Solver::Cpu, ..CoastParams::LOW }, 1.0, 0.0),
     ];

@@ -101,13 +101,11 @@ impl Spray {
         instances.sort_by(|a, b| distance(b).total_cmp(&distance(a)));
 
         let plain = Instance { size: 1.0, ..Instance::zeroed() };
-        if moment.params.is_endless()
-            && moment.field.is_none()
-            && waves.spectral().is_some_and(|sea| sea.throws_spray())
-        {
+        if !waves.base.is_bounded() && waves.spectral().is_some_and(|sea| sea.throws_spray()) {
             instances.extend(plain.parts(GALE, GALE_CELLS * GALE_CELLS / QUADS));
         }
-        if moment.params.rain > 0.0 {
+        // The shader knows nothing of where a host's mesh lies.
+        if moment.params.rain > 0.0 && waves.base.parts.mesh.is_none() {
             instances.extend(raindrops(moment, waves, viewpoint));
         }
 
@@ -120,7 +118,10 @@ impl Spray {
 
 fn add_burst(instances: &mut Vec<Instance>, burst: &Burst, at: Vec3, age: f32, quality: Quality) {
     // A coast's have none.
-    let seed = (burst.time.as_micros() as u32 ^ burst.velocity.x.to_bits()).wrapping_mul(0x9e37_79b1) >> 8 | 1 << 24;
+    let seed = (burst.time.as_micros() as u32 ^ (burst.velocity.x + burst.at.x - 0.7 * burst.at.z).to_bits())
+        .wrapping_mul(0x9e37_79b1)
+        >> 8
+        | 1 << 24;
     let whole = Instance {
         at,
         age,
