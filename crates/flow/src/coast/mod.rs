@@ -107,7 +107,7 @@ impl Coast {
 
     /// Starts, moves or changes a river's spring, or with `None` stops it. It runs while it is within reach of the focus.
     ///
-    /// That takes some milliseconds, so do not call it in every frame.
+    /// That takes about 10 ms, so do not call it in every frame.
     pub fn set_spring(&mut self, id: u64, spring: Option<Spring>) -> Result<()> {
         spring.iter().try_for_each(|spring| spring.validate(&self.land))?;
         self.springs.remove(&id);

@@ -55,15 +55,18 @@ fn jobs_join_with_a_tide_a_camera_that_moves_rain_and_a_crate() {
 #[test]
 fn a_loop_of_surf_has_no_seam() {
     let folder = with_a_beach();
-    folder.run(&format!("{BEACH} --duration 8 --fps 3 --loop --height-out %d.exr"));
-    let frames: Vec<_> = (0..24).map(|frame| floats(&folder, &format!("{frame}.exr"))).collect();
-    let step = |frame: usize| {
-        let pairs = frames[frame].enumerate_pixels().zip(frames[(frame + 1) % 24].pixels());
-        pairs.filter(|((_, y, _), _)| *y > 95).map(|((_, _, a), b)| (a[0] - b[0]).abs()).sum::<f32>()
+    // The step from the last frame to the first, beside the largest of the others.
+    let seam = |options: &str| {
+        folder.run(&format!("{BEACH} --duration 7 --fps 3 {options} --height-out %d.exr"));
+        let frames: Vec<_> = (0..21).map(|frame| floats(&folder, &format!("{frame}.exr"))).collect();
+        let step = |frame: usize| {
+            let pairs = frames[frame].enumerate_pixels().zip(frames[(frame + 1) % 21].pixels());
+            pairs.filter(|((_, y, _), _)| *y > 95).map(|((_, _, a), b)| (a[0] - b[0]).abs()).sum::<f32>()
+        };
+        step(20) / (0..20).map(step).fold(0.0, f32::max)
     };
-    let usual = (0..23).map(step).fold(0.0, f32::max);
-    check!(usual, > 10.0);
-    check!(step(23), < 1.1 * usual);
+    check!(seam("--loop"), < 1.1);
+    check!(seam(""), > 1.5);
 }
 
 #[test]

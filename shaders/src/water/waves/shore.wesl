@@ -48,8 +48,10 @@ const SURF_FOAM = vec2f(0.2, 0.9);
 // Each breaker is higher in some places and lower in others, by this share. Two sines say where, at these radians a wave
 // height, and they move on this many times as fast as the sets.
 const UNEVENNESS = 0.36;
-const PEAK_RATES = vec2f(0.083, 0.19);
+const PEAK_RATES = vec2f(0.11, 0.27);
 const PEAK_DRIFTS = vec2f(2.0, -3.0);
+// It has this much of its foam, and this much more where it peaks.
+const PEAK_FOAM = vec2f(0.8, 0.85);
 // No trough is deeper than this share of the water.
 const DEEPEST_TROUGH = 0.55;
 // No wave is fed into surf that is higher than the depth over this.
@@ -102,5 +104,5 @@ fn breaker_at(at: vec2f, depth: f32, deepening: vec2f) -> Breaker {
     let broken = ease(WHITENING_DEPTHS.x, WHITENING_DEPTHS.y, shallowness / max(strength, WEAKEST_BREAKER));
     // The crest breaks first, and then the white spills down the face. It leaves lace behind it.
     let white = ease(front * (1.0 - broken) * SPILLING.x, front * (SPILLING.y - broken), cycle) * exp(-max(cycle - front, 0.0) * THINNING);
-    return Breaker(height, broken * (SURF_FOAM.x + SURF_FOAM.y * white));
+    return Breaker(height, broken * (SURF_FOAM.x + SURF_FOAM.y * white) * saturate(PEAK_FOAM.x + PEAK_FOAM.y * peak));
 }
