@@ -22,6 +22,9 @@ pub(crate) const CUBE_SPIN: f64 = 0.35;
 /// The parameters of flow and coast that their land, its look and their solver are made from.
 const OF_THE_LAND: [&str; 6] = ["size", "terrain_height", "height_scale", "resolution", "sea_level", "solver"];
 
+/// Those of a sea that its surf does not feel.
+const OF_THE_LOOK: [&str; 6] = ["shallow_color", "deep_color", "clarity", "foam", "rain", "look_height"];
+
 /// Something that a pane can show.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
@@ -281,24 +284,21 @@ impl PaneSpec {
         let sets_camera = self.keys_of(CAMERA).is_some() || self.camera_is_fixed && self.camera.is_some();
         (self.label(), self.scenery, &self.springs) == (old.label(), old.scenery, &old.springs)
             && (keeps_camera || sets_camera)
-            && self.has_same(old, &OF_THE_LAND)
+            && (!self.effect().has_land() || self.has_same(old, |name| OF_THE_LAND.contains(&name)))
     }
 
-    /// Whether a flow that was run with `old` is where it would be with this.
+    /// Whether a flow or surf that was run with `old` is where it would be with this.
     pub fn has_flow_of(&self, old: &Self) -> bool {
         match self.effect() {
-            Effect::Coast => self.settings == old.settings && self.keys == old.keys,
-            _ => self.has_same(old, &RiverParams::OF_THE_FLOW),
+            Effect::Flow => self.has_same(old, |name| RiverParams::OF_THE_FLOW.contains(&name)),
+            _ => self.has_same(old, |name| !OF_THE_LOOK.contains(&name)),
         }
     }
 
-    /// Of a pane with land, with their keys.
-    fn has_same(&self, old: &Self, names: &[&str]) -> bool {
-        let mut pairs =
-            self.settings.iter().zip(old.settings.iter()).filter(|((spec, _), _)| names.contains(&spec.name));
-        !self.effect().has_land()
-            || pairs
-                .all(|((spec, value), (_, other))| value == other && self.keys_of(spec.name) == old.keys_of(spec.name))
+    /// Of the parameters that `matter`, with their keys.
+    fn has_same(&self, old: &Self, matter: impl Fn(&str) -> bool) -> bool {
+        let mut pairs = self.settings.iter().zip(old.settings.iter()).filter(|((spec, _), _)| matter(spec.name));
+        pairs.all(|((spec, value), (_, other))| value == other && self.keys_of(spec.name) == old.keys_of(spec.name))
     }
 
     /// Gives a pane the values that can change while it runs.

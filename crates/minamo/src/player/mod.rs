@@ -222,9 +222,9 @@ impl Player {
         self.cross_fades.clear();
     }
 
-    /// As [`rewind`](Self::rewind), but a flow goes on if only its look has changed, as replaying it may take long.
+    /// As [`rewind`](Self::rewind), but a flow or surf goes on if only its look has changed, as replaying it may take long.
     pub(crate) fn refresh(&mut self) {
-        self.slots.iter_mut().filter(|slot| slot.is_outdated || !slot.pane.never_forgets()).for_each(Slot::rewind);
+        self.slots.iter_mut().filter(|slot| slot.is_outdated || !slot.pane.never_repeats()).for_each(Slot::rewind);
         self.cross_fades.clear();
     }
 
